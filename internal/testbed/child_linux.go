@@ -1,0 +1,9 @@
+package testbed
+
+import "syscall"
+
+// dieWithParent has the kernel kill a child when the thread that started it
+// ends, so a test binary that times out or is killed leaves no server behind.
+func dieWithParent() *syscall.SysProcAttr {
+	return &syscall.SysProcAttr{Pdeathsig: syscall.SIGKILL}
+}

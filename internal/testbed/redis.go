@@ -1,0 +1,71 @@
+package testbed
+
+import (
+	"os"
+	"path/filepath"
+	"strings"
+)
+
+const redlockNodeCount = 5
+
+// RedisServer is one redis-server.
+type RedisServer struct {
+	*Process
+	Addr string // host:port
+	URL  string // redis://host:port
+
+	data string
+}
+
+// Redis starts a server that syncs every write to its append-only file.
+// extraArgs, such as "--appendonly", "no", override the defaults.
+func Redis(t TB, extraArgs ...string) *RedisServer {
+	t.Helper()
+	return startRedis(t, nil, extraArgs)
+}
+
+// RedlockNodes starts five independent servers that keep nothing on disk.
+func RedlockNodes(t TB) []*RedisServer {
+	t.Helper()
+	nodes := make([]*RedisServer, redlockNodeCount)
+	for i := range nodes {
+		nodes[i] = Redis(t, "--appendonly", "no")
+	}
+	return nodes
+}
+
+// RestartEmpty is Restart after the loss of the server's disk.
+func (s *RedisServer) RestartEmpty() {
+	s.t.Helper()
+	s.Kill()
+	must(s.t, os.RemoveAll(s.data))
+	must(s.t, os.Mkdir(s.data, 0o700))
+	s.Restart()
+}
+
+func startRedis(t TB, config, extraArgs []string) *RedisServer {
+	t.Helper()
+	addr, data := FreeAddr(t), t.TempDir()
+	file := redisConfig(t, addr, append([]string{
+		`save ""`,
+		"appendonly yes",
+		"appendfsync always",
+		"repl-diskless-sync-delay 0",
+	}, config...))
+	process := Start(t, Command{
+		Path:  Program(t, "redis-server"),
+		Args:  append([]string{file, "--dir", data}, extraArgs...),
+		Ready: logged("Ready to accept connections"),
+	})
+	return &RedisServer{Process: process, Addr: addr, URL: "redis://" + addr, data: data}
+}
+
+// redisConfig writes a config file. A failover rewrites it, so that a node
+// restarts in the role that it had last.
+func redisConfig(t TB, addr string, lines []string) string {
+	t.Helper()
+	file := filepath.Join(t.TempDir(), "redis.conf")
+	lines = append([]string{"bind " + loopback, "port " + portOf(addr)}, lines...)
+	must(t, os.WriteFile(file, []byte(strings.Join(lines, "\n")+"\n"), 0o600))
+	return file
+}
