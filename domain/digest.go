@@ -1,0 +1,92 @@
+package domain
+
+import (
+	"cmp"
+	"crypto/sha256"
+	"encoding/binary"
+	"encoding/hex"
+	"slices"
+)
+
+// An OrderID names an order. It is a hash of the tenant and the order's
+// reference, or of its key when it has no reference, so a retry finds its order
+// even after the receipt has lapsed.
+type OrderID [16]byte
+
+// ParseOrderID reads the form that [OrderID.String] writes. Any other text
+// names no order, so it is refused as [NotFound].
+func ParseOrderID(s string) (OrderID, error) {
+	raw, err := hex.DecodeString(s)
+	if err != nil || len(raw) != len(OrderID{}) {
+		return OrderID{}, NoSuchOrder()
+	}
+	return OrderID(raw), nil
+}
+
+func (id OrderID) String() string { return hex.EncodeToString(id[:]) }
+
+// OrderIDForRef returns the ID of the order that has the given external reference.
+func OrderIDForRef(tenant Tenant, ref string) OrderID {
+	return OrderID(shortHash("order by reference", string(tenant), ref))
+}
+
+func orderIDForKey(tenant Tenant, key string) OrderID {
+	return OrderID(shortHash("order by key", string(tenant), key))
+}
+
+// A ReceiptKey is a hash of an idempotency key and of the action and subject that it was sent for.
+type ReceiptKey [16]byte
+
+// A Fingerprint is a hash of those parts of a request that a repeat must not change.
+type Fingerprint [sha256.Size]byte
+
+// A digest collects the fields of a hash. Texts are prefixed with their
+// lengths, so that no two lists of fields give the same bytes. Hashes are
+// stored, which makes this encoding, and the tags that callers put first, part
+// of the storage format.
+type digest []byte
+
+func (d digest) text(s string) digest {
+	return append(binary.AppendUvarint(d, uint64(len(s))), s...)
+}
+
+func (d digest) number(n int64) digest { return binary.AppendVarint(d, n) }
+
+func (d digest) optional(n *int64) digest {
+	if n == nil {
+		return d.flag(false)
+	}
+	return d.flag(true).number(*n)
+}
+
+func (d digest) flag(set bool) digest {
+	if set {
+		return append(d, 1)
+	}
+	return append(d, 0)
+}
+
+func (d digest) sum() Fingerprint { return sha256.Sum256(d) }
+
+func shortHash(tag, scope, name string) [16]byte {
+	sum := make(digest, 0, 256).text(tag).text(scope).text(name).sum()
+	return [16]byte(sum[:16])
+}
+
+// fingerprint covers what the customer buys. It leaves out the order of the
+// lines, the metadata, the hold and the risk level, which a retry may change.
+func (o *Order) fingerprint() Fingerprint {
+	lines := o.Lines
+	if !slices.IsSortedFunc(lines, compareLines) {
+		lines = slices.SortedFunc(slices.Values(lines), compareLines)
+	}
+	d := make(digest, 0, 256).text(o.CustomerID).text(o.ExternalRef).text(o.Currency)
+	for _, line := range lines {
+		d = d.text(line.SKU).number(line.Quantity).number(line.UnitPrice)
+	}
+	return d.sum()
+}
+
+func compareLines(a, b Line) int {
+	return cmp.Or(cmp.Compare(a.SKU, b.SKU), cmp.Compare(a.Quantity, b.Quantity), cmp.Compare(a.UnitPrice, b.UnitPrice))
+}

@@ -1,0 +1,8 @@
+// Package domain holds orderd's business rules: orders, stock, holds, customer
+// limits and the receipts that make a retry harmless.
+//
+// It is pure. It does no I/O and reads no clock: a request is checked and
+// turned into a [Command], a [Ledger] is filled with the records that the
+// command needs, and applying the command yields a [Result] for the caller and
+// a [Change] for a store to commit.
+package domain

@@ -1,0 +1,80 @@
+package domain
+
+import (
+	"strings"
+	"unicode"
+	"unicode/utf8"
+)
+
+// Limits on what a request may hold. Past them it is refused as [InvalidRequest].
+const (
+	MaxLines = 500  // lines in an order
+	MaxBatch = 1000 // entries in a batch
+	MaxUnits = 1_000_000_000_000
+
+	maxNameBytes     = 128
+	maxKeyRunes      = 255
+	maxReasonBytes   = 1024
+	maxMetadataBytes = 4096
+	maxQuantity      = 1_000_000
+	maxHoldSeconds   = 30 * 24 * 60 * 60
+	maxRiskLevel     = 3
+
+	// maxMoney is the largest integer that every JSON reader keeps exact.
+	maxMoney = 1<<53 - 1
+)
+
+// CleanName returns a SKU, customer ID or reference in the form that is stored
+// and compared: without the white space around it. If what is left is not 1 to
+// 128 bytes of UTF-8 without control characters, the refusal names field.
+func CleanName(field, name string) (string, error) {
+	name = strings.TrimSpace(name)
+	switch {
+	case name == "":
+		return "", Invalid("%s is missing or blank: send 1 to %d bytes of text", field, maxNameBytes)
+	case len(name) > maxNameBytes:
+		return "", Invalid("%s is %d bytes long: send at most %d", field, len(name), maxNameBytes)
+	case !isPlainText(name):
+		return "", Invalid("%s must be UTF-8 without control characters", field)
+	}
+	return name, nil
+}
+
+func cleanOptionalName(field, name string) (string, error) {
+	if name == "" {
+		return "", nil
+	}
+	return CleanName(field, name)
+}
+
+func isPlainText(s string) bool {
+	return utf8.ValidString(s) && !strings.ContainsFunc(s, unicode.IsControl)
+}
+
+func checkKey(key string) error {
+	if utf8.RuneCountInString(key) > maxKeyRunes || !isPlainText(key) {
+		return Invalid("the idempotency key must be 1 to %d characters of UTF-8 without control characters", maxKeyRunes)
+	}
+	return nil
+}
+
+func checkReason(reason string) error {
+	if len(reason) > maxReasonBytes || !utf8.ValidString(reason) {
+		return Invalid("reason must be at most %d bytes of UTF-8", maxReasonBytes)
+	}
+	return nil
+}
+
+func checkRange(field string, n, least, most int64) error {
+	if n < least || n > most {
+		return Invalid("%s is %d: send a whole number from %d to %d", field, n, least, most)
+	}
+	return nil
+}
+
+func checkOptionalRange(field string, n *int64, least, most int64) error {
+	if n == nil {
+		return nil
+	}
+	return checkRange(field, *n, least, most)
+}

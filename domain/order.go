@@ -1,0 +1,114 @@
+package domain
+
+import "time"
+
+// A Status is a stage in an order's life. New ones may appear.
+type Status string
+
+// The statuses of an order.
+const (
+	Created   Status = "created"
+	Paying    Status = "paying"
+	Paid      Status = "paid"
+	Shipped   Status = "shipped"
+	Completed Status = "completed"
+	Cancelled Status = "cancelled"
+	Expired   Status = "expired"
+)
+
+// Statuses returns every status, in the order of an order's life.
+func Statuses() []Status {
+	return []Status{Created, Paying, Paid, Shipped, Completed, Cancelled, Expired}
+}
+
+// Unpaid reports whether an order in this status holds its stock only until a deadline.
+func (s Status) Unpaid() bool { return s == Created || s == Paying }
+
+// Open reports whether an order in this status counts towards its items' reserved units.
+func (s Status) Open() bool { return s.Unpaid() || s == Paid }
+
+// A Line asks for some units of one SKU.
+type Line struct {
+	SKU       string
+	Quantity  int64
+	UnitPrice int64 // in minor units
+
+	// LimitSince is the item's LimitSince when these units were counted against
+	// the customer's limit, and 0 if they were not. A request leaves it 0.
+	LimitSince uint64
+}
+
+// An Order is a customer's claim on stock. Its times are in UTC, in whole
+// milliseconds. Copies of an order share Lines and Metadata, so neither may be
+// modified.
+type Order struct {
+	ID  OrderID
+	Seq uint64 // the number of the event that created it; lists are in this order
+
+	CustomerID  string
+	ExternalRef string
+	Lines       []Line
+	Currency    string
+	Metadata    map[string]string // nil when empty
+	HoldSeconds int64
+	RiskLevel   int64 // 0 when not given
+
+	Status     Status
+	Version    int64 // 1 when created, and one more with each of its events
+	CreatedAt  time.Time
+	UpdatedAt  time.Time
+	ExpiresAt  time.Time // zero unless the status is unpaid
+	PaidAt     time.Time // zero until paid
+	PaymentRef string
+}
+
+// Total returns the order's price in minor units.
+func (o *Order) Total() int64 {
+	var total int64
+	for _, line := range o.Lines {
+		total += line.Quantity * line.UnitPrice
+	}
+	return total
+}
+
+func (o *Order) lapsed(now time.Time) bool {
+	return o.Status.Unpaid() && !now.Before(o.ExpiresAt)
+}
+
+// ended refuses a repeat once the order has lost its stock, so that nobody
+// takes payment for units that are no longer held.
+func (o *Order) ended() error {
+	switch o.Status {
+	case Expired:
+		return o.refuse(OrderExpired)
+	case Cancelled:
+		return o.refuse(OrderCancelled)
+	default:
+		return nil
+	}
+}
+
+// demand returns one line for each SKU, with its quantities added up, in order of first mention.
+func (o *Order) demand() []Line {
+	if len(o.Lines) == 1 {
+		return o.Lines
+	}
+	merged := make([]Line, 0, len(o.Lines))
+	position := make(map[string]int, len(o.Lines))
+	for _, line := range o.Lines {
+		if i, seen := position[line.SKU]; seen {
+			merged[i].Quantity += line.Quantity
+			continue
+		}
+		position[line.SKU] = len(merged)
+		merged = append(merged, line)
+	}
+	return merged
+}
+
+func (o *Order) clone() *Order {
+	if o == nil {
+		return nil
+	}
+	return new(*o)
+}

@@ -1,0 +1,112 @@
+package domain
+
+import (
+	"cmp"
+	"fmt"
+	"maps"
+	"strings"
+	"unicode/utf8"
+)
+
+const defaultHoldSeconds = 900
+
+// An OrderRequest asks for a new order. It needs a Key, an ExternalRef, or both.
+type OrderRequest struct {
+	Key         string // the idempotency key
+	CustomerID  string
+	ExternalRef string
+	Lines       []Line
+	Currency    string
+	Metadata    map[string]string
+	HoldSeconds *int64 // 900 when nil
+	RiskLevel   *int64 // 1 to 3; a higher level shortens the life of receipts
+}
+
+// Command checks the request's form and returns the command that places the order.
+func (r OrderRequest) Command(tenant Tenant) (*Placement, error) {
+	draft, err := r.draft()
+	if err != nil {
+		return nil, err
+	}
+	switch {
+	case draft.ExternalRef != "":
+		draft.ID = OrderIDForRef(tenant, draft.ExternalRef)
+	case r.Key != "":
+		draft.ID = orderIDForKey(tenant, r.Key)
+	default:
+		return nil, &Refusal{Code: IdempotencyKeyRequired, Detail: "send an idempotency key, an external_ref or both, so that a retry cannot make a second order"}
+	}
+	return &Placement{draft: draft, claim: newClaim("place", "", r.Key, draft.fingerprint())}, nil
+}
+
+func (r OrderRequest) draft() (Order, error) {
+	customerID, customerErr := CleanName("customer_id", r.CustomerID)
+	ref, refErr := cleanOptionalName("external_ref", r.ExternalRef)
+	lines, linesErr := cleanLines(r.Lines)
+	err := cmp.Or(checkKey(r.Key), customerErr, refErr, linesErr, checkCurrency(r.Currency), checkMetadata(r.Metadata),
+		checkOptionalRange("hold_seconds", r.HoldSeconds, 1, maxHoldSeconds),
+		checkOptionalRange("risk_level", r.RiskLevel, 1, maxRiskLevel))
+	if err != nil {
+		return Order{}, err
+	}
+	o := Order{
+		CustomerID: customerID, ExternalRef: ref, Lines: lines, Currency: r.Currency,
+		HoldSeconds: valueOr(r.HoldSeconds, defaultHoldSeconds), RiskLevel: valueOr(r.RiskLevel, 0),
+	}
+	if len(r.Metadata) > 0 {
+		o.Metadata = maps.Clone(r.Metadata)
+	}
+	return o, nil
+}
+
+func valueOr(n *int64, otherwise int64) int64 {
+	if n == nil {
+		return otherwise
+	}
+	return *n
+}
+
+func cleanLines(sent []Line) ([]Line, error) {
+	if len(sent) == 0 || len(sent) > MaxLines {
+		return nil, Invalid("lines must hold 1 to %d entries", MaxLines)
+	}
+	lines := make([]Line, len(sent))
+	var total int64
+	for i, line := range sent {
+		sku, err := CleanName("sku", line.SKU)
+		err = cmp.Or(err, checkRange("quantity", line.Quantity, 1, maxQuantity), checkRange("unit_price", line.UnitPrice, 0, maxMoney))
+		if refusal, ok := err.(*Refusal); ok { //nolint:errorlint // The checks above return refusals unwrapped.
+			refusal.Detail = fmt.Sprintf("lines[%d].%s", i, refusal.Detail)
+			return nil, refusal
+		}
+		// Dividing cannot overflow, as multiplying could.
+		if line.UnitPrice > (maxMoney-total)/line.Quantity {
+			return nil, Invalid("the total of quantity times unit_price over all lines must be below 2^53: split the order")
+		}
+		total += line.Quantity * line.UnitPrice
+		lines[i] = Line{SKU: sku, Quantity: line.Quantity, UnitPrice: line.UnitPrice}
+	}
+	return lines, nil
+}
+
+func checkCurrency(code string) error {
+	notCapital := func(r rune) bool { return r < 'A' || r > 'Z' }
+	if code != "" && (len(code) != 3 || strings.ContainsFunc(code, notCapital)) {
+		return Invalid("currency must be three capital letters, such as EUR")
+	}
+	return nil
+}
+
+func checkMetadata(metadata map[string]string) error {
+	size := 0
+	for key, value := range metadata {
+		if !utf8.ValidString(key) || !utf8.ValidString(value) {
+			return Invalid("metadata must be UTF-8")
+		}
+		size += len(key) + len(value)
+	}
+	if size > maxMetadataBytes {
+		return Invalid("metadata holds %d bytes of keys and values: send at most %d", size, maxMetadataBytes)
+	}
+	return nil
+}

@@ -1,0 +1,66 @@
+package domain
+
+import "time"
+
+// A Placement is the [Command] that places an order, or replays it.
+type Placement struct {
+	draft Order
+	claim claim
+}
+
+// ReceiptKey returns the key of the placement's receipt, and false if it was sent without a key.
+func (p *Placement) ReceiptKey() (ReceiptKey, bool) { return p.claim.key, p.claim.keyed }
+
+// Repeats reports whether the placement is answered by replaying the order as
+// it stands, with nothing to commit. A cache can ask this without a ledger.
+func (p *Placement) Repeats(r Receipt, o Order, now time.Time) bool {
+	return !r.Lapsed(now) && r.Fingerprint == p.claim.fingerprint &&
+		o.ID == p.draft.ID && o.Seq == r.OrderSeq && o.fingerprint() == p.claim.fingerprint &&
+		o.ended() == nil && !o.lapsed(now)
+}
+
+func (p *Placement) need(l *Ledger, missing *Keys) {
+	l.needClaim(p.claim, missing)
+	l.orders.want(p.draft.ID, &missing.Orders)
+	l.needStock(&p.draft, missing)
+	if r := l.liveReceipt(p.claim); r != nil {
+		l.orders.want(r.OrderID, &missing.Orders)
+	}
+}
+
+// size takes the stored order into account, because a repeat may expire it, and its metadata may be larger.
+func (p *Placement) size(l *Ledger) int {
+	return max(orderSize(&p.draft), orderSize(l.orders.get(p.draft.ID)))
+}
+
+func (p *Placement) apply(l *Ledger) (Result, error) {
+	if r := l.liveReceipt(p.claim); r != nil && r.Fingerprint != p.claim.fingerprint {
+		return Result{}, keyReused(l.orders.get(r.OrderID))
+	}
+	if existing := l.orders.get(p.draft.ID); existing != nil {
+		return p.repeat(l, existing)
+	}
+	if refusal := l.admit(&p.draft); refusal != nil {
+		return Result{}, refusal
+	}
+	o := p.draft.clone()
+	o.Seq, o.Status, o.CreatedAt = l.nextEvent(), Created, l.now
+	o.ExpiresAt = l.now.Add(time.Duration(o.HoldSeconds) * time.Second)
+	l.recordOrder(o, Created.Event(), "", l.reserve(o))
+	l.receiptOrder(p.claim, o)
+	return Result{Order: *o}, nil
+}
+
+func (p *Placement) repeat(l *Ledger, existing *Order) (Result, error) {
+	if existing.fingerprint() != p.claim.fingerprint {
+		if existing.ExternalRef == "" {
+			return Result{}, keyReused(existing)
+		}
+		return Result{}, existing.refuse(ExternalRefReused)
+	}
+	o := l.settled(existing.ID)
+	if err := o.ended(); err != nil {
+		return Result{}, err
+	}
+	return Result{Order: *o, Replayed: true}, nil
+}

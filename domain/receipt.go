@@ -1,0 +1,119 @@
+package domain
+
+import "time"
+
+// A Receipt says that a request with an idempotency key was carried out.
+type Receipt struct {
+	Key         ReceiptKey
+	Fingerprint Fingerprint
+
+	// A receipt is about an order, or else about a SKU. OrderSeq tells the order
+	// from a later one that got the same ID after retention removed the first.
+	OrderID  OrderID
+	OrderSeq uint64
+	SKU      string
+
+	ExpiresAt time.Time // in UTC and whole milliseconds; zero means never
+}
+
+// Lapsed reports whether the receipt has ceased to count at the given time.
+func (r *Receipt) Lapsed(now time.Time) bool {
+	return !r.ExpiresAt.IsZero() && !now.Before(r.ExpiresAt)
+}
+
+// A Policy says how long records are kept.
+type Policy struct {
+	ReceiptFloor time.Duration // no receipt lapses sooner than this
+	Retain       time.Duration // how long ended orders and events are kept; 0 is for ever
+}
+
+const (
+	// holdMargin keeps a receipt past its order's hold, for retries that arrive late.
+	holdMargin = 15 * time.Minute
+
+	slaMillis = 200
+)
+
+// orderReceiptTTL is base × risk × sla, raised to outlast an unpaid hold and to meet the floor.
+func (p Policy) orderReceiptTTL(o *Order, now time.Time) time.Duration {
+	const slaPerMillion = max(500_000, 1_000_000-slaMillis)
+	ttl := baseTTL(o.Status) / 100 * riskPercent(o.RiskLevel) / 1_000_000 * slaPerMillion
+	if o.Status.Unpaid() {
+		ttl = max(ttl, o.ExpiresAt.Sub(now)+holdMargin)
+	}
+	return max(ttl, p.ReceiptFloor)
+}
+
+func baseTTL(s Status) time.Duration {
+	switch s {
+	case Created:
+		return 1800 * time.Second
+	case Paid:
+		return 7200 * time.Second
+	default:
+		return 300 * time.Second
+	}
+}
+
+func riskPercent(level int64) time.Duration {
+	switch level {
+	case 2:
+		return 60
+	case 3:
+		return 30
+	default:
+		return 100
+	}
+}
+
+// A claim is what a request with an idempotency key asserts: that nobody has
+// used the key, or that it was used for the same fingerprint.
+type claim struct {
+	keyed       bool
+	key         ReceiptKey
+	fingerprint Fingerprint
+}
+
+func newClaim(action, subject, key string, fingerprint Fingerprint) claim {
+	if key == "" {
+		return claim{fingerprint: fingerprint}
+	}
+	return claim{keyed: true, key: shortHash(action, subject, key), fingerprint: fingerprint}
+}
+
+func (l *Ledger) liveReceipt(c claim) *Receipt {
+	if !c.keyed {
+		return nil
+	}
+	if r := l.receipts.get(c.key); r != nil && !r.Lapsed(l.now) {
+		return r
+	}
+	return nil
+}
+
+func (l *Ledger) receiptOrder(c claim, o *Order) {
+	if c.keyed {
+		l.receipts.put(c.key, &Receipt{
+			Key: c.key, Fingerprint: c.fingerprint, OrderID: o.ID, OrderSeq: o.Seq,
+			ExpiresAt: l.after(l.policy.orderReceiptTTL(o, l.now)),
+		})
+	}
+}
+
+// receiptStock keeps its receipt as long as orders are kept, because no order
+// stands behind it to stop a late repeat.
+func (l *Ledger) receiptStock(c claim, sku string) {
+	if !c.keyed {
+		return
+	}
+	r := &Receipt{Key: c.key, Fingerprint: c.fingerprint, SKU: sku}
+	if l.policy.Retain > 0 {
+		r.ExpiresAt = l.after(max(l.policy.Retain, l.policy.ReceiptFloor))
+	}
+	l.receipts.put(c.key, r)
+}
+
+// after rounds up to a whole millisecond, so that nothing lapses early.
+func (l *Ledger) after(d time.Duration) time.Time {
+	return l.now.Add(d).Add(time.Millisecond - 1).Truncate(time.Millisecond)
+}

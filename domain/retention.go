@@ -1,0 +1,52 @@
+package domain
+
+import "time"
+
+// Outlived reports whether the event is older than the policy keeps events.
+func (p Policy) Outlived(e *Event, now time.Time) bool {
+	return p.Retain > 0 && now.Sub(e.At) >= p.Retain
+}
+
+// Retire returns the command that removes an event, and with it the order that
+// the event ended. It does nothing unless the event is the oldest that is kept
+// and is older than the policy's Retain. Its ledger takes no other kind of command.
+func Retire(e Event) Command { return &retirement{event: e} }
+
+type retirement struct{ event Event }
+
+func (r *retirement) need(l *Ledger, missing *Keys) {
+	if r.event.OrderVersion > 0 {
+		l.orders.want(r.event.OrderID, &missing.Orders)
+	}
+	for _, delta := range r.event.Stock {
+		l.items.want(delta.SKU, &missing.SKUs)
+	}
+}
+
+func (r *retirement) size(l *Ledger) int {
+	size := orderSize(l.orders.get(r.event.OrderID))
+	if r.event.OrderVersion == 0 {
+		size += stockSize(r.event.Stock[0].SKU)
+	}
+	return size
+}
+
+func (r *retirement) apply(l *Ledger) (Result, error) {
+	e := &r.event
+	if e.Seq != l.feed.Trimmed.Seq+1 || e.Seq > l.feed.Last || !l.policy.Outlived(e, l.now) {
+		return Result{}, nil
+	}
+	for _, delta := range e.Stock {
+		if stored := l.items.get(delta.SKU); stored != nil && stored.Since <= e.Seq {
+			item := *stored
+			item.Trimmed = item.Trimmed.Plus(delta.Counts)
+			l.items.put(item.SKU, &item)
+		}
+	}
+	if o := l.orders.get(e.OrderID); o != nil && o.Version == e.OrderVersion && !o.Status.Open() {
+		l.orders.put(o.ID, nil)
+	}
+	l.feed.Trimmed = e.Position
+	l.removedEvents = append(l.removedEvents, e.Seq)
+	return Result{}, nil
+}

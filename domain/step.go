@@ -1,0 +1,58 @@
+package domain
+
+// A Step moves an order along.
+type Step string
+
+// The steps of an order.
+const (
+	StartPayment Step = "start-payment"
+	Extend       Step = "extend"
+	Pay          Step = "pay"
+	Ship         Step = "ship"
+	Complete     Step = "complete"
+	Cancel       Step = "cancel"
+)
+
+// A verdict is a cell of the step table: a status to go to, or a refusal.
+// The zero verdict accepts the step and changes nothing.
+type verdict struct {
+	to      Status
+	refusal Code
+}
+
+var (
+	unchanged   = verdict{}
+	toCreated   = verdict{to: Created}
+	toPaying    = verdict{to: Paying}
+	toPaid      = verdict{to: Paid}
+	toShipped   = verdict{to: Shipped}
+	toCompleted = verdict{to: Completed}
+	toCancelled = verdict{to: Cancelled}
+	outOfTurn   = verdict{refusal: InvalidTransition}
+	isPaid      = verdict{refusal: OrderPaid}
+	isCancelled = verdict{refusal: OrderCancelled}
+	isExpired   = verdict{refusal: OrderExpired}
+)
+
+var stepTable = map[Step]map[Status]verdict{
+	StartPayment: {Created: toPaying, Paying: unchanged, Paid: unchanged, Shipped: unchanged, Completed: unchanged, Cancelled: isCancelled, Expired: isExpired},
+	Extend:       {Created: toCreated, Paying: toPaying, Paid: unchanged, Shipped: unchanged, Completed: unchanged, Cancelled: isCancelled, Expired: isExpired},
+	Pay:          {Created: toPaid, Paying: toPaid, Paid: unchanged, Shipped: unchanged, Completed: unchanged, Cancelled: isCancelled, Expired: isExpired},
+	Ship:         {Created: outOfTurn, Paying: outOfTurn, Paid: toShipped, Shipped: unchanged, Completed: unchanged, Cancelled: isCancelled, Expired: isExpired},
+	Complete:     {Created: outOfTurn, Paying: outOfTurn, Paid: outOfTurn, Shipped: toCompleted, Completed: unchanged, Cancelled: isCancelled, Expired: isExpired},
+	Cancel:       {Created: toCancelled, Paying: toCancelled, Paid: isPaid, Shipped: outOfTurn, Completed: outOfTurn, Cancelled: unchanged, Expired: toCancelled},
+}
+
+// verdict reads the step table, and applies the exceptions that a request can ask for.
+func (r *StepRequest) verdict(o *Order) verdict {
+	v := stepTable[r.Step][o.Status]
+	switch {
+	case r.Step == Pay && v == isExpired && r.Reacquire:
+		return toPaid
+	case r.Step == Pay && v == unchanged && r.PaymentRef != "" && o.PaymentRef != "" && r.PaymentRef != o.PaymentRef:
+		return isPaid
+	case r.Step == Cancel && v == isPaid && r.AllowPaid:
+		return toCancelled
+	}
+	return v
+}

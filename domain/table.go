@@ -1,0 +1,52 @@
+package domain
+
+// A table is a ledger's copy of one kind of record. It remembers which keys
+// were asked for, so that none is loaded twice, and which were written, in order.
+type table[K comparable, V any] struct {
+	rows    map[K]row[V]
+	written []K
+}
+
+// A row's pointers are nil where the record does not exist. What they point to
+// is never modified: a write puts a new record in its place.
+type row[V any] struct {
+	stored, current *V
+	dirty           bool
+}
+
+func newTable[K comparable, V any](size int) table[K, V] {
+	return table[K, V]{rows: make(map[K]row[V], size)}
+}
+
+// want adds key to missing, unless it was asked for before.
+func (t *table[K, V]) want(key K, missing *[]K) {
+	if _, asked := t.rows[key]; !asked {
+		t.rows[key] = row[V]{}
+		*missing = append(*missing, key)
+	}
+}
+
+func (t *table[K, V]) fill(key K, record *V) { t.rows[key] = row[V]{stored: record, current: record} }
+
+func (t *table[K, V]) get(key K) *V { return t.rows[key].current }
+
+// put removes the record when it is handed nil.
+func (t *table[K, V]) put(key K, record *V) {
+	r := t.rows[key]
+	if !r.dirty {
+		t.written = append(t.written, key)
+	}
+	r.current, r.dirty = record, true
+	t.rows[key] = r
+}
+
+// kept returns the written records that exist.
+func (t *table[K, V]) kept() []V {
+	records := make([]V, 0, len(t.written))
+	for _, key := range t.written {
+		if record := t.get(key); record != nil {
+			records = append(records, *record)
+		}
+	}
+	return records
+}

@@ -1,0 +1,14 @@
+// Package ports declares what orderd needs from a store. The doc comments are
+// the contract, and package test/contract checks it.
+//
+// An adapter loads, guards and stores; it never decides. For every method:
+//
+//   - It is safe for concurrent use, also through several handles on one store.
+//   - It returns soon after its context ends.
+//   - It sees every commit that was acknowledged before the call, through any
+//     handle, and none that could still be lost.
+//   - Tenants share nothing. A tenant needs no creating, and its name has passed
+//     [domain.Tenant.Check].
+//   - Text is compared and sorted byte for byte, and comes back as it was stored.
+//     Times come back in UTC, and empty lists and maps inside a record as nil.
+package ports

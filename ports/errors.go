@@ -1,0 +1,18 @@
+package ports
+
+import "errors"
+
+var (
+	// ErrUnknownOutcome marks a commit that may have been applied, or may yet be.
+	ErrUnknownOutcome = errors.New("the outcome of the commit is unknown")
+
+	// ErrFull marks a write that the store has no room for.
+	ErrFull = errors.New("the store is full")
+
+	// ErrNewerFormat marks a store that a later release has written. An adapter
+	// records the version of its format, and refuses to open such a store.
+	ErrNewerFormat = errors.New("the store is in a newer format than this orderd knows: upgrade orderd")
+
+	// ErrChanged marks a snapshot that could not be held still.
+	ErrChanged = errors.New("the store changed while it was being read")
+)

@@ -1,0 +1,37 @@
+package ports
+
+import (
+	"context"
+
+	"github.com/orderd/orderd/domain"
+)
+
+// A StockLocker changes one tenant's records as if nobody else were writing.
+type StockLocker interface {
+	// Update runs decide and commits the change that it returns: all of it or
+	// none, durably, and only if no other commit to the tenant has come between
+	// decide's first load and this one. A lock may make that likely, but only a
+	// guard inside the commit makes it so. After a lost race decide runs again,
+	// for as long as ctx allows, and only its last run counts.
+	//
+	// An empty change writes nothing, and stands only if all of that run's loads
+	// were of one version of the tenant. An error from decide writes nothing and
+	// is returned, wrapped or not.
+	//
+	// The result is nil if the change was applied, an error that wraps
+	// [ErrUnknownOutcome] if it may have been or may yet be, and any other error
+	// only if it never will be. A change is applied at most once, however often
+	// a driver re-sends it.
+	//
+	// An adapter may assume that decide loads at least once, returns the error
+	// of a failed load, and keeps its change within [domain.MaxChangeSize]. If
+	// decide panics, the adapter must let go of what it holds.
+	Update(ctx context.Context, tenant domain.Tenant, decide Decide) error
+}
+
+// Decide reads through load, in as many steps as it needs, and returns what to commit.
+type Decide func(ctx context.Context, load Load) (domain.Change, error)
+
+// Load returns the tenant's feed and those of the named records that exist. It
+// may include receipts that have lapsed. The caller may keep what it gets.
+type Load func(ctx context.Context, keys domain.Keys) (domain.Records, error)
