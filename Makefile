@@ -1,0 +1,61 @@
+TOOLS ?= .tools
+SOAK ?= 30m
+BACKENDS := memory embedded redis mysql etcd
+
+BIN := $(abspath $(TOOLS))/bin
+BINARY := $(CURDIR)/bin/orderd
+
+# Programs on the user's PATH come first. Debian keeps its servers in /usr/sbin.
+export PATH := $(PATH):/usr/sbin:$(BIN):$(abspath $(TOOLS))/servers/bin
+
+# Results depend on servers that Go's test cache cannot see, hence -count=1.
+GO_TEST := ORDERD_TEST_BINARY="$(BINARY)" go test -count=1
+INSTALL := bash scripts/install-tools.sh "$(abspath $(TOOLS))"
+
+.PHONY: help run build tools test contract lint generate check-generated soak bench dist
+
+help: ## List the targets
+	@awk -F ':.*## ' '/^[a-z-]+:.*## / { printf "  make %-16s %s\n", $$1, $$2 }' Makefile
+
+run: build ## Build orderd and serve; ARGS adds flags
+	bin/orderd serve $(ARGS)
+
+build: ## Build bin/orderd
+	go build -o bin/orderd ./cmd/orderd
+
+tools: ## Install the servers that tests need, unless they are on PATH
+	@$(INSTALL) redis mysql etcd promtool
+
+test: tools build ## Run every test, with the race detector
+	$(GO_TEST) -race -p 2 -timeout 20m ./...
+
+contract: ## Run the contract suite on BACKEND: memory, embedded, redis, mysql or etcd
+	$(if $(filter $(BACKENDS),$(BACKEND)),,$(error Set BACKEND to one of: $(BACKENDS)))
+	@$(INSTALL) $(filter $(BACKEND),$(SERVERS_TO_START))
+	go test -count=1 -race -timeout 20m -run '^TestContract$$' ./adapters/$(BACKEND)/
+
+# A server that the user points the suite at needs no installing.
+SERVERS_TO_START := $(if $(ORDERD_TEST_REDIS_URL),,redis) $(if $(ORDERD_TEST_MYSQL_DSN),,mysql) \
+	$(if $(ORDERD_TEST_ETCD_ENDPOINTS),,etcd)
+
+lint: $(TOOLS)/bin/golangci-lint ## Run golangci-lint, which also checks that imports point inward
+	"$(BIN)/golangci-lint" run ./...
+
+generate: $(TOOLS)/bin/wire ## Rewrite the injectors in cmd/orderd
+	"$(BIN)/wire" gen ./cmd/orderd
+
+check-generated: $(TOOLS)/bin/wire ## Fail if the injectors are stale
+	"$(BIN)/wire" diff ./cmd/orderd
+
+# Go adds up the parts of a duration, so the timeout is twice SOAK and 20 minutes.
+soak: tools build ## Run the fault tests for SOAK (default 30m)
+	ORDERD_SOAK=$(SOAK) $(GO_TEST) -v -timeout $(SOAK)$(SOAK)20m ./test/faults
+
+bench: tools build ## Benchmark the backends; ARGS adds flags
+	ORDERD_TEST_BINARY="$(BINARY)" go run ./internal/benchservers $(ARGS)
+
+dist: ## Build archives for Linux and macOS, with checksums, in dist/
+	bash scripts/dist.sh
+
+$(TOOLS)/bin/golangci-lint $(TOOLS)/bin/wire: tools/dev/go.mod tools/dev/go.sum
+	GOBIN="$(BIN)" go -C tools/dev install tool

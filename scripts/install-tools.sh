@@ -1,0 +1,93 @@
+#!/usr/bin/env bash
+# Usage: install-tools.sh FOLDER [redis|mysql|etcd|promtool]...
+#
+# Installs into FOLDER, an absolute path, each named program that is not on
+# PATH. It needs no root, starts no service and changes nothing in the system.
+set -euo pipefail
+cd "$(dirname "$0")/.."
+
+tools=$1
+shift
+PATH=$PATH:$tools/bin:$tools/servers/bin
+
+have() { command -v "$1" >/dev/null; }
+
+give_up() {
+	echo "Could not install $1. Put it on PATH, or install micromamba and try again." >&2
+	exit 1
+}
+
+# from_conda PACKAGE
+from_conda() {
+	have micromamba || return
+	echo "Installing $1 from conda-forge into $tools"
+	local verb=create
+	[[ -d $tools/servers/conda-meta ]] && verb=install
+	micromamba "$verb" --yes --quiet --prefix "$tools/servers" --override-channels --channel conda-forge "$1"
+}
+
+# private_apt keeps its own package lists, so that updating them takes no root.
+private_apt() {
+	apt-get -qq -o Dir::State::Lists="$tools/apt/lists" -o Dir::Cache="$tools/apt/cache" \
+		-o Debug::NoLocking=true -o APT::Sandbox::User="$(id -un)" "$@"
+}
+
+# from_debian PACKAGE unpacks it, and those of its dependencies that the system lacks.
+from_debian() {
+	have apt-get || return
+	echo "Unpacking Debian's $1 into $tools"
+	local archives=$tools/apt/cache/archives deb
+	rm -rf "$archives"
+	mkdir -p "$tools/apt/lists/partial" "$archives/partial" "$tools/debian" || return
+	private_apt update || return
+	private_apt install --download-only --reinstall --no-install-recommends "$1" || return
+	for deb in "$archives"/*.deb; do
+		dpkg -x "$deb" "$tools/debian" || return
+	done
+	rm -rf "$archives"
+}
+
+# expose PATH [ARGUMENT] writes a launcher for an unpacked program, which finds
+# neither its libraries nor its data files by itself.
+expose() {
+	local program=$tools/debian/$1 launcher=$tools/bin/${1##*/} libraries
+	[[ -x $program ]] || return
+	libraries=$tools/debian/usr/lib/$(uname -m)-linux-gnu:$tools/debian/lib/$(uname -m)-linux-gnu
+	mkdir -p "$tools/bin"
+	cat >"$launcher" <<-LAUNCHER
+		#!/bin/sh
+		LD_LIBRARY_PATH="$libraries" exec "$program" "\$@" ${2:+\"$2\"}
+	LAUNCHER
+	chmod +x "$launcher"
+}
+
+install_redis() {
+	have redis-server || from_conda redis-server ||
+		{ from_debian redis-server && expose usr/bin/redis-server; } ||
+		give_up "redis-server (Redis 7.0 or later)"
+}
+
+install_mysql() {
+	local basedir=--basedir=$tools/debian/usr
+	have mariadbd || have mysqld || from_conda mysql-server ||
+		{ from_debian mariadb-server && expose usr/bin/mariadb-install-db "$basedir" && expose usr/sbin/mariadbd "$basedir"; } ||
+		give_up "mysqld (MySQL 8.0 or later) or mariadbd (MariaDB 10.11 or later)"
+}
+
+install_etcd() {
+	have etcd && return
+	echo "Building etcd into $tools"
+	go -C tools/etcd build -o "$tools/bin/etcd" go.etcd.io/etcd/server/v3
+}
+
+# Debian 12 has promtool inside the package prometheus, and later releases apart.
+install_promtool() {
+	have promtool ||
+		{ { from_debian promtool 2>/dev/null || from_debian prometheus; } && expose usr/bin/promtool; } ||
+		{ from_conda prometheus && have promtool; } ||
+		give_up "promtool (part of Prometheus)"
+}
+
+for program in "$@"; do
+	"install_$program"
+done
