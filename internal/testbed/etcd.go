@@ -1,6 +1,6 @@
 package testbed
 
-const etcdServing = "ready to serve client requests"
+const etcdServing = "serving client traffic"
 
 // EtcdServer is one etcd member.
 type EtcdServer struct {
