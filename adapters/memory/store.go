@@ -1,0 +1,90 @@
+// Package memory keeps everything in this process, behind a [sync.RWMutex]: the
+// write lock to commit, the read lock to query. Nothing outlives the process,
+// so it suits tests and trials.
+package memory
+
+import (
+	"bytes"
+	"context"
+	"sync"
+
+	"github.com/tidwall/btree"
+
+	"github.com/orderd/orderd/internal/kv"
+	"github.com/orderd/orderd/ports"
+)
+
+// New returns an empty store. Closing it does nothing, so several services may share it.
+func New() ports.Archive { return kv.New(kv.Flat(&space{tree: new(btree.Map[string, []byte])}), nil) }
+
+// A space is a [kv.FlatStore] in a B-tree.
+type space struct {
+	mu   sync.RWMutex
+	tree *btree.Map[string, []byte]
+}
+
+func (s *space) Get(ctx context.Context, keys []string) ([][]byte, error) {
+	s.mu.RLock()
+	defer s.mu.RUnlock()
+	values := make([][]byte, len(keys))
+	for i, key := range keys {
+		values[i], _ = s.tree.Get(key)
+	}
+	return values, ctx.Err()
+}
+
+func (s *space) Scan(ctx context.Context, r kv.Range) ([]kv.Entry, error) {
+	s.mu.RLock()
+	defer s.mu.RUnlock()
+	var entries []kv.Entry
+	take := func(key string, value []byte) bool {
+		entries = append(entries, kv.Entry{Name: key, Value: value})
+		return len(entries) < r.Limit
+	}
+	if r.Reverse {
+		s.tree.Descend(r.To, func(key string, value []byte) bool { return key == r.To || key >= r.From && take(key, value) })
+	} else {
+		s.tree.Ascend(r.From, func(key string, value []byte) bool { return key < r.To && take(key, value) })
+	}
+	return entries, ctx.Err()
+}
+
+func (s *space) Swap(_ context.Context, guard string, expected []byte, writes []kv.FlatWrite) (bool, []byte, error) {
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	if found, _ := s.tree.Get(guard); !bytes.Equal(found, expected) {
+		return false, found, nil
+	}
+	for _, w := range writes {
+		if w.Delete {
+			s.tree.Delete(w.Key)
+		} else {
+			// The values of a commit share one buffer, which a single survivor would otherwise keep alive.
+			s.tree.Set(w.Key, append([]byte{}, w.Value...))
+		}
+	}
+	return true, nil, nil
+}
+
+func (s *space) Clear(_ context.Context, from, to string) error {
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	s.tree.Copy().Ascend(from, func(key string, _ []byte) bool {
+		if key < to {
+			s.tree.Delete(key)
+		}
+		return key < to
+	})
+	return nil
+}
+
+// Snapshot is cheap, because the tree is copied on write.
+func (s *space) Snapshot(_ context.Context, read func(kv.FlatSource) error) error {
+	s.mu.Lock()
+	frozen := &space{tree: s.tree.Copy()}
+	s.mu.Unlock()
+	return read(frozen)
+}
+
+func (*space) Ping(context.Context) error { return nil }
+func (*space) Close() error               { return nil }

@@ -1,0 +1,138 @@
+package app
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"log/slog"
+	"math/rand/v2"
+	"runtime/debug"
+	"time"
+
+	"go.opentelemetry.io/otel"
+	"go.opentelemetry.io/otel/attribute"
+	"go.opentelemetry.io/otel/codes"
+
+	"github.com/orderd/orderd/domain"
+	"github.com/orderd/orderd/internal/metrics"
+	"github.com/orderd/orderd/ports"
+)
+
+var (
+	tracer = otel.Tracer("orderd")
+
+	commitApplied = metrics.Label("result", "applied")
+	commitFailed  = metrics.Label("result", "failed")
+	commitUnknown = metrics.Label("result", "unknown")
+)
+
+// commit decides a batch against one view of the store and commits it as one
+// change. It has a deadline of its own, so no caller's hanging up fails its
+// neighbours. It returns the jobs that the commit had no room for.
+func (s *Service) commit(tenant domain.Tenant, batch []*job) (deferred []*job) {
+	ctx, cancel := context.WithTimeout(context.Background(), s.options.Timeout)
+	defer cancel()
+	ctx, span := tracer.Start(ctx, "commit")
+	defer span.End()
+	start := time.Now()
+
+	decided := len(batch)
+	var change domain.Change
+	err := s.update(ctx, tenant, func(ctx context.Context, load ports.Load) (domain.Change, error) {
+		commands := make([]domain.Command, len(batch))
+		for i, j := range batch {
+			commands[i] = j.command
+		}
+		ledger, fitting, err := s.loadLedger(ctx, load, commands)
+		if err != nil {
+			return domain.Change{}, err
+		}
+		decided = fitting
+		for _, j := range batch[:decided] {
+			j.decide(ledger)
+		}
+		change = ledger.Change()
+		return change, nil
+	})
+
+	span.SetAttributes(attribute.Int("orderd.batch.size", decided))
+	observeCommit(ctx, start, decided, err)
+	if err != nil {
+		span.SetStatus(codes.Error, "the commit failed")
+		for _, j := range batch[:decided] {
+			j.commit = span.SpanContext()
+			j.fail(err)
+		}
+		return batch[decided:]
+	}
+	s.lastSeen.commit(tenant, &change)
+	for _, j := range batch[:decided] {
+		j.commit = span.SpanContext()
+		close(j.done)
+	}
+	s.cacheReceipts(ctx, tenant, batch[:decided], change.Receipts)
+	return batch[decided:]
+}
+
+// decide runs again after a lost race, but never once the caller has been told that time is up.
+func (j *job) decide(ledger *domain.Ledger) {
+	if err := j.ctx.Err(); err != nil {
+		j.answer = Answer{Err: unavailable(err)}
+		return
+	}
+	j.answer.Result, j.answer.Err = ledger.Apply(j.command)
+}
+
+// update is the store's, with a panic turned into an error, so that it costs one batch and not the lane.
+func (s *Service) update(ctx context.Context, tenant domain.Tenant, decide ports.Decide) (err error) {
+	defer func() {
+		if cause := recover(); cause != nil {
+			slog.ErrorContext(ctx, "a commit panicked", "tenant", tenant, "panic", cause, "stack", string(debug.Stack()))
+			err = fmt.Errorf("a commit panicked: %v", cause)
+		}
+	}()
+	if err := s.store.Update(ctx, tenant, decide); err != nil {
+		return unavailable(err)
+	}
+	return nil
+}
+
+// loadLedger loads what the commands need, and returns how many of them fit in
+// one commit. That can fall with each round: a cancel is as big as its order.
+func (s *Service) loadLedger(ctx context.Context, load ports.Load, commands []domain.Command) (*domain.Ledger, int, error) {
+	ledger := domain.NewLedger(s.now(), rand.Uint64(), s.options.Policy, len(commands))
+	for round := 0; ; round++ {
+		commands = commands[:fitting(ledger, commands)]
+		missing := ledger.Missing(commands...)
+		if missing.Len() == 0 && round > 0 {
+			return ledger, len(commands), nil
+		}
+		found, err := load(ctx, missing)
+		if err != nil {
+			return nil, 0, err
+		}
+		ledger.Fill(found)
+	}
+}
+
+func fitting(ledger *domain.Ledger, commands []domain.Command) int {
+	size := 0
+	for i, c := range commands {
+		if size += ledger.Size(c); size > domain.MaxChangeSize && i > 0 {
+			return i
+		}
+	}
+	return len(commands)
+}
+
+func observeCommit(ctx context.Context, start time.Time, commands int, err error) {
+	result := commitApplied
+	switch {
+	case errors.Is(err, ports.ErrUnknownOutcome):
+		result = commitUnknown
+	case err != nil:
+		result = commitFailed
+	}
+	metrics.Since(ctx, metrics.CommitDuration, start, result)
+	metrics.BatchSize.Record(ctx, int64(commands))
+}

@@ -1,0 +1,83 @@
+package app
+
+import (
+	"context"
+	"time"
+
+	"github.com/orderd/orderd/domain"
+	"github.com/orderd/orderd/internal/pause"
+)
+
+// MaxWait is the longest that [Service.Events] waits for an event.
+const MaxWait = 30 * time.Second
+
+const (
+	// pollInterval is how often a waiting reader asks the store, which is the only place where all instances' commits show.
+	pollInterval = 100 * time.Millisecond
+
+	// maxStarts bounds how often a reader with no cursor starts again because retention moved the start.
+	maxStarts = 5
+)
+
+// Events lists the tenant's changes in commit order, from the cursor or else
+// from the oldest event kept. If there are none it waits for one, until wait has
+// passed or ctx ends. The page always has a NextCursor to resume from. A reader
+// never silently misses an event: a cursor whose place was trimmed or lost is
+// refused as [domain.CursorExpired].
+func (s *Service) Events(ctx context.Context, tenant domain.Tenant, page PageRequest, wait time.Duration) (Page[domain.Event], error) {
+	var none Page[domain.Event]
+	limit, err := page.limit()
+	if err != nil {
+		return none, err
+	}
+	if wait < 0 || wait > MaxWait {
+		return none, domain.Invalid("wait must be 0 to %.0f seconds", MaxWait.Seconds())
+	}
+	place, err := eventCursors.open(tenant, page.Cursor)
+	if err != nil {
+		return none, err
+	}
+
+	// Ending ctx ends the wait, and the reader still gets its cursor.
+	waiting, stop := context.WithTimeout(ctx, wait)
+	defer stop()
+	ctx, cancel := context.WithTimeout(context.WithoutCancel(ctx), wait+s.options.Timeout)
+	defer cancel()
+	for starts := 0; ; {
+		events, oldest, intact, err := s.eventsAfter(ctx, tenant, place, limit)
+		switch {
+		case err != nil:
+			return none, err
+		case !intact && (page.Cursor != "" || starts == maxStarts):
+			return none, &domain.Refusal{
+				Code:   domain.CursorExpired,
+				Detail: "the events at this cursor were trimmed or lost: read the orders and stock that you follow again, then start without a cursor",
+			}
+		case !intact:
+			place, starts = oldest, starts+1
+		case len(events) > 0:
+			return Page[domain.Event]{Items: events, NextCursor: eventCursors.seal(tenant, events[len(events)-1].Position)}, nil
+		case pause.For(waiting, pollInterval) != nil:
+			return Page[domain.Event]{NextCursor: eventCursors.seal(tenant, place)}, nil
+		}
+	}
+}
+
+// eventsAfter reads from the event at place itself, to prove that the feed
+// still has the history that the reader saw. If it does not, intact is false,
+// and oldest is the place before the oldest event kept.
+func (s *Service) eventsAfter(ctx context.Context, tenant domain.Tenant, place domain.Position, limit int) (events []domain.Event, oldest domain.Position, intact bool, err error) {
+	events, err = read(ctx, s, tenant, func(ctx context.Context) ([]domain.Event, error) {
+		return s.store.Events(ctx, tenant, max(place.Seq, 1)-1, limit+1)
+	})
+	if err != nil {
+		return nil, oldest, false, err
+	}
+	if len(events) > 0 && events[0].Position == place {
+		return events[1:], oldest, true, nil
+	}
+	found, err := s.load(ctx, tenant, domain.Keys{})
+	oldest = found.Feed.Trimmed
+	intact = oldest == place && (len(events) == 0 || events[0].Seq == place.Seq+1)
+	return events[:min(len(events), limit)], oldest, intact, err
+}

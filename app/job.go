@@ -1,0 +1,114 @@
+package app
+
+import (
+	"context"
+	"fmt"
+	"time"
+
+	"go.opentelemetry.io/otel/trace"
+
+	"github.com/orderd/orderd/domain"
+	"github.com/orderd/orderd/internal/metrics"
+	"github.com/orderd/orderd/ports"
+)
+
+// An Answer is what became of one entry of a batch.
+type Answer struct {
+	domain.Result
+	Err error
+}
+
+// A job is a command on its way through a lane.
+type job struct {
+	ctx      context.Context
+	command  domain.Command
+	size     int
+	priority priority
+	arrived  time.Time
+
+	// The lane writes these, and the caller reads them once done is closed.
+	answer Answer
+	commit trace.SpanContext
+	done   chan struct{}
+}
+
+func newJob(ctx context.Context, command domain.Command, p priority) *job {
+	return &job{ctx: ctx, command: command, size: domain.Size(command), priority: p, done: make(chan struct{})}
+}
+
+func (j *job) fail(err error) {
+	j.answer = Answer{Err: err}
+	close(j.done)
+}
+
+// await gives up at the job's deadline. Its commit may be under way by then.
+func (j *job) await() Answer {
+	select {
+	case <-j.done:
+	case <-j.ctx.Done():
+		select {
+		case <-j.done:
+		default:
+			return Answer{Err: unavailable(fmt.Errorf("%w: %w", ports.ErrUnknownOutcome, j.ctx.Err()))}
+		}
+	}
+	if j.commit.IsValid() {
+		trace.SpanFromContext(j.ctx).AddLink(trace.Link{SpanContext: j.commit})
+	}
+	if j.answer.Replayed {
+		metrics.Replays.Add(j.ctx, 1)
+	}
+	return j.answer
+}
+
+// write takes one command through its tenant's lane.
+func (s *Service) write(ctx context.Context, tenant domain.Tenant, command domain.Command, p priority) (domain.Result, error) {
+	if err := tenant.Check(); err != nil {
+		return domain.Result{}, err
+	}
+	ctx, cancel := context.WithTimeout(ctx, s.options.Timeout)
+	defer cancel()
+	j := newJob(ctx, command, p)
+	if err := s.lanes.enqueue(tenant, j); err != nil {
+		return domain.Result{}, err
+	}
+	answer := j.await()
+	return answer.Result, answer.Err
+}
+
+// writeAll takes n commands through their tenant's lane, in order, under one
+// deadline. They enter a commit's worth at a time, so that a big batch neither
+// fills the queue nor keeps others waiting for long. An entry for which prepare
+// fails gets that error, and the rest go on.
+func (s *Service) writeAll(ctx context.Context, tenant domain.Tenant, n int, p priority, prepare func(i int) (domain.Command, error)) ([]Answer, error) {
+	if n > domain.MaxBatch {
+		return nil, domain.Invalid("the batch has %d entries: send at most %d", n, domain.MaxBatch)
+	}
+	if err := tenant.Check(); err != nil {
+		return nil, err
+	}
+	ctx, cancel := context.WithTimeout(ctx, s.options.Timeout)
+	defer cancel()
+
+	answers := make([]Answer, n)
+	for next := 0; next < n; {
+		var (
+			jobs  []*job
+			slots []*Answer
+		)
+		for size := 0; next < n && len(jobs) < s.options.MaxBatch && size < domain.MaxChangeSize; next++ {
+			command, err := prepare(next)
+			if answers[next].Err = err; err == nil {
+				j := newJob(ctx, command, p)
+				jobs, slots, size = append(jobs, j), append(slots, &answers[next]), size+j.size
+			}
+		}
+		err := s.lanes.enqueue(tenant, jobs...)
+		for i, j := range jobs {
+			if slots[i].Err = err; err == nil {
+				*slots[i] = j.await()
+			}
+		}
+	}
+	return answers, nil
+}

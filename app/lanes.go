@@ -1,0 +1,134 @@
+package app
+
+import (
+	"context"
+	"errors"
+	"slices"
+	"sync"
+	"time"
+
+	"github.com/orderd/orderd/domain"
+	"github.com/orderd/orderd/internal/metrics"
+)
+
+// maxQueueSize bounds each queue by its commands' estimated bytes: about 10,000 small orders.
+const maxQueueSize = 16 * domain.MaxChangeSize
+
+var errClosed = errors.New("the service is shutting down")
+
+// lanes runs one lane for each tenant that has work. A lane commits whatever
+// gathered while its previous commit was in flight, so a lone command waits for
+// nothing, and a crowd shares one exchange with the store.
+type lanes struct {
+	maxBatch int
+	timeout  time.Duration
+	// commit answers a prefix of the batch, and returns the jobs that did not fit.
+	commit func(domain.Tenant, []*job) []*job
+
+	mu      sync.Mutex
+	busy    map[domain.Tenant]*lane
+	closed  bool
+	running sync.WaitGroup
+}
+
+type lane struct {
+	queues [priorities]queue
+	pace   time.Duration // a moving average of the time that a commit takes
+}
+
+func newLanes(maxBatch int, timeout time.Duration, commit func(domain.Tenant, []*job) []*job) *lanes {
+	return &lanes{maxBatch: maxBatch, timeout: timeout, commit: commit, busy: make(map[domain.Tenant]*lane)}
+}
+
+// enqueue admits all of the jobs, which have one priority, or none.
+func (ls *lanes) enqueue(tenant domain.Tenant, jobs ...*job) error {
+	if len(jobs) == 0 {
+		return nil
+	}
+	now := time.Now()
+	ls.mu.Lock()
+	defer ls.mu.Unlock()
+	if ls.closed {
+		return unavailable(errClosed)
+	}
+	l := ls.busy[tenant]
+	if l == nil {
+		l = new(lane)
+		ls.busy[tenant] = l
+		ls.running.Go(func() { ls.run(tenant, l) })
+	}
+	q := &l.queues[jobs[0].priority]
+	if q.size >= maxQueueSize || ls.hopeless(q, l.pace, now) {
+		return ErrOverloaded
+	}
+	for _, j := range jobs {
+		j.arrived = now
+		q.push(j)
+	}
+	return nil
+}
+
+// hopeless reports whether a new job would spend half of its time in the queue.
+// A refusal now serves its caller better than a timeout later. The queue must
+// also be seen to stand, so that one slow commit turns nobody away.
+func (ls *lanes) hopeless(q *queue, pace time.Duration, now time.Time) bool {
+	return time.Duration(q.commits(ls.maxBatch))*pace > ls.timeout/2 && now.Sub(q.jobs[0].arrived) > ls.timeout/20
+}
+
+func (ls *lanes) run(tenant domain.Tenant, l *lane) {
+	var (
+		deferred []*job
+		took     time.Duration
+		waiting  int
+	)
+	for {
+		batch, left := ls.next(tenant, l, deferred, took)
+		metrics.QueueDepth.Add(context.Background(), int64(left-waiting))
+		if waiting = left; len(batch) == 0 {
+			return
+		}
+		start := time.Now()
+		deferred = ls.commit(tenant, batch)
+		took = time.Since(start)
+	}
+}
+
+// next returns the lane's next batch and the number of jobs left waiting. It retires a lane that has none.
+func (ls *lanes) next(tenant domain.Tenant, l *lane, deferred []*job, took time.Duration) (batch []*job, left int) {
+	ls.mu.Lock()
+	defer ls.mu.Unlock()
+	if l.pace == 0 {
+		l.pace = took
+	}
+	l.pace += (took - l.pace) / 16
+	for _, j := range slices.Backward(deferred) {
+		l.queues[j.priority].pushFront(j)
+	}
+	if batch = l.take(ls.maxBatch); len(batch) == 0 {
+		delete(ls.busy, tenant)
+	}
+	return batch, len(l.queues[urgent].jobs) + len(l.queues[ordinary].jobs)
+}
+
+// take fills a batch with urgent jobs first, and puts it in order of arrival.
+func (l *lane) take(maxBatch int) []*job {
+	batch := make([]*job, 0, min(maxBatch, len(l.queues[urgent].jobs)+len(l.queues[ordinary].jobs)))
+	size := 0
+	for p := range l.queues {
+		for q := &l.queues[p]; len(q.jobs) > 0 && len(batch) < maxBatch && size < domain.MaxChangeSize; {
+			// The caller of a job whose context has ended has already stopped waiting.
+			if j := q.pop(); j.ctx.Err() == nil {
+				batch, size = append(batch, j), size+j.size
+			}
+		}
+	}
+	slices.SortStableFunc(batch, func(a, b *job) int { return a.arrived.Compare(b.arrived) })
+	return batch
+}
+
+func (ls *lanes) close() {
+	ls.mu.Lock()
+	ls.closed = true
+	ls.mu.Unlock()
+	ls.running.Wait()
+}

@@ -1,0 +1,91 @@
+package app
+
+import (
+	"context"
+	"errors"
+	"sync"
+
+	"go.opentelemetry.io/otel/metric"
+
+	"github.com/orderd/orderd/domain"
+	"github.com/orderd/orderd/internal/metrics"
+)
+
+// PlaceOrder creates an order and holds its stock, or replays the order that the same request made before.
+func (s *Service) PlaceOrder(ctx context.Context, tenant domain.Tenant, request domain.OrderRequest) (result domain.Result, err error) {
+	defer func() { countOrder(ctx, result.Replayed, err) }()
+	placement, err := request.Command(tenant)
+	if err != nil {
+		return domain.Result{}, err
+	}
+	if s.options.ReplayCache == nil {
+		return s.write(ctx, tenant, placement, ordinary)
+	}
+	// The cache and the lane share the request's one deadline.
+	ctx, cancel := context.WithTimeout(ctx, s.options.Timeout)
+	defer cancel()
+	if order, ok := s.cachedReplay(ctx, tenant, placement); ok {
+		metrics.Replays.Add(ctx, 1)
+		return domain.Result{Order: order, Replayed: true}, nil
+	}
+	return s.write(ctx, tenant, placement, ordinary)
+}
+
+// PlaceOrders places up to [domain.MaxBatch] orders. They are decided in order, and each stands alone.
+func (s *Service) PlaceOrders(ctx context.Context, tenant domain.Tenant, requests []domain.OrderRequest) ([]Answer, error) {
+	answers, err := s.writeAll(ctx, tenant, len(requests), ordinary, func(i int) (domain.Command, error) {
+		return requests[i].Command(tenant)
+	})
+	for i := range answers {
+		countOrder(ctx, answers[i].Replayed, answers[i].Err)
+	}
+	return answers, err
+}
+
+// Advance takes one step of an order.
+func (s *Service) Advance(ctx context.Context, tenant domain.Tenant, request domain.StepRequest) (domain.Result, error) {
+	command, err := request.Command()
+	if err != nil {
+		return domain.Result{}, err
+	}
+	return s.write(ctx, tenant, command, urgent)
+}
+
+// Order returns one order.
+func (s *Service) Order(ctx context.Context, tenant domain.Tenant, id domain.OrderID) (domain.Order, error) {
+	found, err := s.load(ctx, tenant, domain.Keys{Orders: []domain.OrderID{id}})
+	switch {
+	case err != nil:
+		return domain.Order{}, err
+	case len(found.Orders) == 0:
+		return domain.Order{}, domain.NoSuchOrder()
+	}
+	return found.Orders[0], nil
+}
+
+// outcomeLabels maps an outcome to its ready-made label.
+var outcomeLabels sync.Map
+
+func countOrder(ctx context.Context, replayed bool, err error) {
+	outcome := outcomeOf(replayed, err)
+	label, ok := outcomeLabels.Load(outcome)
+	if !ok {
+		label, _ = outcomeLabels.LoadOrStore(outcome, []metric.AddOption{metrics.Label("outcome", outcome)})
+	}
+	metrics.Orders.Add(ctx, 1, label.([]metric.AddOption)...)
+}
+
+func outcomeOf(replayed bool, err error) string {
+	if refusal, ok := errors.AsType[*domain.Refusal](err); ok {
+		return string(refusal.Code)
+	}
+	switch {
+	case errors.Is(err, ErrOverloaded):
+		return "overloaded"
+	case err != nil:
+		return "unavailable"
+	case replayed:
+		return "replayed"
+	}
+	return "accepted"
+}

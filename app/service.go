@@ -1,0 +1,128 @@
+// Package app is orderd's use cases: placing orders, moving them along, keeping
+// stock, and reading all of it back. It gathers concurrent writes into shared
+// commits, and releases holds that lapse.
+//
+// A use case fails with a [*domain.Refusal] when the rules say no, with
+// [ErrOverloaded] or [ErrUnavailable] when it is worth sending again, and with
+// any other error only through a bug.
+package app
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"fmt"
+	"time"
+
+	"github.com/orderd/orderd/domain"
+	"github.com/orderd/orderd/ports"
+)
+
+var (
+	// ErrOverloaded means that the request was turned away, and changed nothing.
+	ErrOverloaded = errors.New("too many requests are waiting")
+
+	// ErrUnavailable means that the store failed or took too long. A write may
+	// have been applied if the error also wraps [ports.ErrUnknownOutcome].
+	ErrUnavailable = errors.New("the store is unavailable")
+)
+
+func unavailable(cause error) error { return fmt.Errorf("%w: %w", ErrUnavailable, cause) }
+
+// The values that [Options] takes when they are left zero.
+const (
+	DefaultMaxBatch = 512
+	DefaultTimeout  = 5 * time.Second
+)
+
+// Options tune a [Service]. The zero value is a good start.
+type Options struct {
+	// MaxBatch is the most commands in one commit. 1 turns gathering off.
+	MaxBatch int
+
+	// Timeout is the deadline of each request, and of each commit.
+	Timeout time.Duration
+
+	// Policy says how long records are kept.
+	Policy domain.Policy
+
+	// ReplayCache, if set, answers retries of new orders with plain reads. Its failures cost only time.
+	ReplayCache ports.IdempotencyStore
+
+	// StaleReads is how old a remembered item may be and still be shown while the store is down. 0 shows none.
+	StaleReads time.Duration
+
+	// Consumed, if set, returns the number of the last event that a follower of
+	// the tenant's feed has read. Retention removes no event after it.
+	Consumed func(ctx context.Context, tenant domain.Tenant) (uint64, error)
+
+	// Now, if set, replaces the store's clock. It is meant for tests.
+	Now func() time.Time
+}
+
+// A Service is one instance of orderd. It holds no state that matters, so any
+// number of them can share a store.
+type Service struct {
+	store    ports.Store
+	options  Options
+	clock    *clock
+	lanes    *lanes
+	lastSeen *lastSeen
+}
+
+// New returns a service on the store, which stays the caller's to close. Call
+// [Service.Run] too, or holds are released only when their orders are touched.
+func New(ctx context.Context, store ports.Store, options Options) (*Service, error) {
+	if options.MaxBatch < 0 || options.Timeout < 0 {
+		return nil, errors.New("MaxBatch and Timeout must not be negative")
+	}
+	options.MaxBatch = cmp.Or(options.MaxBatch, DefaultMaxBatch)
+	options.Timeout = cmp.Or(options.Timeout, DefaultTimeout)
+
+	s := &Service{store: store, options: options, clock: &clock{ask: store.Now, local: time.Now}, lastSeen: newLastSeen(options.StaleReads)}
+	s.lanes = newLanes(options.MaxBatch, options.Timeout, s.commit)
+	if err := s.syncClock(ctx); err != nil {
+		return nil, err
+	}
+	return s, nil
+}
+
+// Ready returns an error if a write would fail now.
+func (s *Service) Ready(ctx context.Context) error {
+	ctx, cancel := context.WithTimeout(ctx, s.options.Timeout)
+	defer cancel()
+	if err := s.store.Ping(ctx); err != nil {
+		return unavailable(err)
+	}
+	return nil
+}
+
+// Close refuses new writes, and waits for those that are queued. After it, and
+// after [Service.Run] has returned, the store can be closed.
+func (s *Service) Close() { s.lanes.close() }
+
+func (s *Service) now() time.Time {
+	if s.options.Now != nil {
+		return s.options.Now()
+	}
+	return s.clock.now()
+}
+
+// read runs one query of a tenant under the request's deadline.
+func read[T any](ctx context.Context, s *Service, tenant domain.Tenant, query func(context.Context) (T, error)) (T, error) {
+	var none T
+	if err := tenant.Check(); err != nil {
+		return none, err
+	}
+	ctx, cancel := context.WithTimeout(ctx, s.options.Timeout)
+	defer cancel()
+	result, err := query(ctx)
+	if err != nil {
+		return none, unavailable(err)
+	}
+	return result, nil
+}
+
+func (s *Service) load(ctx context.Context, tenant domain.Tenant, keys domain.Keys) (domain.Records, error) {
+	return read(ctx, s, tenant, func(ctx context.Context) (domain.Records, error) { return s.store.Load(ctx, tenant, keys) })
+}

@@ -1,0 +1,101 @@
+// Package breaker leaves a failing node alone until it answers again, so that
+// requests fail at once and do not each wait for their deadline.
+package breaker
+
+import (
+	"context"
+	"errors"
+	"log/slog"
+	"sync"
+	"sync/atomic"
+	"time"
+
+	"go.opentelemetry.io/otel/metric"
+
+	"github.com/orderd/orderd/internal/metrics"
+	"github.com/orderd/orderd/internal/pause"
+	"github.com/orderd/orderd/ports"
+)
+
+// ErrOpen is the error of a call that was not made.
+var ErrOpen = errors.New("the node is failing, and is left alone until it answers a probe")
+
+const (
+	failuresToOpen = 3
+	probeInterval  = 200 * time.Millisecond
+	probeTimeout   = time.Second
+)
+
+// A Breaker opens after three failures in a row. It then probes its node in the
+// background, so that no caller's request is spent on finding out.
+type Breaker struct {
+	node  string
+	label metric.MeasurementOption
+	probe func(context.Context) error
+
+	failures atomic.Int32
+	open     atomic.Bool
+
+	mu      sync.Mutex // orders the start of a prober with Close
+	life    context.Context
+	end     context.CancelFunc
+	probing sync.WaitGroup
+}
+
+// New returns a closed breaker. The node's name becomes a metric label, so it comes from a small set.
+func New(node string, probe func(context.Context) error) *Breaker {
+	b := &Breaker{node: node, label: metrics.Label("node", node), probe: probe}
+	b.life, b.end = context.WithCancel(context.Background())
+	metrics.OpenBreakers.Add(b.life, 0, b.label)
+	return b
+}
+
+// Do makes the call unless the breaker is open. Any error counts as a failure
+// of the node, except a caller hanging up and a store that says it is full.
+func (b *Breaker) Do(call func() error) error {
+	if b.open.Load() {
+		return ErrOpen
+	}
+	err := call()
+	switch {
+	case err == nil || errors.Is(err, ports.ErrFull):
+		b.failures.Store(0)
+	case errors.Is(err, context.Canceled):
+	case b.failures.Add(1) >= failuresToOpen && b.open.CompareAndSwap(false, true):
+		b.trip(err)
+	}
+	return err
+}
+
+// Close stops probing.
+func (b *Breaker) Close() {
+	b.mu.Lock()
+	b.end()
+	b.mu.Unlock()
+	b.probing.Wait()
+}
+
+func (b *Breaker) trip(cause error) {
+	b.mu.Lock()
+	defer b.mu.Unlock()
+	if b.life.Err() == nil {
+		slog.Warn("leaving a failing node alone", "node", b.node, "error", cause)
+		b.probing.Go(b.awaitRecovery)
+	}
+}
+
+func (b *Breaker) awaitRecovery() {
+	metrics.OpenBreakers.Add(b.life, 1, b.label)
+	defer metrics.OpenBreakers.Add(context.Background(), -1, b.label)
+	for pause.For(b.life, probeInterval) == nil {
+		ctx, cancel := context.WithTimeout(b.life, probeTimeout)
+		err := b.probe(ctx)
+		cancel()
+		if err == nil {
+			b.failures.Store(0)
+			b.open.Store(false)
+			slog.Info("a node answers again", "node", b.node)
+			return
+		}
+	}
+}

@@ -1,0 +1,69 @@
+package breaker
+
+import (
+	"context"
+	"sync"
+	"time"
+
+	"github.com/orderd/orderd/domain"
+	"github.com/orderd/orderd/ports"
+)
+
+// Store puts a store's commits and queries behind breakers. Each tenant has its
+// own, because on a cluster the tenants of one shard can fail while the rest go on.
+func Store(s ports.Store) ports.Store { return &store{Store: s} }
+
+type store struct {
+	ports.Store
+	breakers sync.Map // domain.Tenant to *Breaker
+}
+
+func (s *store) of(tenant domain.Tenant) *Breaker {
+	b, ok := s.breakers.Load(tenant)
+	if !ok {
+		b, _ = s.breakers.LoadOrStore(tenant, New("store", func(ctx context.Context) error {
+			_, err := s.Store.Load(ctx, tenant, domain.Keys{})
+			return err
+		}))
+	}
+	return b.(*Breaker)
+}
+
+func query[T any](b *Breaker, call func() (T, error)) (result T, err error) {
+	err = b.Do(func() error {
+		result, err = call()
+		return err
+	})
+	return result, err
+}
+
+func (s *store) Update(ctx context.Context, tenant domain.Tenant, decide ports.Decide) error {
+	return s.of(tenant).Do(func() error { return s.Store.Update(ctx, tenant, decide) })
+}
+
+func (s *store) Load(ctx context.Context, tenant domain.Tenant, keys domain.Keys) (domain.Records, error) {
+	return query(s.of(tenant), func() (domain.Records, error) { return s.Store.Load(ctx, tenant, keys) })
+}
+
+func (s *store) Items(ctx context.Context, tenant domain.Tenant, after string, limit int) ([]domain.Item, error) {
+	return query(s.of(tenant), func() ([]domain.Item, error) { return s.Store.Items(ctx, tenant, after, limit) })
+}
+
+func (s *store) Orders(ctx context.Context, tenant domain.Tenant, q ports.OrderQuery, limit int) ([]domain.Order, error) {
+	return query(s.of(tenant), func() ([]domain.Order, error) { return s.Store.Orders(ctx, tenant, q, limit) })
+}
+
+func (s *store) Holds(ctx context.Context, tenant domain.Tenant, after ports.Hold, due time.Time, limit int) ([]ports.Hold, error) {
+	return query(s.of(tenant), func() ([]ports.Hold, error) { return s.Store.Holds(ctx, tenant, after, due, limit) })
+}
+
+func (s *store) Events(ctx context.Context, tenant domain.Tenant, after uint64, limit int) ([]domain.Event, error) {
+	return query(s.of(tenant), func() ([]domain.Event, error) { return s.Store.Events(ctx, tenant, after, limit) })
+}
+
+func (s *store) Close() error {
+	for _, b := range s.breakers.Range {
+		b.(*Breaker).Close()
+	}
+	return s.Store.Close()
+}

@@ -1,0 +1,70 @@
+package guard
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"time"
+
+	"github.com/orderd/orderd/domain"
+	"github.com/orderd/orderd/internal/metrics"
+	"github.com/orderd/orderd/internal/pause"
+	"github.com/orderd/orderd/ports"
+)
+
+var (
+	resendWaits  = []time.Duration{10 * time.Millisecond, 30 * time.Millisecond, 100 * time.Millisecond, 300 * time.Millisecond}
+	afterUnknown = metrics.Label("reason", "unknown_outcome")
+)
+
+func commit(ctx context.Context, attempt Attempt, from Version, change *domain.Change) error {
+	to := from.next()
+	sendCtx, cancel := firstHalf(ctx)
+	current, err := attempt.Commit(sendCtx, from, to, change)
+	cancel()
+	switch {
+	case errors.Is(err, ports.ErrUnknownOutcome):
+		return resend(ctx, attempt, from, to, change, err)
+	case err != nil:
+		return err
+	}
+	// Only one copy was sent and it was answered, so a version too new to tell is a lost race too.
+	if applied, _ := current.includes(to); !applied {
+		return ErrLostRace
+	}
+	return nil
+}
+
+// firstHalf leaves half of the time for finding out what became of a commit that is not answered.
+func firstHalf(ctx context.Context) (context.Context, context.CancelFunc) {
+	deadline, ok := ctx.Deadline()
+	if !ok {
+		return ctx, func() {}
+	}
+	return context.WithTimeout(ctx, time.Until(deadline)/2)
+}
+
+// resend settles a commit whose outcome is unknown by sending it again. The
+// guard lets at most one copy apply, and the tenant's recent commit IDs say
+// whether one did. Whatever else goes wrong, the outcome stays unknown.
+func resend(ctx context.Context, attempt Attempt, from, to Version, change *domain.Change, unknown error) error {
+	for _, wait := range resendWaits {
+		if pause.About(ctx, wait) != nil {
+			break
+		}
+		metrics.Retries.Add(ctx, 1, afterUnknown)
+		current, err := attempt.Commit(ctx, from, to, change)
+		if err != nil || current == from {
+			continue // The first copy may still be on its way.
+		}
+		switch applied, known := current.includes(to); {
+		case applied:
+			return nil
+		case known:
+			return ErrLostRace
+		default:
+			return fmt.Errorf("too many commits have followed to tell: %w", unknown)
+		}
+	}
+	return unknown
+}

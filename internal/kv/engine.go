@@ -1,0 +1,103 @@
+// Package kv is a [ports.Archive] over any key-value engine. It owns what the
+// memory, embedded, Redis and etcd adapters share: the tables, the encoding of
+// records, the indexes and the queries. An engine only moves bytes.
+package kv
+
+import (
+	"context"
+	"time"
+
+	"github.com/orderd/orderd/domain"
+)
+
+// A Table holds one kind of entry for each tenant. Its letter is part of the storage format.
+type Table byte
+
+// The tables. Those marked ordered are read by [Source.Scan], and the others by [Source.Get]; Items is read by both.
+const (
+	Versions Table = 'v' // one entry with an empty name: the guard
+	Feeds    Table = 'f' // one entry with an empty name
+	Items    Table = 'i' // by SKU; ordered
+	Orders   Table = 'o' // by ID
+	Tallies  Table = 't' // by SKU and customer
+	Receipts Table = 'r' // by key
+	Events   Table = 'e' // by number, in eight bytes; ordered
+
+	// The indexes are ordered, their values are empty, and their names end in an order's ID.
+	BySeq      Table = 's'
+	ByCustomer Table = 'c'
+	ByExpiry   Table = 'h'
+)
+
+// A Key names an entry of one tenant. Names are arbitrary bytes.
+type Key struct {
+	Table Table
+	Name  string
+}
+
+// An Entry is a name and its value.
+type Entry struct {
+	Name  string
+	Value []byte
+}
+
+// A Write sets or deletes one entry.
+type Write struct {
+	Key
+	Value     []byte
+	Delete    bool
+	ExpiresAt time.Time // for a receipt: when the engine may drop it
+}
+
+// A Range is up to Limit names from From up to, but without, To. An empty To is the end of the table.
+type Range struct {
+	From, To string
+	Reverse  bool
+	Limit    int
+}
+
+// A Source reads tables. Nobody modifies the values that it returns.
+type Source interface {
+	// Get returns the keys' values as they stood at one moment, with nil for those that are absent.
+	Get(ctx context.Context, tenant domain.Tenant, keys []Key) ([][]byte, error)
+	// Scan returns a range of an ordered table, as it stood at one moment.
+	Scan(ctx context.Context, tenant domain.Tenant, table Table, r Range) ([]Entry, error)
+	// Walk visits all of Items, Orders, Tallies or Receipts, a page at a time, in any order.
+	Walk(ctx context.Context, tenant domain.Tenant, table Table, visit func([]Entry) error) error
+	// Tenants is [ports.Reader.Tenants].
+	Tenants(ctx context.Context) ([]domain.Tenant, error)
+}
+
+// A Txn is one attempt to change one tenant.
+type Txn interface {
+	// Get is [Source.Get].
+	Get(ctx context.Context, keys []Key) ([][]byte, error)
+	// Commit applies the writes, which name no key twice and include the new
+	// version, if the stored version is expected (nil for none). It returns the
+	// version stored afterwards, and reports errors as [guard.Attempt] says.
+	Commit(ctx context.Context, expected []byte, writes []Write) ([]byte, error)
+	// Close lets go of whatever the attempt still holds.
+	Close()
+}
+
+// An Engine stores tables. The methods without comments are those of [ports.Archive].
+type Engine interface {
+	Source
+
+	// Begin starts an attempt; see [guard.Locker.Begin].
+	Begin(tenant domain.Tenant, takeTurn bool) Txn
+
+	// Mark returns a value that belongs to the whole store, or "" if it was never set.
+	Mark(ctx context.Context, name string) (string, error)
+	// SetMark durably sets such a value.
+	SetMark(ctx context.Context, name, value string) error
+
+	Snapshot(ctx context.Context, read func(Source) error) error
+	Erase(ctx context.Context) error
+	Now(ctx context.Context) (time.Time, error)
+	Ping(ctx context.Context) error
+	Close() error
+}
+
+// PageSize is how many entries a walk holds at a time.
+const PageSize = 500

@@ -1,0 +1,108 @@
+package kv
+
+import (
+	"encoding/binary"
+	"errors"
+	"slices"
+	"time"
+)
+
+var errCorrupt = errors.New("a stored record is damaged: run orderd audit, and restore a backup")
+
+// An encoder appends fields: numbers as varints, text after its length, and
+// times as milliseconds since 1970, with 0 for the zero time.
+type encoder []byte
+
+func (e encoder) uint(n uint64) encoder { return binary.AppendUvarint(e, n) }
+func (e encoder) int(n int64) encoder   { return binary.AppendVarint(e, n) }
+func (e encoder) count(n int) encoder   { return e.uint(uint64(n)) }
+func (e encoder) text(s string) encoder { return append(e.count(len(s)), s...) }
+func (e encoder) raw(b []byte) encoder  { return append(e, b...) }
+
+// fixed takes eight bytes, which sort as the numbers do.
+func (e encoder) fixed(n uint64) encoder { return binary.BigEndian.AppendUint64(e, n) }
+
+func (e encoder) time(t time.Time) encoder { return e.int(millis(t)) }
+
+func millis(t time.Time) int64 {
+	if t.IsZero() {
+		return 0
+	}
+	return t.UnixMilli()
+}
+
+// A decoder reads what an encoder wrote. After its first failure it returns
+// zeros, so that a record's decoder needs to check only once, at the end.
+type decoder struct {
+	rest   []byte
+	failed bool
+}
+
+func (d *decoder) fail() { d.rest, d.failed = nil, true }
+
+func (d *decoder) uint() uint64 {
+	n, size := binary.Uvarint(d.rest)
+	if size <= 0 {
+		d.fail()
+		return 0
+	}
+	d.rest = d.rest[size:]
+	return n
+}
+
+func (d *decoder) int() int64 {
+	zigzag := d.uint()
+	return int64(zigzag>>1) ^ -int64(zigzag&1)
+}
+
+// count reads the length of something whose parts take a byte or more each, so
+// a damaged length cannot cause a large allocation.
+func (d *decoder) count() int {
+	n := d.uint()
+	if n > uint64(len(d.rest)) {
+		d.fail()
+		return 0
+	}
+	return int(n)
+}
+
+func (d *decoder) raw(size int) []byte {
+	if size > len(d.rest) {
+		d.fail()
+		return make([]byte, size)
+	}
+	b := d.rest[:size]
+	d.rest = d.rest[size:]
+	return b
+}
+
+func (d *decoder) text() string  { return string(d.raw(d.count())) }
+func (d *decoder) fixed() uint64 { return binary.BigEndian.Uint64(d.raw(8)) }
+
+func (d *decoder) time() time.Time {
+	if ms := d.int(); ms != 0 {
+		return time.UnixMilli(ms).UTC()
+	}
+	return time.Time{}
+}
+
+func (d *decoder) finish() error {
+	if d.failed || len(d.rest) > 0 {
+		return errCorrupt
+	}
+	return nil
+}
+
+// An enum stores each of a fixed list of words as its index.
+type enum[T ~string] []T
+
+func (words enum[T]) encode(e encoder, word T) encoder { return e.count(slices.Index(words, word)) }
+
+func (words enum[T]) decode(d *decoder) T {
+	i := d.uint()
+	if i >= uint64(len(words)) {
+		d.fail()
+		return ""
+	}
+	return words[i]
+}

@@ -1,0 +1,174 @@
+package kv
+
+import (
+	"context"
+	"time"
+
+	"github.com/orderd/orderd/domain"
+)
+
+// A FlatSource reads one ordered space of keys. Each call sees one moment.
+type FlatSource interface {
+	// Get returns the keys' values, with nil for those that are absent.
+	Get(ctx context.Context, keys []string) ([][]byte, error)
+	// Scan returns a range of the space; its To is never empty.
+	Scan(ctx context.Context, r Range) ([]Entry, error)
+}
+
+// A FlatWrite sets or deletes one key of a flat space.
+type FlatWrite struct {
+	Key    string
+	Value  []byte
+	Delete bool
+}
+
+// A FlatStore is one ordered space of keys, with no clock of its own.
+type FlatStore interface {
+	FlatSource
+
+	// Swap atomically and durably applies the writes if the value under guard is
+	// expected (nil for none), and otherwise returns the value that is there. Its
+	// error wraps [ports.ErrUnknownOutcome] unless it certainly wrote nothing.
+	Swap(ctx context.Context, guard string, expected []byte, writes []FlatWrite) (applied bool, found []byte, err error)
+	// Clear durably deletes the keys from from up to, but without, to.
+	Clear(ctx context.Context, from, to string) error
+	// Snapshot runs read against the space as it stood at one moment.
+	Snapshot(ctx context.Context, read func(FlatSource) error) error
+
+	Ping(ctx context.Context) error
+	Close() error
+}
+
+// The layout of a flat space:
+//
+//	m/<name>                      a mark
+//	t/<tenant>/<table><name>      an entry
+//	v/<tenant>                    a tenant's version, kept apart so that tenants can be listed
+const (
+	markPrefix    = "m/"
+	entryPrefix   = "t/"
+	versionPrefix = "v/"
+)
+
+func flatKey(tenant domain.Tenant, key Key) string {
+	if key.Table == Versions {
+		return versionPrefix + string(tenant)
+	}
+	return entryPrefix + string(tenant) + "/" + string(rune(key.Table)) + key.Name
+}
+
+// prefixEnd returns the first key after all that start with prefix, which ends in an ASCII character.
+func prefixEnd(prefix string) string {
+	return prefix[:len(prefix)-1] + string(rune(prefix[len(prefix)-1]+1))
+}
+
+// Flat lays the tables out in one ordered space of keys.
+func Flat(store FlatStore) Engine { return flatEngine{flatSource{store}, store} }
+
+type flatSource struct{ space FlatSource }
+
+func (s flatSource) Get(ctx context.Context, tenant domain.Tenant, keys []Key) ([][]byte, error) {
+	flat := make([]string, len(keys))
+	for i, key := range keys {
+		flat[i] = flatKey(tenant, key)
+	}
+	return s.space.Get(ctx, flat)
+}
+
+func (s flatSource) Scan(ctx context.Context, tenant domain.Tenant, table Table, r Range) ([]Entry, error) {
+	return s.scanUnder(ctx, flatKey(tenant, Key{Table: table}), r)
+}
+
+func (s flatSource) scanUnder(ctx context.Context, prefix string, r Range) ([]Entry, error) {
+	to := prefix + r.To
+	if r.To == "" {
+		to = prefixEnd(prefix)
+	}
+	if r.From, r.To = prefix+r.From, to; r.From >= r.To {
+		return nil, nil
+	}
+	entries, err := s.space.Scan(ctx, r)
+	for i := range entries {
+		entries[i].Name = entries[i].Name[len(prefix):]
+	}
+	return entries, err
+}
+
+func (s flatSource) Walk(ctx context.Context, tenant domain.Tenant, table Table, visit func([]Entry) error) error {
+	return scanAll(ctx, s, tenant, table, visit)
+}
+
+func (s flatSource) Tenants(ctx context.Context) ([]domain.Tenant, error) {
+	var tenants []domain.Tenant
+	err := eachPage(func(r Range) ([]Entry, error) { return s.scanUnder(ctx, versionPrefix, r) }, func(page []Entry) error {
+		for _, entry := range page {
+			tenants = append(tenants, domain.Tenant(entry.Name))
+		}
+		return nil
+	})
+	return tenants, err
+}
+
+type flatEngine struct {
+	flatSource
+	store FlatStore
+}
+
+// Begin has no turn to take: a flat store has one process, or a lock around every update.
+func (e flatEngine) Begin(tenant domain.Tenant, _ bool) Txn { return flatTxn{e, tenant} }
+
+func (e flatEngine) Mark(ctx context.Context, name string) (string, error) {
+	values, err := e.store.Get(ctx, []string{markPrefix + name})
+	if err != nil {
+		return "", err
+	}
+	return string(values[0]), nil
+}
+
+func (e flatEngine) SetMark(ctx context.Context, name, value string) error {
+	// Nothing is ever stored under the bare prefix, so this guard always holds.
+	_, _, err := e.store.Swap(ctx, markPrefix, nil, []FlatWrite{{Key: markPrefix + name, Value: []byte(value)}})
+	return err
+}
+
+func (e flatEngine) Snapshot(ctx context.Context, read func(Source) error) error {
+	return e.store.Snapshot(ctx, func(space FlatSource) error { return read(flatSource{space}) })
+}
+
+func (e flatEngine) Erase(ctx context.Context) error {
+	return e.store.Clear(ctx, entryPrefix, prefixEnd(versionPrefix))
+}
+
+func (flatEngine) Now(context.Context) (time.Time, error) { return time.Now(), nil }
+func (e flatEngine) Ping(ctx context.Context) error       { return e.store.Ping(ctx) }
+func (e flatEngine) Close() error                         { return e.store.Close() }
+
+type flatTxn struct {
+	engine flatEngine
+	tenant domain.Tenant
+}
+
+func (t flatTxn) Get(ctx context.Context, keys []Key) ([][]byte, error) {
+	return t.engine.Get(ctx, t.tenant, keys)
+}
+
+func (t flatTxn) Commit(ctx context.Context, expected []byte, writes []Write) ([]byte, error) {
+	var version []byte
+	now := time.Now()
+	flat := make([]FlatWrite, len(writes))
+	for i, w := range writes {
+		// Storing a receipt that has lapsed removes it, which is how a sweep works.
+		lapsed := !w.ExpiresAt.IsZero() && !now.Before(w.ExpiresAt)
+		flat[i] = FlatWrite{Key: flatKey(t.tenant, w.Key), Value: w.Value, Delete: w.Delete || lapsed}
+		if w.Table == Versions {
+			version = w.Value
+		}
+	}
+	applied, found, err := t.engine.store.Swap(ctx, flatKey(t.tenant, Key{Table: Versions}), expected, flat)
+	if applied {
+		return version, err
+	}
+	return found, err
+}
+
+func (flatTxn) Close() {}

@@ -1,0 +1,60 @@
+package kv
+
+import (
+	"time"
+
+	"github.com/orderd/orderd/domain"
+	"github.com/orderd/orderd/ports"
+)
+
+// An index lists orders by a name that is made from the order and ends in a number and its ID.
+type index struct {
+	table Table
+	title string
+	// name returns "" for an order that the index leaves out.
+	name func(*domain.Order) string
+}
+
+var (
+	bySeq = index{BySeq, "index of orders", func(o *domain.Order) string {
+		return indexName("", o.Seq, o.ID)
+	}}
+	byCustomer = index{ByCustomer, "index by customer", func(o *domain.Order) string {
+		return indexName(customerPrefix(o.CustomerID), o.Seq, o.ID)
+	}}
+	byExpiry = index{ByExpiry, "index of holds", func(o *domain.Order) string {
+		if !o.Status.Unpaid() {
+			return ""
+		}
+		return holdName(ports.Hold{ExpiresAt: o.ExpiresAt, OrderID: o.ID})
+	}}
+
+	indexes = []index{bySeq, byCustomer, byExpiry}
+)
+
+const indexTail = 8 + len(domain.OrderID{})
+
+func indexName(prefix string, number uint64, id domain.OrderID) string {
+	return string(append(make(encoder, 0, 64), prefix...).fixed(number).raw(id[:]))
+}
+
+func splitIndexName(name string) (uint64, domain.OrderID, error) {
+	d := decoder{rest: []byte(name[max(0, len(name)-indexTail):])}
+	number, id := d.fixed(), d.orderID()
+	return number, id, d.finish()
+}
+
+// customerPrefix ends in a byte that no customer ID holds, so one customer's range never takes in another's.
+func customerPrefix(customerID string) string { return customerID + "\x00" }
+
+func holdName(h ports.Hold) string { return indexName("", uint64(millis(h.ExpiresAt)), h.OrderID) }
+
+func decodeHold(entry Entry) (ports.Hold, error) {
+	ms, id, err := splitIndexName(entry.Name)
+	return ports.Hold{ExpiresAt: time.UnixMilli(int64(ms)).UTC(), OrderID: id}, err
+}
+
+func seqName(seq uint64) string { return string(make(encoder, 0, 8).fixed(seq)) }
+
+// successor returns the first name that sorts after the given one.
+func successor(name string) string { return name + "\x00" }
