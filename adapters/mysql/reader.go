@@ -1,0 +1,89 @@
+package mysql
+
+import (
+	"context"
+	"database/sql"
+	"time"
+
+	"gorm.io/gorm"
+
+	"github.com/orderd/orderd/domain"
+	"github.com/orderd/orderd/internal/guard"
+	"github.com/orderd/orderd/internal/sqldb"
+	"github.com/orderd/orderd/ports"
+)
+
+// A source is the database as it stands, or a transaction on it.
+type source interface {
+	ORM(ctx context.Context) *gorm.DB
+	Query(ctx context.Context, b *sqldb.Batch) error
+}
+
+// A reader is a [ports.Reader] over a source.
+type reader struct {
+	source
+	*tables
+}
+
+func (r reader) Load(ctx context.Context, tenant domain.Tenant, keys domain.Keys) (domain.Records, error) {
+	found, _, err := r.load(ctx, tenant, keys, "")
+	return found, err
+}
+
+// load reads the tenant's row, with the given locking clause, and then the records.
+func (r reader) load(ctx context.Context, tenant domain.Tenant, keys domain.Keys, locking string) (found domain.Records, version guard.Version, err error) {
+	var b sqldb.Batch
+	b.Add("SELECT version, commits, last_event, trimmed_event, trimmed_stamp FROM "+r.tenants+" WHERE tenant = ?"+locking, string(tenant))
+	b.EndQuery(func(rows *sql.Rows) error {
+		return rows.Scan(&version.Number, &version.Commits, &found.Feed.Last, &found.Feed.Trimmed.Seq, &found.Feed.Trimmed.Stamp)
+	})
+	r.orders.fetch(&b, tenant, "by_id", oneOf("id", keys.Orders, func(id *domain.OrderID) any { return id[:] }), &found.Orders)
+	r.stock.fetch(&b, tenant, "PRIMARY", bySKU(keys.SKUs), &found.Items)
+	r.tallies.fetch(&b, tenant, "PRIMARY", byTallyKey(keys.Tallies), &found.Tallies)
+	r.receipts.fetch(&b, tenant, "PRIMARY", byReceiptKey(keys.Receipts), &found.Receipts)
+	if err := r.Query(ctx, &b); err != nil {
+		return domain.Records{}, guard.Version{}, err
+	}
+	return found, version, nil
+}
+
+func (r reader) Items(ctx context.Context, tenant domain.Tenant, after string, limit int) ([]domain.Item, error) {
+	return r.stock.list(r.ORM(ctx).Where("sku > ?", []byte(after)).Order("sku"), tenant, "PRIMARY", limit)
+}
+
+func (r reader) Orders(ctx context.Context, tenant domain.Tenant, query ports.OrderQuery, limit int) ([]domain.Order, error) {
+	orders, index := r.ORM(ctx).Order("seq DESC"), "PRIMARY"
+	if query.CustomerID != "" {
+		orders, index = orders.Where("customer_id = ?", query.CustomerID), "by_customer"
+	}
+	if query.Before != 0 {
+		orders = orders.Where("seq < ?", query.Before)
+	}
+	return r.orders.list(orders, tenant, index, limit)
+}
+
+func (r reader) Holds(ctx context.Context, tenant domain.Tenant, after ports.Hold, due time.Time, limit int) ([]ports.Hold, error) {
+	query := r.ORM(ctx).Table(r.orders.through("by_expiry")).Where("tenant = ? AND expires_at <= ?", tenant, due.Truncate(time.Millisecond))
+	if !after.ExpiresAt.IsZero() {
+		query = query.Where("expires_at > ? OR (expires_at = ? AND id > ?)", after.ExpiresAt, after.ExpiresAt, after.OrderID[:])
+	}
+	var rows []struct {
+		ExpiresAt time.Time
+		ID        []byte
+	}
+	err := query.Select("expires_at, id").Order("expires_at, id").Limit(limit).Find(&rows).Error
+	var holds []ports.Hold
+	for _, row := range rows {
+		holds = append(holds, ports.Hold{ExpiresAt: row.ExpiresAt, OrderID: domain.OrderID(row.ID)})
+	}
+	return holds, err
+}
+
+func (r reader) Events(ctx context.Context, tenant domain.Tenant, after uint64, limit int) ([]domain.Event, error) {
+	return r.events.list(r.ORM(ctx).Where("seq > ?", after).Order("seq"), tenant, "PRIMARY", limit)
+}
+
+func (r reader) Tenants(ctx context.Context) (tenants []domain.Tenant, err error) {
+	err = r.ORM(ctx).Table(r.tenants).Order("tenant").Pluck("tenant", &tenants).Error
+	return tenants, err
+}

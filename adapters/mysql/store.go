@@ -1,0 +1,96 @@
+// Package mysql keeps orderd's records in MySQL 8.0 or later, or MariaDB 10.11
+// or later, in tables that people can query.
+//
+// A commit is one transaction that begins by advancing the tenant's version with
+// UPDATE ... WHERE version = ?. Loading takes one round trip and committing two,
+// however many orders the commit carries.
+package mysql
+
+import (
+	"context"
+	"crypto/tls"
+	"embed"
+	"time"
+
+	"gorm.io/gorm/clause"
+
+	"github.com/orderd/orderd/internal/guard"
+	"github.com/orderd/orderd/internal/namespace"
+	"github.com/orderd/orderd/internal/sqldb"
+	"github.com/orderd/orderd/ports"
+)
+
+//go:embed migrations
+var migrations embed.FS
+
+// Config says where the store is.
+type Config struct {
+	// DSN is user:password@tcp(host:3306)/database. The database must exist.
+	// What it says about character sets, time zones, sql_mode and autocommit is overridden.
+	DSN string
+
+	// Namespace begins the name of every table. It is "orderd" if empty.
+	Namespace string
+
+	// TLS, if not nil, is required of the server, whatever the DSN says.
+	TLS *tls.Config
+}
+
+type store struct {
+	reader
+	guard.Locker
+	db *sqldb.DB
+}
+
+// Open connects, and creates or migrates the namespace's tables. It logs a
+// warning for each server setting that can lose acknowledged writes.
+func Open(ctx context.Context, config Config) (ports.Archive, error) {
+	prefix, err := namespace.Clean(config.Namespace)
+	if err != nil {
+		return nil, err
+	}
+	db, err := sqldb.Open(config.DSN, config.TLS)
+	if err != nil {
+		return nil, err
+	}
+	if err := db.Prepare(ctx, prefix, migrations); err != nil {
+		_ = db.Close()
+		return nil, err
+	}
+	s := &store{reader: reader{source: db, tables: newTables(prefix)}, db: db}
+	s.Begin = s.begin
+	return s, nil
+}
+
+func (s *store) Now(ctx context.Context) (time.Time, error) { return s.db.Now(ctx) }
+func (s *store) Ping(ctx context.Context) error             { return s.db.Writable(ctx) }
+func (s *store) Close() error                               { return s.db.Close() }
+
+// A mark is a fact about the whole store.
+type mark struct {
+	Name  string `gorm:"primaryKey"`
+	IsSet bool
+}
+
+const restoringMark = "restoring"
+
+func (s *store) Restoring(ctx context.Context) (bool, error) {
+	var found mark
+	err := s.db.ORM(ctx).Table(s.marks).Where("name = ?", restoringMark).Find(&found).Error
+	return found.IsSet, err
+}
+
+func (s *store) SetRestoring(ctx context.Context, restoring bool) error {
+	upsert := clause.OnConflict{UpdateAll: true}
+	return sqldb.Explain(s.db.ORM(ctx).Table(s.marks).Clauses(upsert).Create(&mark{Name: restoringMark, IsSet: restoring}).Error)
+}
+
+// Erase empties the table of tenants last, so that a store that is half erased does not look empty.
+func (s *store) Erase(ctx context.Context) error {
+	for _, name := range []string{s.orders.name, s.events.name, s.stock.name, s.tallies.name, s.receipts.name, s.tenants} {
+		if err := s.db.ORM(ctx).Exec("TRUNCATE TABLE " + name).Error; err != nil {
+			return err
+		}
+	}
+	return nil
+}

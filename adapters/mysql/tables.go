@@ -1,0 +1,159 @@
+package mysql
+
+import (
+	"database/sql"
+	"strings"
+
+	"gorm.io/gorm"
+
+	"github.com/orderd/orderd/domain"
+	"github.com/orderd/orderd/internal/sqldb"
+)
+
+// tables are those of one namespace.
+type tables struct {
+	tenants, marks string
+
+	orders   table[domain.Order]
+	stock    table[domain.Item]
+	tallies  table[domain.Tally]
+	receipts table[domain.Receipt]
+	events   table[domain.Event]
+}
+
+func newTables(prefix string) *tables {
+	return &tables{
+		tenants: prefix + "_tenants",
+		marks:   prefix + "_marks",
+
+		orders:   newTable(prefix+"_orders", orderKey, orderState, orderValues, scanOrder),
+		stock:    newTable(prefix+"_stock", "sku", itemState, itemValues, scanItem),
+		tallies:  newTable(prefix+"_tallies", "sku, customer_id", "limit_since, units", tallyValues, scanTally),
+		receipts: newTable(prefix+"_receipts", "key_hash", receiptState, receiptValues, scanReceipt),
+		events:   newTable(prefix+"_events", "seq", eventState, eventValues, scanEvent),
+	}
+}
+
+// A table maps one kind of record to rows, without the reflection that a GORM model costs for each.
+type table[T any] struct {
+	name    string
+	columns string // all but the tenant
+	row     string // the placeholders of one row, the tenant's first
+	replace string // the clause that makes an INSERT replace a row's state
+
+	values func(into []any, record *T) []any
+	scan   func(*sql.Rows) (T, error)
+}
+
+// newTable takes the columns that never change and those that can. Values and scan follow that order.
+func newTable[T any](name, fixed, state string, values func([]any, *T) []any, scan func(*sql.Rows) (T, error)) table[T] {
+	var assignments []string
+	for column := range strings.SplitSeq(state, ", ") {
+		// MySQL prefers a row alias to VALUES(), but MariaDB has none.
+		assignments = append(assignments, column+" = VALUES("+column+")")
+	}
+	columns := fixed + ", " + state
+	return table[T]{
+		name: name, columns: columns, values: values, scan: scan,
+		row:     "(?" + strings.Repeat(",?", strings.Count(columns, ",")+1) + ")",
+		replace: " ON DUPLICATE KEY UPDATE " + strings.Join(assignments, ", "),
+	}
+}
+
+// through names the table and the index to use. The statistics of a table that
+// grows by thousands of rows a second are too stale for the optimiser to choose.
+func (t *table[T]) through(index string) string { return t.name + " FORCE INDEX (" + index + ")" }
+
+func (t *table[T]) insert(b *sqldb.Batch, tenant domain.Tenant, records []T) {
+	t.write(b, tenant, records, "")
+}
+
+func (t *table[T]) upsert(b *sqldb.Batch, tenant domain.Tenant, records []T) {
+	t.write(b, tenant, records, t.replace)
+}
+
+func (t *table[T]) write(b *sqldb.Batch, tenant domain.Tenant, records []T, onDuplicate string) {
+	if len(records) == 0 {
+		return
+	}
+	b.Add("INSERT INTO " + t.name + " (tenant, " + t.columns + ") VALUES ")
+	row := []any{string(tenant)}
+	sqldb.List(b, records, func(record *T) {
+		row = t.values(row[:1], record)
+		b.Add(t.row, row...)
+	})
+	b.Add(onDuplicate)
+	b.End()
+}
+
+// A match adds the condition that picks some of a tenant's rows. It is nil if it would pick none.
+type match func(*sqldb.Batch)
+
+func oneOf[K any](column string, keys []K, value func(*K) any) match {
+	if len(keys) == 0 {
+		return nil
+	}
+	return func(b *sqldb.Batch) {
+		b.Add(column + " IN (")
+		sqldb.List(b, keys, func(key *K) { b.Add("?", value(key)) })
+		b.Add(")")
+	}
+}
+
+func bySKU(skus []string) match { return oneOf("sku", skus, func(sku *string) any { return *sku }) }
+
+func byReceiptKey(keys []domain.ReceiptKey) match {
+	return oneOf("key_hash", keys, func(key *domain.ReceiptKey) any { return key[:] })
+}
+
+func byTallyKey(keys []domain.TallyKey) match {
+	if len(keys) == 0 {
+		return nil
+	}
+	return func(b *sqldb.Batch) {
+		b.Add("(sku, customer_id) IN (")
+		sqldb.List(b, keys, func(key *domain.TallyKey) { b.Add("(?,?)", key.SKU, key.CustomerID) })
+		b.Add(")")
+	}
+}
+
+// fetch adds the query that appends the matching records to found.
+func (t *table[T]) fetch(b *sqldb.Batch, tenant domain.Tenant, index string, where match, found *[]T) {
+	if where == nil {
+		return
+	}
+	b.Add("SELECT "+t.columns+" FROM "+t.through(index)+" WHERE tenant = ? AND ", string(tenant))
+	where(b)
+	b.EndQuery(func(rows *sql.Rows) error {
+		record, err := t.scan(rows)
+		*found = append(*found, record)
+		return err
+	})
+}
+
+// remove uses the form of DELETE that accepts an index hint.
+func (t *table[T]) remove(b *sqldb.Batch, tenant domain.Tenant, where match) {
+	if where == nil {
+		return
+	}
+	b.Add("DELETE "+t.name+" FROM "+t.through("PRIMARY")+" WHERE tenant = ? AND ", string(tenant))
+	where(b)
+	b.End()
+}
+
+// list returns the tenant's records that the query picks, in its order.
+func (t *table[T]) list(query *gorm.DB, tenant domain.Tenant, index string, limit int) (records []T, err error) {
+	rows, err := query.Table(t.through(index)).Select(t.columns).Where("tenant = ?", tenant).Limit(limit).Rows()
+	if err != nil {
+		return nil, err
+	}
+	defer rows.Close()
+	for rows.Next() {
+		record, err := t.scan(rows)
+		if err != nil {
+			return nil, err
+		}
+		records = append(records, record)
+	}
+	return records, rows.Err()
+}

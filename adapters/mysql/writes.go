@@ -1,0 +1,61 @@
+package mysql
+
+import (
+	"github.com/orderd/orderd/domain"
+	"github.com/orderd/orderd/internal/guard"
+	"github.com/orderd/orderd/internal/sqldb"
+)
+
+// advance returns the guard: a statement that changes one row only if the tenant's version is from.
+func (t *tables) advance(tenant domain.Tenant, from, to guard.Version, feed domain.Feed) *sqldb.Batch {
+	const assignments = " SET version = ?, commits = ?, last_event = ?, trimmed_event = ?, trimmed_stamp = ?"
+	values := []any{to.Number, []byte(to.Commits), feed.Last, feed.Trimmed.Seq, feed.Trimmed.Stamp}
+	b := new(sqldb.Batch)
+	if from == (guard.Version{}) {
+		b.Add("INSERT INTO "+t.tenants+assignments+", tenant = ?", append(values, string(tenant))...)
+	} else {
+		b.Add("UPDATE "+t.tenants+assignments+" WHERE tenant = ? AND version = ? AND commits = ?",
+			append(values, string(tenant), from.Number, []byte(from.Commits))...)
+	}
+	return b
+}
+
+// writes returns the statements that store a change: at most one for each kind of write.
+func (t *tables) writes(tenant domain.Tenant, change *domain.Change) *sqldb.Batch {
+	b := new(sqldb.Batch)
+	t.orders.remove(b, tenant, oneOf("seq", change.RemovedOrders, func(o *domain.Order) any { return o.Seq }))
+	t.orders.insert(b, tenant, change.NewOrders)
+	t.orders.upsert(b, tenant, revised(change.RevisedOrders))
+
+	t.stock.remove(b, tenant, bySKU(change.RemovedSKUs))
+	t.stock.upsert(b, tenant, change.Items)
+
+	counting, spent := splitTallies(change.Tallies)
+	t.tallies.remove(b, tenant, byTallyKey(spent))
+	t.tallies.upsert(b, tenant, counting)
+
+	t.receipts.upsert(b, tenant, change.Receipts)
+
+	t.events.remove(b, tenant, oneOf("seq", change.RemovedEvents, func(seq *uint64) any { return *seq }))
+	t.events.insert(b, tenant, change.Events)
+	return b
+}
+
+func revised(revisions []domain.Revision) []domain.Order {
+	orders := make([]domain.Order, len(revisions))
+	for i := range revisions {
+		orders[i] = revisions[i].After
+	}
+	return orders
+}
+
+func splitTallies(tallies []domain.Tally) (counting []domain.Tally, spent []domain.TallyKey) {
+	for _, tally := range tallies {
+		if tally.Units == 0 {
+			spent = append(spent, tally.TallyKey)
+		} else {
+			counting = append(counting, tally)
+		}
+	}
+	return counting, spent
+}

@@ -1,0 +1,75 @@
+package sqldb
+
+import (
+	"context"
+	"database/sql"
+	"errors"
+	"strings"
+)
+
+// A Batch is statements that travel in one round trip. The server stops at the
+// first that fails. The driver escapes the values. The zero Batch is empty.
+type Batch struct {
+	text  strings.Builder
+	args  []any
+	scans []func(*sql.Rows) error
+}
+
+// Add appends a part of a statement, with a value for each of its placeholders.
+func (b *Batch) Add(text string, args ...any) {
+	b.text.WriteString(text)
+	b.args = append(b.args, args...)
+}
+
+// End ends a statement that returns no rows.
+func (b *Batch) End() { b.text.WriteByte(';') }
+
+// EndQuery ends a query, whose rows will each be handed to scan.
+func (b *Batch) EndQuery(scan func(*sql.Rows) error) {
+	b.End()
+	b.scans = append(b.scans, scan)
+}
+
+// List calls add for each element, with commas between.
+func List[T any](b *Batch, elements []T, add func(*T)) {
+	for i := range elements {
+		if i > 0 {
+			b.text.WriteByte(',')
+		}
+		add(&elements[i])
+	}
+}
+
+// A querier is a pool or one of its connections.
+type querier interface {
+	QueryContext(ctx context.Context, query string, args ...any) (*sql.Rows, error)
+}
+
+func (b *Batch) between(before, after string) string {
+	return strings.TrimSuffix(before+b.text.String()+after, ";")
+}
+
+// query relies on the driver to pass over the statements that return no rows.
+func (b *Batch) query(ctx context.Context, on querier, before, after string) error {
+	rows, err := on.QueryContext(ctx, b.between(before, after), b.args...)
+	if err != nil {
+		return Explain(err)
+	}
+	defer rows.Close()
+	for i, scan := range b.scans {
+		if i > 0 && !rows.NextResultSet() {
+			return Explain(errors.Join(errors.New("MySQL answered only some of the queries"), rows.Err()))
+		}
+		for rows.Next() {
+			if err := scan(rows); err != nil {
+				return err
+			}
+		}
+		if err := rows.Err(); err != nil {
+			return Explain(err)
+		}
+	}
+	// Closing would wait for the last replies too, but without heeding the context.
+	rows.NextResultSet()
+	return Explain(rows.Err())
+}

@@ -1,0 +1,120 @@
+// Package sqldb is what the MySQL store and the MySQL mirror share: connections
+// that behave alike whatever the DSN and the server say, transactions that end
+// with their context, and migrations.
+package sqldb
+
+import (
+	"context"
+	"crypto/tls"
+	"database/sql"
+	"database/sql/driver"
+	"errors"
+	"fmt"
+	"slices"
+	"time"
+
+	"github.com/go-sql-driver/mysql"
+	gormmysql "gorm.io/driver/mysql"
+	"gorm.io/gorm"
+	"gorm.io/gorm/logger"
+)
+
+// poolSize lets four instances, with two pools each, stay under the default max_connections of 151.
+const poolSize = 16
+
+const (
+	// The driver's escaping depends on the character set and on sql_mode.
+	everySession = `SET NAMES utf8mb4; SET SESSION sql_mode = 'STRICT_ALL_TABLES,NO_ENGINE_SUBSTITUTION', time_zone = '+00:00',
+		autocommit = 1, completion_type = 0, sql_safe_updates = 0, sql_select_limit = 18446744073709551615, lock_wait_timeout = 30;`
+
+	readerSession = everySession + `SET SESSION TRANSACTION ISOLATION LEVEL REPEATABLE READ`
+
+	// READ COMMITTED takes no gap locks, through which one tenant's writer would
+	// block another's. The network timeouts drop a client that stalls mid-packet.
+	writerSession = everySession + `SET SESSION innodb_lock_wait_timeout = 5, net_read_timeout = ` + stallSeconds + `, net_write_timeout = ` + stallSeconds + `;
+		SET SESSION TRANSACTION ISOLATION LEVEL READ COMMITTED`
+)
+
+// The driver's own complaints quote parts of the DSN, which may be the password.
+var errDSN = errors.New("the MySQL DSN is malformed: write it as user:password@tcp(host:3306)/database")
+
+// A DB is one database on a MySQL or MariaDB server. Readers and writers have
+// a pool each, so that a flood of queries cannot keep a commit waiting.
+type DB struct {
+	addr             string
+	readers, writers *sql.DB
+	orm              *gorm.DB
+}
+
+// Open checks the DSN, and does not connect. A TLS configuration overrides the DSN's.
+func Open(dsn string, tlsConfig *tls.Config) (*DB, error) {
+	config, err := parse(dsn, tlsConfig)
+	if err != nil {
+		return nil, err
+	}
+	connector, err := mysql.NewConnector(config)
+	if err != nil {
+		return nil, errDSN
+	}
+	db := &DB{addr: config.Addr, readers: newPool(connector, readerSession), writers: newPool(connector, writerSession)}
+	db.orm, err = gorm.Open(
+		gormmysql.New(gormmysql.Config{Conn: db.readers, SkipInitializeWithVersion: true}),
+		&gorm.Config{Logger: logger.Discard, SkipDefaultTransaction: true, DisableAutomaticPing: true})
+	if err != nil {
+		return nil, errors.Join(err, db.Close())
+	}
+	return db, nil
+}
+
+func parse(dsn string, tlsConfig *tls.Config) (*mysql.Config, error) {
+	config, err := mysql.ParseDSN(dsn)
+	if err != nil || config.DBName == "" || !slices.Contains([]string{"tcp", "tcp4", "tcp6", "unix"}, config.Net) {
+		return nil, errDSN
+	}
+	if tlsConfig != nil {
+		config.TLS, config.AllowFallbackToPlaintext = tlsConfig.Clone(), false
+	}
+	config.InterpolateParams, config.MultiStatements, config.CheckConnLiveness = true, true, true
+	config.ParseTime, config.Loc = true, time.UTC
+	config.ClientFoundRows, config.ColumnsWithAlias, config.AllowAllFiles, config.RejectReadOnly = false, false, false, false
+	config.Logger = &mysql.NopLogger{}
+	return config, config.Apply(mysql.Charset("utf8mb4", ""), mysql.TimeTruncate(0))
+}
+
+func newPool(connector driver.Connector, session string) *sql.DB {
+	pool := sql.OpenDB(sessionConnector{connector, session})
+	pool.SetMaxOpenConns(poolSize)
+	pool.SetMaxIdleConns(poolSize)
+	pool.SetConnMaxIdleTime(time.Minute)
+	pool.SetConnMaxLifetime(10 * time.Minute)
+	return pool
+}
+
+// A sessionConnector sets each new session up, after the driver has applied the DSN's variables.
+type sessionConnector struct {
+	driver.Connector
+	session string
+}
+
+func (c sessionConnector) Connect(ctx context.Context) (driver.Conn, error) {
+	conn, err := c.Connector.Connect(ctx)
+	if err != nil {
+		return nil, err
+	}
+	if _, err := conn.(driver.ExecerContext).ExecContext(ctx, c.session, nil); err != nil {
+		_ = conn.Close()
+		return nil, fmt.Errorf("set the session up: %w", err)
+	}
+	return conn, nil
+}
+
+// ORM returns GORM outside any transaction.
+func (db *DB) ORM(ctx context.Context) *gorm.DB { return db.orm.WithContext(ctx) }
+
+// Query runs the batch's queries against one snapshot, in one round trip.
+func (db *DB) Query(ctx context.Context, b *Batch) error {
+	return b.query(ctx, db.readers, "START TRANSACTION READ ONLY;", "COMMIT")
+}
+
+// Close closes every connection.
+func (db *DB) Close() error { return errors.Join(db.readers.Close(), db.writers.Close()) }

@@ -1,0 +1,91 @@
+package sqldb
+
+import (
+	"database/sql"
+	"database/sql/driver"
+	"errors"
+	"fmt"
+	"net"
+	"strings"
+
+	"github.com/go-sql-driver/mysql"
+
+	"github.com/orderd/orderd/ports"
+)
+
+// The server's error numbers.
+const (
+	recordChanged   = 1020
+	diskFull        = 1021
+	engineFailed    = 1030
+	databaseDenied  = 1044
+	accessDenied    = 1045
+	unknownDatabase = 1049
+	duplicateKey    = 1062
+	syntaxError     = 1064
+	tableFull       = 1114
+	unknownTable    = 1146
+	lockWaitTimeout = 1205
+	deadlock        = 1213
+	invalidString   = 1300
+	incorrectValue  = 1366
+	idleTooLong     = 4031
+)
+
+// code returns the server's number for the error, and 0 if it is not the server's.
+func code(err error) uint16 {
+	if refusal, ok := errors.AsType[*mysql.MySQLError](err); ok {
+		return refusal.Number
+	}
+	return 0
+}
+
+// IsConflict reports whether the server turned a statement down because of another transaction.
+func IsConflict(err error) bool {
+	n := code(err)
+	return n == deadlock || n == lockWaitTimeout || n == recordChanged
+}
+
+// IsDuplicate reports whether a unique key turned a row down.
+func IsDuplicate(err error) bool { return code(err) == duplicateKey }
+
+// IsBadData reports whether a row was turned down for what it holds, so that sending it again cannot help.
+func IsBadData(err error) bool {
+	refusal, ok := errors.AsType[*mysql.MySQLError](err)
+	if !ok {
+		return false
+	}
+	const checkViolated = 3819
+	switch string(refusal.SQLState[:2]) {
+	case "22", "23", "45": // Bad values, broken constraints, and a trigger's SIGNAL.
+		return true
+	}
+	return refusal.Number == checkViolated || refusal.Number == incorrectValue || refusal.Number == invalidString
+}
+
+// IsDisconnect reports whether a connection that had been working has broken.
+func IsDisconnect(err error) bool {
+	failure, ok := errors.AsType[*net.OpError](err)
+	return ok && failure.Op != "dial" || code(err) == idleTooLong ||
+		errors.Is(err, mysql.ErrInvalidConn) || errors.Is(err, driver.ErrBadConn) || errors.Is(err, sql.ErrConnDone)
+}
+
+// Explain marks a lack of room as [ports.ErrFull], and removes the users' text that some of the server's errors quote.
+func Explain(err error) error {
+	refusal, ok := errors.AsType[*mysql.MySQLError](err)
+	switch {
+	case !ok || errors.Is(err, ports.ErrFull):
+		return err
+	case refusal.Number == tableFull, refusal.Number == diskFull,
+		refusal.Number == engineFailed && strings.Contains(refusal.Message, "error 28"): // ENOSPC
+		return fmt.Errorf("%w: give MySQL more disk space: %w", ports.ErrFull, err)
+	case IsBadData(err), refusal.Number == syntaxError:
+		return &mysql.MySQLError{Number: refusal.Number, SQLState: refusal.SQLState, Message: "MySQL refused a value, which is not shown"}
+	}
+	return err
+}
+
+// stoppedBeforeCommit reports whether an error is one that only a statement on rows gives, or that means a rollback.
+func stoppedBeforeCommit(err error) bool {
+	return IsConflict(err) || IsBadData(err) || code(err) == tableFull || code(err) == unknownTable
+}

@@ -1,0 +1,130 @@
+package sqldb
+
+import (
+	"context"
+	"database/sql"
+	"database/sql/driver"
+	"fmt"
+
+	"gorm.io/gorm"
+
+	"github.com/orderd/orderd/ports"
+)
+
+const (
+	// stallSeconds is how long a client may fall silent while it holds locks.
+	// The server then hangs up, so a paused instance cannot block the others.
+	stallSeconds = "2"
+
+	impatient = "SET SESSION wait_timeout = " + stallSeconds + ";"
+	patient   = "SET SESSION wait_timeout = 28800;"
+)
+
+// A Tx is a transaction, for use by one goroutine. It stands in for [sql.Tx],
+// whose BEGIN and COMMIT cost a round trip each, and whose COMMIT takes no
+// context. It must be closed.
+type Tx struct {
+	conn    *sql.Conn
+	orm     *gorm.DB
+	opening string // what has yet to be sent before the first statement
+	ended   bool
+}
+
+// Begin takes a connection for a transaction that writes. Nothing is sent until the first statement.
+func (db *DB) Begin(ctx context.Context) (*Tx, error) {
+	return db.begin(ctx, db.writers, impatient+"START TRANSACTION;")
+}
+
+// Snapshot starts a read-only transaction, which may last for hours.
+func (db *DB) Snapshot(ctx context.Context) (*Tx, error) {
+	tx, err := db.begin(ctx, db.readers, patient+"START TRANSACTION WITH CONSISTENT SNAPSHOT, READ ONLY;")
+	if err != nil {
+		return nil, err
+	}
+	if _, err := tx.Exec(ctx, new(Batch)); err != nil {
+		tx.Abandon()
+		return nil, err
+	}
+	return tx, nil
+}
+
+// Transact runs work in a transaction that writes, and commits it unless work fails.
+func (db *DB) Transact(ctx context.Context, work func(tx *gorm.DB) error) error {
+	tx, err := db.Begin(ctx)
+	if err != nil {
+		return err
+	}
+	defer tx.Close(ctx)
+	if _, err := tx.Exec(ctx, new(Batch)); err != nil {
+		return err
+	}
+	if err := work(tx.ORM(ctx)); err != nil {
+		return Explain(err)
+	}
+	return tx.Commit(ctx, new(Batch))
+}
+
+func (db *DB) begin(ctx context.Context, pool *sql.DB, opening string) (*Tx, error) {
+	conn, err := pool.Conn(ctx)
+	if err != nil {
+		return nil, err
+	}
+	return &Tx{conn: conn, orm: db.orm, opening: opening}, nil
+}
+
+func (tx *Tx) open() (opening string) {
+	opening, tx.opening = tx.opening, ""
+	return opening
+}
+
+// ORM returns GORM inside the transaction, which must have sent a statement.
+func (tx *Tx) ORM(ctx context.Context) *gorm.DB {
+	orm := tx.orm.WithContext(ctx)
+	orm.Statement.ConnPool = tx.conn
+	return orm
+}
+
+// Query runs the batch's queries.
+func (tx *Tx) Query(ctx context.Context, b *Batch) error { return b.query(ctx, tx.conn, tx.open(), "") }
+
+// Exec runs the batch, and returns how many rows its last statement changed.
+func (tx *Tx) Exec(ctx context.Context, b *Batch) (int64, error) {
+	result, err := tx.conn.ExecContext(ctx, b.between(tx.open(), ""), b.args...)
+	if err != nil {
+		return 0, Explain(err)
+	}
+	return result.RowsAffected()
+}
+
+// Commit runs the batch and commits, in one round trip. Its error wraps
+// [ports.ErrUnknownOutcome] unless the transaction certainly did not commit.
+func (tx *Tx) Commit(ctx context.Context, b *Batch) error {
+	if err := ctx.Err(); err != nil {
+		return err
+	}
+	_, err := tx.conn.ExecContext(ctx, b.between(tx.open(), patient+"COMMIT"), b.args...)
+	tx.ended = err == nil
+	if err == nil || stoppedBeforeCommit(err) {
+		return Explain(err)
+	}
+	return fmt.Errorf("%w: %w", ports.ErrUnknownOutcome, Explain(err))
+}
+
+// Close rolls back what was not committed, and gives the connection back. Once ctx has ended it does not wait.
+func (tx *Tx) Close(ctx context.Context) {
+	if !tx.ended {
+		if _, err := tx.conn.ExecContext(ctx, patient+"ROLLBACK"); err != nil {
+			tx.Abandon()
+			return
+		}
+	}
+	_ = tx.conn.Close()
+}
+
+// Abandon hangs up, upon which the server rolls back.
+func (tx *Tx) Abandon() { discard(tx.conn) }
+
+// discard closes a connection and keeps it from returning to its pool.
+func discard(conn *sql.Conn) {
+	_ = conn.Raw(func(any) error { return driver.ErrBadConn })
+}
