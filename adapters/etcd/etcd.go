@@ -1,0 +1,103 @@
+// Package etcd keeps orders in etcd, and offers etcd's mutex as a lock for other
+// stores. A commit is one Txn, guarded by the tenant's version and made while
+// holding the tenant's concurrency.Mutex. It works on a server's default limits.
+//
+// Records live under "<namespace>/d/", and locks under "<namespace>/lock/".
+package etcd
+
+import (
+	"context"
+	"crypto/tls"
+	"errors"
+	"fmt"
+	"slices"
+	"strings"
+	"time"
+
+	"github.com/orderd/orderd/domain"
+	"github.com/orderd/orderd/internal/kv"
+	"github.com/orderd/orderd/internal/namespace"
+	"github.com/orderd/orderd/ports"
+)
+
+// Config says how to reach an etcd cluster.
+type Config struct {
+	// Endpoints are the members, as host:port or URLs. One is used at a time, and the others stand by.
+	Endpoints []string
+	// Namespace is the first part of every key. The default is "orderd".
+	Namespace string
+	// Username and Password are for a cluster with authentication on.
+	Username, Password string
+	// TLS is nil for plain connections.
+	TLS *tls.Config
+	// LockTTL is how long a dead holder keeps a lock, rounded up to whole seconds.
+	// The default is 3 s, and a server on default settings grants at least 2 s.
+	LockTTL time.Duration
+}
+
+const (
+	defaultLockTTL = 3 * time.Second
+	openTimeout    = 5 * time.Second
+)
+
+// Open returns a store in etcd.
+func Open(ctx context.Context, config Config) (ports.Archive, error) {
+	c, err := connect(ctx, config)
+	if err != nil {
+		return nil, err
+	}
+	ctx, cancel := context.WithTimeout(ctx, openTimeout)
+	defer cancel()
+	archive, err := kv.Open(ctx, kv.Flat(space{c, c.config.Namespace + "/d/"}), newLock(c))
+	if err != nil {
+		return nil, fmt.Errorf("open namespace %q in etcd: %w", c.config.Namespace, err)
+	}
+	return store{archive}, nil
+}
+
+// OpenLock returns etcd's mutex, for use around another store's commits.
+func OpenLock(ctx context.Context, config Config) (ports.Lock, error) {
+	c, err := connect(ctx, config)
+	if err != nil {
+		return nil, err
+	}
+	return newLock(c), nil
+}
+
+// clean checks the config and fills its defaults in.
+func (c Config) clean() (Config, error) {
+	switch {
+	case len(c.Endpoints) == 0 || slices.Contains(c.Endpoints, ""):
+		return c, errors.New("an etcd endpoint is missing: give each as host:port")
+	case slices.ContainsFunc(c.Endpoints, func(e string) bool { return strings.Contains(e, "@") }):
+		return c, errors.New("an etcd endpoint cannot hold a user or password: set them apart")
+	case c.TLS != nil && slices.ContainsFunc(c.Endpoints, func(e string) bool { return strings.HasPrefix(e, "http://") }):
+		return c, errors.New("an http:// etcd endpoint would ignore the TLS settings: use https:// or host:port")
+	case (c.Username == "") != (c.Password == ""):
+		return c, errors.New("etcd needs both a username and a password, or neither")
+	case c.LockTTL < 0:
+		return c, fmt.Errorf("the lock's TTL must be positive, and is %v", c.LockTTL)
+	case c.LockTTL == 0:
+		c.LockTTL = defaultLockTTL
+	}
+	c.Endpoints = slices.Compact(slices.Sorted(slices.Values(c.Endpoints)))
+	var err error
+	c.Namespace, err = namespace.Clean(c.Namespace)
+	return c, err
+}
+
+func (c Config) lockPrefix() string { return c.Namespace + "/lock/" }
+
+type store struct{ ports.Archive }
+
+// Orders tells the scan where the newest order is, since etcd could only find that out by reading them all.
+func (s store) Orders(ctx context.Context, tenant domain.Tenant, query ports.OrderQuery, limit int) ([]domain.Order, error) {
+	if query.Before == 0 {
+		found, err := s.Load(ctx, tenant, domain.Keys{})
+		if err != nil {
+			return nil, err
+		}
+		query.Before = found.Feed.Last + 1
+	}
+	return s.Archive.Orders(ctx, tenant, query, limit)
+}

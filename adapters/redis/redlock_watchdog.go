@@ -1,0 +1,52 @@
+package redis
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"time"
+
+	"github.com/go-redsync/redsync/v4"
+
+	"github.com/orderd/orderd/internal/metrics"
+	"github.com/orderd/orderd/internal/pause"
+)
+
+const watchdogMaxFailures = 3
+
+var errRedlockLost = errors.New("the RedLock was lost")
+
+// watchdogRun renews the lock while work runs, and cancels work if the lock is lost.
+func watchdogRun(ctx context.Context, mutex *redsync.Mutex, ttl time.Duration, work func(context.Context) error) error {
+	ctx, cancel := context.WithCancelCause(ctx)
+	defer cancel(nil)
+	go watchdogRenew(ctx, mutex, ttl, cancel)
+	err := work(ctx)
+	if cause := context.Cause(ctx); err != nil && errors.Is(cause, errRedlockLost) {
+		return fmt.Errorf("%w: %w", cause, err)
+	}
+	return err
+}
+
+func watchdogRenew(ctx context.Context, mutex *redsync.Mutex, ttl time.Duration, giveUp context.CancelCauseFunc) {
+	// The validity has a timer of its own, because it can run out while a renewal hangs.
+	validity := time.AfterFunc(time.Until(mutex.Until()), func() { giveUp(fmt.Errorf("%w: its validity ran out", errRedlockLost)) })
+	defer validity.Stop()
+
+	// A failed renewal is tried again early, so that all the tries fit into what is left of the validity.
+	afterSuccess, afterFailure := ttl/3, ttl/10
+	for failures, wait := 0, afterSuccess; pause.For(ctx, wait) == nil; {
+		start := time.Now()
+		renewed, _ := mutex.Extend() // The nodes' breakers log why they fail.
+		metrics.Since(ctx, metrics.RenewalDuration, start, redlockLabel)
+		if renewed {
+			validity.Reset(time.Until(mutex.Until()))
+			failures, wait = 0, afterSuccess
+			continue
+		}
+		metrics.RenewalFailures.Add(ctx, 1, redlockLabel)
+		if failures, wait = failures+1, afterFailure; failures == watchdogMaxFailures {
+			giveUp(fmt.Errorf("%w: %d renewals in a row failed", errRedlockLost, failures))
+		}
+	}
+}
