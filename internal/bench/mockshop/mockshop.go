@@ -1,0 +1,127 @@
+// Package mockshop imitates the few routes of orderd that a benchmark of new
+// orders uses, with faults to order. Tests use it to show that the benchmark
+// sees what a real service never lets it see.
+package mockshop
+
+import (
+	"encoding/json"
+	"net/http"
+	"strconv"
+	"sync"
+	"time"
+)
+
+// pageSize is small, so that a reader who ignores cursors misses orders.
+const pageSize = 5
+
+// Faults are the ways in which a shop misbehaves. The zero value is an honest shop.
+type Faults struct {
+	// Oversell accepts orders with no stock left, while the item shows no more reserved than there is.
+	Oversell bool
+	// OverReserve makes the item show more units reserved than there are.
+	OverReserve bool
+	// Duplicate ignores idempotency keys.
+	Duplicate bool
+	// Lose accepts orders without keeping them.
+	Lose bool
+	// HangUp takes each order, and then cuts the connection in place of an answer.
+	HangUp bool
+	// Delay holds each order up.
+	Delay time.Duration
+}
+
+type order struct {
+	CustomerID string `json:"customer_id"`
+	Status     string `json:"status"`
+	Lines      []struct {
+		SKU      string `json:"sku"`
+		Quantity int64  `json:"quantity"`
+	} `json:"lines"`
+	Metadata map[string]string `json:"metadata"`
+}
+
+type item struct {
+	SKU      string `json:"sku"`
+	OnHand   int64  `json:"on_hand"`
+	Reserved int64  `json:"reserved"`
+}
+
+type shop struct {
+	Faults
+
+	mu     sync.Mutex
+	items  map[string]item
+	orders map[string][]order // by customer
+	keys   map[string]bool
+}
+
+// New returns an empty shop.
+func New(faults Faults) http.Handler {
+	s := &shop{Faults: faults, items: map[string]item{}, orders: map[string][]order{}, keys: map[string]bool{}}
+	mux := http.NewServeMux()
+	mux.Handle("POST /v1/stock/batch", s.route(0, s.putItems))
+	mux.Handle("GET /v1/stock/{sku}", s.route(0, s.getItem))
+	mux.Handle("POST /v1/orders", s.route(s.Delay, s.placeOrder))
+	mux.Handle("GET /v1/orders", s.route(0, s.listOrders))
+	return mux
+}
+
+func (s *shop) route(delay time.Duration, handle func(*http.Request) (status int, body any)) http.HandlerFunc {
+	return func(w http.ResponseWriter, r *http.Request) {
+		time.Sleep(delay)
+		s.mu.Lock()
+		defer s.mu.Unlock()
+		status, body := handle(r)
+		w.WriteHeader(status)
+		_ = json.NewEncoder(w).Encode(body) // The caller may have given up.
+	}
+}
+
+func (s *shop) putItems(r *http.Request) (int, any) {
+	var batch struct{ Items []item }
+	if err := json.NewDecoder(r.Body).Decode(&batch); err != nil {
+		return http.StatusBadRequest, nil
+	}
+	for _, it := range batch.Items {
+		s.items[it.SKU] = it
+	}
+	return http.StatusOK, map[string][]struct{}{"results": make([]struct{}, len(batch.Items))}
+}
+
+func (s *shop) getItem(r *http.Request) (int, any) {
+	it := s.items[r.PathValue("sku")]
+	if s.OverReserve {
+		it.Reserved = it.OnHand + 1
+	}
+	return http.StatusOK, it
+}
+
+func (s *shop) placeOrder(r *http.Request) (int, any) {
+	o, key := order{Status: "created"}, r.Header.Get("Idempotency-Key")
+	if err := json.NewDecoder(r.Body).Decode(&o); err != nil || len(o.Lines) != 1 {
+		return http.StatusBadRequest, nil
+	}
+	if s.Lose || s.keys[key] && !s.Duplicate {
+		return http.StatusCreated, o
+	}
+	it := s.items[o.Lines[0].SKU]
+	if it.Reserved+o.Lines[0].Quantity > it.OnHand && !s.Oversell {
+		return http.StatusConflict, map[string]string{"code": "insufficient_stock"}
+	}
+	it.Reserved = min(it.OnHand, it.Reserved+o.Lines[0].Quantity)
+	s.items[it.SKU], s.keys[key] = it, true
+	s.orders[o.CustomerID] = append(s.orders[o.CustomerID], o)
+	if s.HangUp {
+		panic(http.ErrAbortHandler)
+	}
+	return http.StatusCreated, o
+}
+
+func (s *shop) listOrders(r *http.Request) (int, any) {
+	from, _ := strconv.Atoi(r.FormValue("cursor")) // The first page has none.
+	orders := s.orders[r.FormValue("customer_id")][from:]
+	if len(orders) <= pageSize {
+		return http.StatusOK, map[string]any{"items": orders}
+	}
+	return http.StatusOK, map[string]any{"items": orders[:pageSize], "next_cursor": strconv.Itoa(from + pageSize)}
+}

@@ -1,0 +1,126 @@
+package bench
+
+import (
+	"bytes"
+	"fmt"
+	"net/http"
+	"path"
+	"strconv"
+)
+
+const (
+	// plenty is more units than any run can order.
+	plenty = 1_000_000_000_000
+	// customers is how many share the orders of a step. The count lists the orders of each.
+	customers = 16
+	// stormCopies is how often a retry storm sends each request.
+	stormCopies = 8
+)
+
+// A workload is a kind of traffic.
+type workload struct {
+	name  string
+	skus  int
+	units int64 // the stock of each SKU
+	// act makes the n-th request of a step. It calls the shopper's send exactly once.
+	act func(s *shopper, n int64)
+}
+
+var workloads = []workload{
+	{name: "hot", skus: 1, units: plenty, act: buy},
+	{name: "spread", skus: 1000, units: plenty, act: buy},
+	{name: "sell-out", skus: 10, units: 20, act: buy},
+	{name: "retry-storm", skus: 1, units: plenty, act: buyAgainAndAgain},
+	{name: "life-cycle", skus: 1000, units: plenty, act: seeThrough},
+	{name: "reads", skus: 1000, units: plenty, act: browse},
+}
+
+// WorkloadNames lists the workloads.
+func WorkloadNames() []string {
+	names := make([]string, len(workloads))
+	for i, w := range workloads {
+		names[i] = w.name
+	}
+	return names
+}
+
+func buy(s *shopper, n int64) { s.order(n) }
+
+// buyAgainAndAgain makes neighbouring requests copies of each other, so they
+// go out on different connections, and to different instances, at once.
+func buyAgainAndAgain(s *shopper, n int64) { s.order(n / stormCopies) }
+
+var lifeCycle = []string{"start-payment", "pay", "ship", "complete"}
+
+// seeThrough takes an order one step further, or begins a new one.
+func seeThrough(s *shopper, n int64) {
+	if len(s.stepsLeft) == 0 {
+		if location := s.order(n); location != "" {
+			s.orderPath, s.stepsLeft = "/v1/orders/"+path.Base(location)+"/", lifeCycle
+		}
+		return
+	}
+	answer := s.send(request{method: http.MethodPost, path: s.orderPath + s.stepsLeft[0], body: []byte("{}")}, isOK)
+	if isOK(answer) {
+		s.stepsLeft = s.stepsLeft[1:]
+	}
+}
+
+// browse reads a SKU's stock four times, and then orders it.
+func browse(s *shopper, n int64) {
+	visit, turn := n/5, n%5
+	if turn == 4 {
+		s.order(visit)
+		return
+	}
+	s.send(request{method: http.MethodGet, path: "/v1/stock/" + s.sale.sku(visit)}, isOK)
+}
+
+// A sale names what one step buys, and who buys it. Its names need no escaping in JSON or in a URL.
+type sale struct {
+	id    string
+	skus  []string
+	units int64
+}
+
+// newSale returns the sale of a run's step. Steps share the SKUs that cannot
+// run out, so that a run leaves few behind; the others start full each time.
+func newSale(run string, number int, w workload) sale {
+	s := sale{id: run + "-" + strconv.Itoa(number), units: w.units}
+	owner := run
+	if s.scarce() {
+		owner = s.id
+	}
+	for i := range w.skus {
+		s.skus = append(s.skus, owner+"-sku-"+strconv.Itoa(i))
+	}
+	return s
+}
+
+func (s sale) scarce() bool { return s.units < plenty }
+
+func (s sale) sku(n int64) string { return s.skus[n%int64(len(s.skus))] }
+
+func (s sale) customer(n int64) string {
+	return s.id + "-customer-" + strconv.FormatInt(n%customers, 10)
+}
+
+// order returns the n-th logical request. The order that it makes keeps n in
+// its metadata, by which the count knows a duplicate.
+func (s sale) order(n int64, buffer []byte) request {
+	return request{
+		method: http.MethodPost,
+		path:   "/v1/orders",
+		key:    s.id + "-" + strconv.FormatInt(n, 10),
+		body: fmt.Appendf(buffer, `{"customer_id":"%s","lines":[{"sku":"%s","quantity":1}],"metadata":{"request":"%d"}}`,
+			s.customer(n), s.sku(n), n),
+	}
+}
+
+// answersOrder reports whether a reply is one that a healthy service may give to an order.
+func (s sale) answersOrder(r reply) bool {
+	return r.status == http.StatusCreated ||
+		s.scarce() && r.status == http.StatusConflict && bytes.Contains(r.body, []byte(`"insufficient_stock"`))
+}
+
+func isOK(r reply) bool { return r.status == http.StatusOK }

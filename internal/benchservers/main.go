@@ -1,0 +1,59 @@
+// Benchservers is `make bench`. It starts Redis, MySQL, etcd and five lock
+// nodes, and runs `orderd bench` on them with its own arguments. Unless those
+// name some setups, it compares them all.
+package main
+
+import (
+	"context"
+	"os"
+	"os/exec"
+	"os/signal"
+	"slices"
+	"strings"
+	"syscall"
+
+	"github.com/orderd/orderd/internal/bench/setup"
+	"github.com/orderd/orderd/internal/testbed"
+)
+
+func main() {
+	ctx, stop := signal.NotifyContext(context.Background(), os.Interrupt, syscall.SIGTERM)
+	defer stop()
+	host := new(host)
+	host.exit(compare(ctx, host, os.Args[1:]))
+}
+
+// compare returns the exit status of the benchmark.
+func compare(ctx context.Context, host *host, args []string) int {
+	cmd := exec.CommandContext(ctx, testbed.Binary(host), append([]string{"bench"}, withSetups(args)...)...)
+	cmd.Env = append(os.Environ(), startServers(host)...)
+	cmd.Stdout, cmd.Stderr = os.Stdout, os.Stderr
+	cmd.Cancel = func() error { return cmd.Process.Signal(os.Interrupt) }
+	if err := cmd.Run(); cmd.ProcessState == nil {
+		host.Fatalf("%v", err)
+	}
+	return cmd.ProcessState.ExitCode()
+}
+
+func withSetups(args []string) []string {
+	isSetup := func(arg string) bool { return arg == "all" || slices.Contains(setup.Names(), arg) }
+	if slices.ContainsFunc(args, isSetup) {
+		return args
+	}
+	return append([]string{"all"}, args...)
+}
+
+// startServers returns the variables that locate the servers.
+func startServers(host *host) []string {
+	host.Logf("starting Redis, MySQL, etcd and the lock nodes")
+	var nodes []string
+	for _, node := range testbed.RedlockNodes(host) {
+		nodes = append(nodes, node.URL)
+	}
+	return []string{
+		"ORDERD_REDLOCK_NODES=" + strings.Join(nodes, ","),
+		"ORDERD_REDIS_URL=" + testbed.Redis(host).URL,
+		"ORDERD_MYSQL_DSN=" + testbed.MySQL(host).DSN,
+		"ORDERD_ETCD_ENDPOINTS=" + testbed.Etcd(host).Endpoint,
+	}
+}
