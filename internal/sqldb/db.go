@@ -10,6 +10,7 @@ import (
 	"database/sql/driver"
 	"errors"
 	"fmt"
+	"regexp"
 	"slices"
 	"time"
 
@@ -37,6 +38,9 @@ const (
 
 // The driver's own complaints quote parts of the DSN, which may be the password.
 var errDSN = errors.New("the MySQL DSN is malformed: write it as user:password@tcp(host:3306)/database")
+
+// The driver panics on this option.
+var strictOption = regexp.MustCompile(`[?&]strict=[^/]*$`)
 
 // A DB is one database on a MySQL or MariaDB server. Readers and writers have
 // a pool each, so that a flood of queries cannot keep a commit waiting.
@@ -67,6 +71,9 @@ func Open(dsn string, tlsConfig *tls.Config) (*DB, error) {
 }
 
 func parse(dsn string, tlsConfig *tls.Config) (*mysql.Config, error) {
+	if strictOption.MatchString(dsn) {
+		return nil, errors.New("the MySQL DSN has the obsolete option strict: remove it")
+	}
 	config, err := mysql.ParseDSN(dsn)
 	if err != nil || config.DBName == "" || !slices.Contains([]string{"tcp", "tcp4", "tcp6", "unix"}, config.Net) {
 		return nil, errDSN

@@ -1,0 +1,132 @@
+package mysql_test
+
+import (
+	"context"
+	"database/sql"
+	"strings"
+	"testing"
+	"time"
+
+	"github.com/orderd/orderd/adapters/mysql"
+	"github.com/orderd/orderd/domain"
+	"github.com/orderd/orderd/internal/testbed"
+	"github.com/orderd/orderd/ports"
+	"github.com/orderd/orderd/test/contract"
+)
+
+func TestContract(t *testing.T) {
+	dsn := testbed.MySQLDSN(t)
+	backend := func(t *testing.T) func() (ports.Store, error) {
+		config := newSite(t, dsn).Config
+		return func() (ports.Store, error) { return mysql.Open(t.Context(), config) }
+	}
+	contract.Run(t, backend)
+	contract.RunArchive(t, backend)
+}
+
+const tenant = domain.Tenant("shop")
+
+// A site is a fresh namespace, whose tables are dropped when the test ends.
+type site struct {
+	mysql.Config
+	t  testing.TB
+	db *sql.DB
+}
+
+func newSite(t testing.TB, dsn string) *site {
+	db, err := sql.Open("mysql", dsn)
+	must(t, err)
+	s := &site{Config: mysql.Config{DSN: dsn, Namespace: testbed.Namespace()}, t: t, db: db}
+	t.Cleanup(func() {
+		s.exec("DROP TABLE IF EXISTS {}_tenants, {}_stock, {}_orders, {}_events, {}_receipts, {}_tallies, {}_marks, {}_migrations")
+		must(t, db.Close())
+	})
+	return s
+}
+
+func (s *site) open() ports.Archive {
+	s.t.Helper()
+	store, err := mysql.Open(s.t.Context(), s.Config)
+	must(s.t, err)
+	s.t.Cleanup(func() { _ = store.Close() })
+	return store
+}
+
+// named puts the namespace in the place of {}.
+func (s *site) named(query string) string { return strings.ReplaceAll(query, "{}", s.Namespace) }
+
+func (s *site) exec(query string) {
+	s.t.Helper()
+	_, err := s.db.Exec(s.named(query))
+	must(s.t, err)
+}
+
+func (s *site) text(query string) (text string) {
+	s.t.Helper()
+	must(s.t, s.db.QueryRow(s.named(query)).Scan(&text))
+	return text
+}
+
+func (s *site) await(query, want string) {
+	s.t.Helper()
+	for deadline := time.Now().Add(time.Minute); s.text(query) != want; time.Sleep(10 * time.Millisecond) {
+		if time.Now().After(deadline) {
+			s.t.Fatalf("%s gives %s, want %s", query, s.text(query), want)
+		}
+	}
+}
+
+// restock adds one unit to an item. It calls between, if not nil, after each load.
+func restock(ctx context.Context, store ports.Store, sku string, between func()) error {
+	return store.Update(ctx, tenant, func(ctx context.Context, load ports.Load) (domain.Change, error) {
+		found, err := load(ctx, domain.Keys{SKUs: []string{sku}})
+		if err != nil {
+			return domain.Change{}, err
+		}
+		if between != nil {
+			between()
+		}
+		item := append(found.Items, domain.Item{SKU: sku})[0]
+		item.OnHand++
+		return domain.Change{Items: []domain.Item{item}}, nil
+	})
+}
+
+// apply commits the commands as one change.
+func apply(ctx context.Context, store ports.Store, commands ...domain.Command) error {
+	return store.Update(ctx, tenant, func(ctx context.Context, load ports.Load) (domain.Change, error) {
+		ledger := domain.NewLedger(time.Now(), 1, domain.Policy{}, len(commands))
+		for missing := ledger.Missing(commands...); missing.Len() > 0; missing = ledger.Missing(commands...) {
+			found, err := load(ctx, missing)
+			if err != nil {
+				return domain.Change{}, err
+			}
+			ledger.Fill(found)
+		}
+		for _, c := range commands {
+			if _, err := ledger.Apply(c); err != nil {
+				return domain.Change{}, err
+			}
+		}
+		return ledger.Change(), nil
+	})
+}
+
+func stocking(t testing.TB, sku string) domain.Command {
+	c, err := domain.StockRequest{SKU: sku, OnHand: new(int64(domain.MaxUnits))}.Command()
+	must(t, err)
+	return c
+}
+
+func placing(t testing.TB, key, sku string) domain.Command {
+	c, err := domain.OrderRequest{Key: key, CustomerID: "c-" + key, Lines: []domain.Line{{SKU: sku, Quantity: 2, UnitPrice: 150}}}.Command(tenant)
+	must(t, err)
+	return c
+}
+
+func must(t testing.TB, err error) {
+	t.Helper()
+	if err != nil {
+		t.Fatal(err)
+	}
+}
