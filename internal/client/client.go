@@ -1,0 +1,101 @@
+// Package client calls the stock routes of a running orderd, and repeats what was answered with 503.
+package client
+
+import (
+	"bytes"
+	"cmp"
+	"context"
+	"encoding/json"
+	"errors"
+	"fmt"
+	"io"
+	"net/http"
+	"net/url"
+	"strconv"
+	"strings"
+	"time"
+
+	"github.com/orderd/orderd/domain"
+)
+
+const (
+	requestTimeout   = time.Minute
+	maxResponseBytes = 16 << 20
+)
+
+// A Client talks to one service, as one tenant.
+type Client struct {
+	base       *url.URL
+	apiKey     string
+	http       *http.Client
+	firstPause time.Duration
+}
+
+// New returns a client of the service at address. The key is empty for a service that has none.
+func New(address, apiKey string) (*Client, error) {
+	base, err := url.Parse(address)
+	if err != nil || base.Host == "" || base.User != nil || (base.Scheme != "http" && base.Scheme != "https") {
+		return nil, errors.New("--url must look like http://127.0.0.1:8080, with no user or password in it")
+	}
+	return &Client{base: base, apiKey: strings.TrimSpace(apiKey), firstPause: firstPause, http: &http.Client{
+		Timeout: requestTimeout,
+		// Following a redirect would turn a POST into a GET.
+		CheckRedirect: func(*http.Request, []*http.Request) error { return http.ErrUseLastResponse },
+	}}, nil
+}
+
+// A Problem is the service's refusal of a request, or of one entry of a batch.
+type Problem struct {
+	Status int         `json:"status"`
+	Code   domain.Code `json:"code"`
+	Detail string      `json:"detail"`
+	Item   *Item       `json:"item"` // with stock_changed, unless the SKU is not stocked
+
+	retryAfter time.Duration
+}
+
+func (p *Problem) Error() string {
+	if p.Status == http.StatusUnauthorized || p.Status == http.StatusForbidden {
+		return fmt.Sprintf("the service answered %s: %s (the key comes from --api-key or ORDERD_API_KEY)", p.Code, p.Detail)
+	}
+	return fmt.Sprintf("the service answered %s: %s", cmp.Or(string(p.Code), strconv.Itoa(p.Status)), p.Detail)
+}
+
+// call sends one request, and decodes a 200 into answer.
+func (c *Client) call(ctx context.Context, method string, target *url.URL, body []byte, answer any) error {
+	request, err := http.NewRequestWithContext(ctx, method, target.String(), bytes.NewReader(body))
+	if err != nil {
+		return err
+	}
+	if body != nil {
+		request.Header.Set("Content-Type", "application/json")
+	}
+	if c.apiKey != "" {
+		request.Header.Set("Authorization", "Bearer "+c.apiKey)
+	}
+	response, err := c.http.Do(request)
+	if err != nil {
+		return cmp.Or(ctx.Err(), fmt.Errorf("no answer from %s (%w): check --url, and that `orderd serve` is running", c.base.Host, errors.Unwrap(err)))
+	}
+	defer response.Body.Close()
+	decoder := json.NewDecoder(io.LimitReader(response.Body, maxResponseBytes))
+	if response.StatusCode != http.StatusOK {
+		return problemOf(response, decoder)
+	}
+	if err := decoder.Decode(answer); err != nil {
+		return cmp.Or(ctx.Err(), fmt.Errorf("cannot read the answer from %s (%w): check that --url names orderd", c.base.Host, err))
+	}
+	return nil
+}
+
+func problemOf(response *http.Response, body *json.Decoder) *Problem {
+	var problem Problem
+	if body.Decode(&problem) != nil || problem.Code == "" || response.StatusCode == http.StatusNotFound {
+		problem = Problem{Detail: "check that --url names orderd, and that it is running"}
+	}
+	problem.Status = response.StatusCode
+	if seconds, err := strconv.ParseUint(response.Header.Get("Retry-After"), 10, 16); err == nil {
+		problem.retryAfter = time.Duration(seconds) * time.Second
+	}
+	return &problem
+}

@@ -1,0 +1,58 @@
+package stockfile
+
+import (
+	"fmt"
+	"regexp"
+)
+
+// splitNumber matches two cells that may be the halves of 1,500.
+var splitNumber = regexp.MustCompile(`^-?[1-9]\d{0,2},\d{3}$`)
+
+// A shape finds rows whose cells may have slipped into the wrong columns,
+// which a separator too many or too few does.
+type shape struct {
+	layout
+	separator rune
+
+	narrowest, widest int // cells in a row
+	widestRow         int
+}
+
+func (s *shape) check(row int, cells []string) error {
+	width := filledWidth(s.names)
+	if s.row == 0 {
+		width = len(s.names)
+	}
+	width = max(width, int(s.sku), int(s.quantity))
+	if len(cells) < width || filledWidth(cells) > width {
+		return s.ragged(row, max(filledWidth(cells), min(len(cells), width)), width)
+	}
+	if int(s.quantity) == width {
+		return nil // Nothing follows the count, so empty cells after it are harmless.
+	}
+	if len(cells) > len(s.names) && splitNumber.MatchString(s.quantity.of(cells)+string(s.separator)+(s.quantity+1).of(cells)) {
+		return s.ragged(row, len(cells), len(s.names))
+	}
+	if s.narrowest == 0 || len(cells) < s.narrowest {
+		s.narrowest = len(cells)
+	}
+	if len(cells) > s.widest {
+		s.widest, s.widestRow = len(cells), row
+	}
+	return nil
+}
+
+// finish judges surplus empty cells. On every row they are a habit of the
+// program that wrote the file; on some, a slip has pushed an empty last cell out.
+func (s *shape) finish() error {
+	if s.widest > max(len(s.names), s.narrowest) {
+		return s.ragged(s.widestRow, s.widest, len(s.names))
+	}
+	return nil
+}
+
+func (s *shape) ragged(row, got, want int) error {
+	return &Problem{Row: row, Column: min(got, want) + 1, Err: fmt.Errorf(
+		"the row has %s where the table has %d: put quotes around a cell that holds %q, leave the row out with --skip-rows %d, or pass --ragged-rows if its cells are in the right columns",
+		plural(got, "cell"), want, string(s.separator), row)}
+}

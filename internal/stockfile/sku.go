@@ -1,0 +1,81 @@
+package stockfile
+
+import (
+	"fmt"
+	"regexp"
+	"strings"
+	"unicode/utf8"
+
+	"github.com/orderd/orderd/domain"
+)
+
+// textMark before a cell makes spreadsheets treat it as text.
+const textMark = "'"
+
+const (
+	month     = `(jan|feb|mar|apr|may|jun|jul|aug|sep|oct|nov|dec)`
+	fullMonth = month + `(uary|ruary|ch|il|e|y|ust|t|tember|ober|ember)?`
+	total     = `((grand |sub[- ]?)?totals?|sum|summe|gesamt|totaal|totale|合计|合計|总计|總計|小计|итого)`
+)
+
+var (
+	// converted matches what a spreadsheet takes for something other than text.
+	converted = regexp.MustCompile(`(?i)^(` + strings.Join([]string{
+		`[-=+@'＝＋－＠#].*`,                                    // a formula, an error, or the mark itself
+		`[$€£¥(.,]*\p{Nd}[-+\p{Nd}e.,:/%$€£¥() ]*([ap]m?)?`, // a number, a date or a time
+		`(\d+[-/ .]?)?` + fullMonth + `[-/ .,\d]*`,          // a date with its month in words
+		`\d{4}-\d\d-\d\dT.*|true|false`,
+	}, "|") + `)$`)
+
+	// damaged matches what is left of a SKU that a spreadsheet has converted.
+	damaged = regexp.MustCompile(`(?i)^(\d([.,]\d+)?E\+\d+|\d\d?-` + month + `|#(N/A|NAME\?|REF!|VALUE!|DIV/0!|NUM!))$`)
+
+	textFormula = regexp.MustCompile(`^="([^"]*)"$`)
+	totalLabel  = regexp.MustCompile(`(?i)^` + total + `\s*([:：(].*)?$`)
+	totalPrefix = regexp.MustCompile(`(?i)^` + total + `(\s|[:：(]|$)`)
+)
+
+// needsMark reports whether a spreadsheet, or an import, could take a SKU for something else.
+func needsMark(sku string) bool { return converted.MatchString(sku) || totalPrefix.MatchString(sku) }
+
+// markSKU returns the cell that stays text in a spreadsheet, and that unmarkSKU turns back into sku.
+func markSKU(sku string) string {
+	if needsMark(sku) {
+		return textMark + sku
+	}
+	return sku
+}
+
+// unmarkSKU removes the two devices that keep a cell text: '00731 and ="00731".
+// An apostrophe that protects nothing, as in '90s-TEE, is part of the SKU.
+func unmarkSKU(cell string) string {
+	if sku, ok := strings.CutPrefix(cell, textMark); ok && needsMark(sku) {
+		return sku
+	}
+	if match := textFormula.FindStringSubmatch(cell); match != nil {
+		return match[1]
+	}
+	return cell
+}
+
+// doubtSKU says why a cell may not be a SKU at all. addsUp is whether the row's count is the sum of those above.
+func doubtSKU(cell string, row int, addsUp, exported bool) error {
+	const orKeep = "or pass --literal-skus if it is a SKU"
+	switch {
+	case damaged.MatchString(cell):
+		return fmt.Errorf("%s looks like a SKU that a spreadsheet has converted: save the file again with this column as text, %s", quote(cell), orKeep)
+	case totalLabel.MatchString(cell), addsUp && totalPrefix.MatchString(cell):
+		return fmt.Errorf("%s looks like a totals row: leave it out with --skip-rows %d, %s", quote(cell), row, orKeep)
+	case !exported && strings.ContainsRune(cell, utf8.RuneError):
+		return fmt.Errorf("%s has lost a character to a wrong encoding: correct it, %s", quote(cell), orKeep)
+	}
+	return nil
+}
+
+func cleanSKU(cell string, row int) (string, error) {
+	sku, err := domain.CleanName("sku", cell)
+	if err != nil {
+		return "", fmt.Errorf("%s is no SKU (%w): %s", quote(cell), err, correctOrSkip(row))
+	}
+	return sku, nil
+}

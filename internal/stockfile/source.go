@@ -1,0 +1,74 @@
+package stockfile
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"io"
+	"os"
+)
+
+const maxFileBytes = 256 << 20
+
+var errTooLarge = fmt.Errorf("the file is larger than %d MiB: split it, keeping each SKU's rows together, and import the parts", maxFileBytes>>20)
+
+// A Source is a file that is within the size limit and can be read more than once.
+type Source struct {
+	*io.SectionReader
+	close func() error
+}
+
+// Close releases the file.
+func (s *Source) Close() error { return s.close() }
+
+// Open opens the file at path, which may be a pipe.
+func Open(ctx context.Context, path string) (*Source, error) {
+	file, err := os.Open(path)
+	if err != nil {
+		return nil, err
+	}
+	info, err := file.Stat()
+	switch {
+	case err != nil:
+	case info.IsDir():
+		err = fmt.Errorf("%s is a folder: name a CSV file", path)
+	case !info.Mode().IsRegular():
+		defer file.Close()
+		return Spool(ctx, file)
+	case info.Size() > maxFileBytes:
+		err = errTooLarge
+	default:
+		return &Source{io.NewSectionReader(file, 0, info.Size()), file.Close}, nil
+	}
+	return nil, errors.Join(err, file.Close())
+}
+
+// Spool copies a stream to a temporary file. One that is too large is thus
+// refused as fast as it arrives, with no time or memory spent on its rows.
+func Spool(ctx context.Context, stream io.Reader) (*Source, error) {
+	file, err := os.CreateTemp("", "orderd-stock-*.csv")
+	if err != nil {
+		return nil, fmt.Errorf("%w: set TMPDIR to a writable folder, or name a file", err)
+	}
+	discard := func() error { return errors.Join(file.Close(), os.Remove(file.Name())) }
+
+	// A read from a terminal or a pipe cannot be interrupted, so it is left behind when the context ends.
+	var size int64
+	copied := make(chan error, 1)
+	go func() {
+		var err error
+		if size, err = io.Copy(file, io.LimitReader(stream, maxFileBytes+1)); size > maxFileBytes {
+			err = errTooLarge
+		}
+		copied <- err
+	}()
+	select {
+	case err = <-copied:
+	case <-ctx.Done():
+		err = ctx.Err()
+	}
+	if err != nil {
+		return nil, errors.Join(err, discard())
+	}
+	return &Source{io.NewSectionReader(file, 0, size), discard}, nil
+}
