@@ -13,6 +13,10 @@ var (
 	// records the version of its format, and refuses to open such a store.
 	ErrNewerFormat = errors.New("the store is in a newer format than this orderd knows: upgrade orderd")
 
+	// ErrDamaged marks a record that was read, and makes no sense. An audit counts
+	// it as a breach, and any other failure to read as no verdict.
+	ErrDamaged = errors.New("a stored record is damaged")
+
 	// ErrChanged marks a snapshot that could not be held still.
 	ErrChanged = errors.New("the store changed while it was being read")
 )

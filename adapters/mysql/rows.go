@@ -8,6 +8,7 @@ import (
 
 	"github.com/orderd/orderd/domain"
 	"github.com/orderd/orderd/internal/sqldb"
+	"github.com/orderd/orderd/ports"
 )
 
 const (
@@ -39,7 +40,7 @@ func scanOrderAndTotal(rows *sql.Rows) (o domain.Order, total int64, err error) 
 	o.Lines, linesErr = sqldb.DecodeLines(lines)
 	o.Metadata, metadataErr = sqldb.DecodeMetadata(metadata)
 	if err := cmp.Or(linesErr, metadataErr); err != nil {
-		return o, 0, fmt.Errorf("the row of order %s is damaged: %w", o.ID, err)
+		return o, 0, fmt.Errorf("%w: the row of order %s: %w", ports.ErrDamaged, o.ID, err)
 	}
 	return o, total, nil
 }
@@ -90,7 +91,7 @@ func scanEvent(rows *sql.Rows) (e domain.Event, err error) {
 		return e, err
 	}
 	if e.Stock, err = sqldb.DecodeDeltas(stock); err != nil {
-		return e, fmt.Errorf("the row of event %d is damaged: %w", e.Seq, err)
+		return e, fmt.Errorf("%w: the row of event %d: %w", ports.ErrDamaged, e.Seq, err)
 	}
 	return e, nil
 }

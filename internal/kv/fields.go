@@ -2,12 +2,14 @@ package kv
 
 import (
 	"encoding/binary"
-	"errors"
+	"fmt"
 	"slices"
 	"time"
+
+	"github.com/orderd/orderd/ports"
 )
 
-var errCorrupt = errors.New("a stored record is damaged: run orderd audit, and restore a backup")
+var errCorrupt = fmt.Errorf("%w: run orderd audit, and restore a backup", ports.ErrDamaged)
 
 // An encoder appends fields: numbers as varints, text after its length, and
 // times as milliseconds since 1970, with 0 for the zero time.
