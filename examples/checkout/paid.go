@@ -1,0 +1,38 @@
+package main
+
+import (
+	"context"
+	"fmt"
+)
+
+type payment struct {
+	Ref       string `json:"payment_ref"`
+	Reacquire bool   `json:"reacquire"`
+}
+
+// paid handles a payment notice, which may come twice, or after the hold has
+// lapsed. On an error, fail the notice, so that the provider sends it again.
+func paid(ctx context.Context, api orderd, orderID, paymentRef string) error {
+	notice := payment{Ref: paymentRef, Reacquire: true}
+	_, err := api.step(ctx, orderID, "pay", notice)
+	switch code(err) {
+	case "insufficient_stock", "limit_exceeded", "unknown_sku":
+		// The stock has gone. Cancel before refunding, or a second copy of this
+		// notice could take restocked goods with money that was given back.
+		if _, err := api.step(ctx, orderID, "cancel", map[string]string{"reason": "paid too late"}); err != nil && code(err) != "order_paid" {
+			return err
+		}
+		// Another notice may have paid the order first. Either way, the answer is now final.
+		_, err = api.step(ctx, orderID, "pay", notice)
+	}
+	switch {
+	case err == nil:
+		fmt.Println(orderID, "is paid by", paymentRef)
+	case code(err) == "order_paid", code(err) == "order_cancelled":
+		// A real shop asks its provider here, with the payment's ID as the idempotency key.
+		fmt.Printf("refund %s (%s)\n", paymentRef, code(err))
+	default:
+		return err
+	}
+	return nil
+}
