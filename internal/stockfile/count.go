@@ -17,7 +17,7 @@ import (
 const maxNumberBytes = 64
 
 // noCount are the words with which shops say that a row has no count.
-var noCount = []string{"", "not stocked", "parent", "n/a"}
+var noCount = []string{"", "not stocked", "parent"}
 
 // A notation is one way to write numbers. It is named by its decimal mark.
 type notation struct {

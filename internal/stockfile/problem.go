@@ -37,10 +37,13 @@ type Problems struct {
 }
 
 func (p *Problems) Error() string {
-	if p.Count > len(p.First) {
-		return fmt.Sprintf("the file has %d problems, of which the first %d are listed; nothing was written", p.Count, len(p.First))
+	switch {
+	case p.Count == 1:
+		return "nothing was written: " + p.First[0].Error()
+	case p.Count > len(p.First):
+		return fmt.Sprintf("nothing was written: the file has %d problems, of which the first %d are listed", p.Count, len(p.First))
 	}
-	return fmt.Sprintf("the file has %s; nothing was written", plural(p.Count, "problem"))
+	return fmt.Sprintf("nothing was written: the file has %d problems", p.Count)
 }
 
 func (p *Problems) add(problem error) {

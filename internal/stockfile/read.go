@@ -147,6 +147,9 @@ func (r *reader) parse(row int, cells []string, counted column) (e entry, err er
 	if e.sku, err = r.parseSKU(l.sku.of(cells), e); err != nil {
 		return e, r.at(row, l.sku, err)
 	}
+	if cell := l.location.of(cells); r.options.Location == "" && totalLabel.MatchString(cell) {
+		return e, r.at(row, l.location, fmt.Errorf("%s looks like the sum of other locations: read only it with --location, or leave it out with --skip-rows %d", quote(cell), row))
+	}
 	if r.sum += e.count; e.count < 0 {
 		e.count = 0
 		r.raised.add(row, e.sku)

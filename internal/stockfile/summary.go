@@ -77,3 +77,6 @@ func (s *Summary) Err() error {
 	return fmt.Errorf("the stock of %s has moved since the export: export again and repeat the edit, or pass --overwrite to write every row regardless",
 		plural(len(s.conflicts), "edited row"))
 }
+
+// Done returns the number of SKUs that have been decided.
+func (s *Summary) Done() int { return s.created + s.changed + s.unchanged + len(s.conflicts) }
