@@ -72,7 +72,7 @@ type Source interface {
 type Txn interface {
 	// Get is [Source.Get].
 	Get(ctx context.Context, keys []Key) ([][]byte, error)
-	// Commit applies the writes, which name no key twice and include the new
+	// Commit applies the writes, which name no key twice and begin with the new
 	// version, if the stored version is expected (nil for none). It returns the
 	// version stored afterwards, and reports errors as [guard.Attempt] says.
 	Commit(ctx context.Context, expected []byte, writes []Write) ([]byte, error)

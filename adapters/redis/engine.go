@@ -1,0 +1,159 @@
+package redis
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"maps"
+	"sync"
+	"time"
+
+	goredis "github.com/redis/go-redis/v9"
+
+	"github.com/orderd/orderd/domain"
+	"github.com/orderd/orderd/internal/kv"
+	"github.com/orderd/orderd/ports"
+)
+
+const (
+	replicaTimeout = time.Second
+
+	// A busy tenant is listed again this often, in case a failover of another shard lost its entry.
+	registerInterval = 10 * time.Second
+	registerTimeout  = 250 * time.Millisecond
+)
+
+// An engine is a [kv.Engine] on Redis.
+type engine struct {
+	source
+	waitReplicas int
+	registered   sync.Map // domain.Tenant to time.Time
+}
+
+// register lists the tenant. On a Cluster that list is on another shard, so a
+// commit cannot write to it: it is written first. Only a new tenant depends on it.
+func (e *engine) register(ctx context.Context, tenant domain.Tenant, isNew bool) error {
+	if !isNew {
+		if at, ok := e.registered.Load(tenant); ok && time.Since(at.(time.Time)) < registerInterval {
+			return nil
+		}
+		var cancel context.CancelFunc
+		ctx, cancel = context.WithTimeout(ctx, registerTimeout)
+		defer cancel()
+	}
+	e.registered.Store(tenant, time.Now())
+	if err := e.client.SAdd(ctx, e.keys.tenants(), string(tenant)).Err(); isNew {
+		return markFull(err)
+	}
+	return nil
+}
+
+// awaitReplicas waits, if asked to, until enough replicas have all that the node has written so far.
+func (e *engine) awaitReplicas(ctx context.Context, node *goredis.Client, t tenantKeys) error {
+	if e.waitReplicas == 0 {
+		return nil
+	}
+	return e.touch(ctx, node, t.key("touched"))
+}
+
+// touch makes a write of no consequence, and waits for the replicas. WAIT covers
+// only what precedes its own connection's last write, so it needs that write.
+func (e *engine) touch(ctx context.Context, node *goredis.Client, key string) error {
+	pipe := node.Pipeline()
+	pipe.Set(ctx, key, "", time.Second)
+	var confirmed *goredis.Cmd
+	if e.waitReplicas > 0 {
+		confirmed = pipe.Do(ctx, "WAIT", e.waitReplicas, replicaTimeout.Milliseconds())
+	}
+	if _, err := pipe.Exec(ctx); err != nil || confirmed == nil {
+		return markFull(err)
+	}
+	// A short count is not an error to Redis.
+	if n, _ := confirmed.Int(); n < e.waitReplicas {
+		return fmt.Errorf("%d of %d Redis replicas confirmed the write", n, e.waitReplicas)
+	}
+	return nil
+}
+
+// Ping writes, because a server that is full or has become a replica still answers PING.
+func (e *engine) Ping(ctx context.Context) error {
+	key := string(e.keys) + ":touched"
+	node, err := e.client.masterOf(ctx, key)
+	if err == nil {
+		err = e.touch(ctx, node, key)
+	}
+	if err != nil {
+		e.client.refresh(ctx)
+	}
+	return err
+}
+
+// Now asks the master that holds the namespace's marks, so that on a Cluster all instances follow the same clock.
+func (e *engine) Now(ctx context.Context) (time.Time, error) {
+	node, err := e.client.masterOf(ctx, e.keys.marks())
+	if err != nil {
+		return time.Time{}, err
+	}
+	return node.Time(ctx).Result()
+}
+
+func (e *engine) Mark(ctx context.Context, name string) (string, error) {
+	value, err := e.client.HGet(ctx, e.keys.marks(), name).Result()
+	if errors.Is(err, goredis.Nil) {
+		return "", nil
+	}
+	return value, err
+}
+
+func (e *engine) SetMark(ctx context.Context, name, value string) error {
+	return markFull(e.client.HSet(ctx, e.keys.marks(), name, value).Err())
+}
+
+// Snapshot cannot hold Redis still, so it checks afterwards that no version moved.
+func (e *engine) Snapshot(ctx context.Context, read func(kv.Source) error) error {
+	before, err := e.versions(ctx)
+	if err != nil {
+		return err
+	}
+	readErr := read(e.source)
+	after, err := e.versions(ctx)
+	switch {
+	case err != nil:
+		return err
+	case !maps.Equal(before, after):
+		return ports.ErrChanged
+	}
+	return readErr
+}
+
+func (e *engine) versions(ctx context.Context) (map[domain.Tenant]string, error) {
+	tenants, err := e.Tenants(ctx)
+	if err != nil {
+		return nil, err
+	}
+	versions := make(map[domain.Tenant]string, len(tenants))
+	for _, tenant := range tenants {
+		values, err := e.Get(ctx, tenant, []kv.Key{{Table: kv.Versions}})
+		if err != nil {
+			return nil, err
+		}
+		versions[tenant] = string(values[0])
+	}
+	return versions, nil
+}
+
+func (e *engine) Erase(ctx context.Context) error {
+	tenants, err := e.Tenants(ctx)
+	if err != nil {
+		return err
+	}
+	for _, tenant := range tenants {
+		unlink := func(keys []string) error { return e.client.Unlink(ctx, keys...).Err() }
+		if err := e.eachKey(ctx, string(e.keys.of(tenant)), unlink); err != nil {
+			return err
+		}
+	}
+	return e.client.Del(ctx, e.keys.tenants()).Err()
+}
+
+func (e *engine) Close() error { return e.client.Close() }

@@ -1,0 +1,66 @@
+package redis
+
+import (
+	"context"
+
+	goredis "github.com/redis/go-redis/v9"
+
+	"github.com/orderd/orderd/domain"
+	"github.com/orderd/orderd/internal/kv"
+	"github.com/orderd/orderd/internal/namespace"
+)
+
+// receipts is a [ports.IdempotencyStore] whose entries Redis expires by itself.
+type receipts struct {
+	source
+	kind string
+}
+
+func (r receipts) Lookup(ctx context.Context, tenant domain.Tenant, keys ...domain.ReceiptKey) ([]domain.Receipt, error) {
+	if len(keys) == 0 {
+		return nil, nil
+	}
+	prefix, names := r.keys.of(tenant).key(r.kind), make([]string, len(keys))
+	for i, key := range keys {
+		names[i] = prefix + string(key[:])
+	}
+	entries, err := getAll(ctx, r.client, prefix, names)
+	found := make([]domain.Receipt, len(entries))
+	for i := 0; i < len(entries) && err == nil; i++ {
+		found[i], err = kv.DecodeReceipt(entries[i])
+	}
+	return found, err
+}
+
+func (r receipts) Save(ctx context.Context, tenant domain.Tenant, receipts ...domain.Receipt) (int, error) {
+	if len(receipts) == 0 {
+		return 0, nil
+	}
+	prefix, names, args := r.keys.of(tenant).key(r.kind), make([]string, len(receipts)), make([]any, 0, 2*len(receipts))
+	for i := range receipts {
+		names[i] = prefix + string(receipts[i].Key[:])
+		args = append(args, kv.EncodeReceipt(&receipts[i]), expiryArg(receipts[i].ExpiresAt))
+	}
+	saved, err := saveOnceScript.run(ctx, r.client, names, args).Int()
+	return saved, markFull(err)
+}
+
+// A ReplayCache is a [ports.IdempotencyStore] that instances share in front of
+// their store. Nothing is lost if Redis evicts or forgets what it holds.
+type ReplayCache struct{ receipts }
+
+// OpenReplayCache connects to Redis. It does not wait for replicas.
+func OpenReplayCache(ctx context.Context, c Config) (*ReplayCache, error) {
+	name, err := namespace.Clean(c.Namespace)
+	if err != nil {
+		return nil, err
+	}
+	client, err := connect(ctx, c, func(context.Context, *goredis.Client, serverInfo) {})
+	if err != nil {
+		return nil, err
+	}
+	return &ReplayCache{receipts{source{client, keyspace(name)}, cachedReceipts}}, nil
+}
+
+// Close releases the connections.
+func (c *ReplayCache) Close() error { return c.client.Close() }

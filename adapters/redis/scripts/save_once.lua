@@ -1,0 +1,20 @@
+#!lua
+-- Stores each receipt whose key is free, together with its expiry.
+--
+-- KEYS: the receipts. ARGV: for each, its value and its expiry in Unix milliseconds, or '' for none.
+-- Returns how many were stored.
+
+local saved = 0
+for i, key in ipairs(KEYS) do
+  local value, expiry = ARGV[2 * i - 1], ARGV[2 * i]
+  local stored
+  if expiry == '' then
+    stored = redis.call('SET', key, value, 'NX')
+  else
+    stored = redis.call('SET', key, value, 'NX', 'PXAT', expiry)
+  end
+  if stored then
+    saved = saved + 1
+  end
+end
+return saved

@@ -1,0 +1,77 @@
+// Package redis keeps orderd's records in Redis 7.0 or later, or Valkey:
+// standalone, behind Sentinels, or as a Cluster with each tenant on one shard.
+// One Lua script checks a tenant's version and commits its change.
+//
+// It also has a replay cache, and RedLock.
+package redis
+
+import (
+	"context"
+	"errors"
+
+	"github.com/orderd/orderd/domain"
+	"github.com/orderd/orderd/internal/kv"
+	"github.com/orderd/orderd/internal/namespace"
+	"github.com/orderd/orderd/ports"
+)
+
+// Open connects to Redis, and logs a warning for each of its settings that can lose acknowledged writes.
+func Open(ctx context.Context, c Config) (ports.Archive, error) {
+	name, err := namespace.Clean(c.Namespace)
+	if err != nil {
+		return nil, err
+	}
+	if c.WaitReplicas < 0 {
+		return nil, errors.New("the number of Redis replicas to wait for must not be negative")
+	}
+	client, err := connect(ctx, c, warnOfLoss)
+	if err != nil {
+		return nil, err
+	}
+	e := &engine{source: source{client, keyspace(name)}, waitReplicas: c.WaitReplicas}
+	shared, err := kv.Open(ctx, e, nil)
+	if err != nil {
+		return nil, err
+	}
+	return &store{Archive: shared, engine: e, receipts: receipts{e.source, storedReceipts}}, nil
+}
+
+// A store is the shared key-value store, with receipts left to Redis's own expiry.
+type store struct {
+	ports.Archive
+	engine   *engine
+	receipts receipts
+}
+
+// Update also waits for the replicas when there is nothing to commit. A replay
+// writes nothing, yet acknowledges an order that they may never have confirmed.
+func (s *store) Update(ctx context.Context, tenant domain.Tenant, decide ports.Decide) error {
+	wrote := false
+	err := s.Archive.Update(ctx, tenant, func(ctx context.Context, load ports.Load) (domain.Change, error) {
+		change, err := decide(ctx, load)
+		wrote = !change.Empty()
+		return change, err
+	})
+	if err != nil || wrote || s.engine.waitReplicas == 0 {
+		return err
+	}
+	names := s.engine.keys.of(tenant)
+	node, err := s.engine.client.masterOf(ctx, string(names))
+	if err != nil {
+		return err
+	}
+	return s.engine.awaitReplicas(ctx, node, names)
+}
+
+func (s *store) Lookup(ctx context.Context, tenant domain.Tenant, keys ...domain.ReceiptKey) ([]domain.Receipt, error) {
+	return s.receipts.Lookup(ctx, tenant, keys...)
+}
+
+func (s *store) Save(ctx context.Context, tenant domain.Tenant, receipts ...domain.Receipt) (int, error) {
+	if err := s.engine.register(ctx, tenant, true); err != nil {
+		return 0, err
+	}
+	return s.receipts.Save(ctx, tenant, receipts...)
+}
+
+func (*store) Sweep(context.Context, domain.Tenant) error { return nil }
