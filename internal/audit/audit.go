@@ -1,0 +1,121 @@
+// Package audit checks that a store's records agree with each other: orders with
+// stock, events with both, and indexes with what they list. It reads a snapshot,
+// writes nothing, and takes time in proportion to the store and bounded memory.
+package audit
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"fmt"
+	"io"
+	"time"
+
+	"github.com/orderd/orderd/domain"
+	"github.com/orderd/orderd/internal/archive"
+	"github.com/orderd/orderd/ports"
+)
+
+// DefaultGrace leaves a service time to work off a backlog of lapsed holds.
+const DefaultGrace = time.Minute
+
+// Options tune an audit. The zero value is a good start.
+type Options struct {
+	// Grace is how long a hold may outlast its deadline. 0 means [DefaultGrace].
+	Grace time.Duration
+
+	// Progress, if set, is shown how far the audit has come.
+	Progress io.Writer
+}
+
+// Verify audits the store with the default options, and returns an error that lists any breaches.
+func Verify(ctx context.Context, store ports.Archive) error {
+	report, err := Run(ctx, store, Options{})
+	if err == nil && len(report.Breaches) > 0 {
+		return errors.New(report.String())
+	}
+	return err
+}
+
+// Run audits every tenant. An error means that there is no verdict, and then the
+// report is empty. It wraps [ports.ErrChanged] if the store would not hold still.
+func Run(ctx context.Context, store ports.Archive, options Options) (Report, error) {
+	a := audit{grace: cmp.Or(options.Grace, DefaultGrace), progress: cmp.Or(options.Progress, io.Discard)}
+	err := archive.Read(ctx, store, func(s ports.Snapshot, now time.Time) error {
+		a.store, a.now = s, now
+		return a.run(ctx)
+	})
+	if err != nil {
+		return Report{}, err
+	}
+	return a.report, nil
+}
+
+type audit struct {
+	store    ports.Snapshot
+	grace    time.Duration
+	progress io.Writer
+	report   Report
+
+	now time.Time
+	// lastActive is the last moment at which a service is known to have been running.
+	lastActive time.Time
+}
+
+func (a *audit) run(ctx context.Context) error {
+	tenants, err := a.store.Tenants(ctx)
+	if err != nil {
+		return fmt.Errorf("list the tenants: %w", err)
+	}
+	a.report.Tenants = len(tenants)
+	for _, tenant := range tenants {
+		// Damage is reported below, when the tenant's turn comes.
+		if err := a.noteActivity(ctx, tenant); err != nil && !errors.Is(err, ports.ErrDamaged) {
+			return fmt.Errorf("read tenant %s: %w", tenant, err)
+		}
+	}
+	for _, tenant := range tenants {
+		switch err := a.checkTenant(ctx, tenant); {
+		case errors.Is(err, ports.ErrDamaged):
+			a.report.add(Breach{tenant, Records, fmt.Sprintf("the rest of this tenant could not be checked: %v", err)})
+		case err != nil:
+			return fmt.Errorf("read tenant %s: %w", tenant, err)
+		}
+	}
+	return nil
+}
+
+func (a *audit) noteActivity(ctx context.Context, tenant domain.Tenant) error {
+	found, err := a.store.Load(ctx, tenant, domain.Keys{})
+	if err != nil || found.Feed.Last == 0 {
+		return err
+	}
+	newest, err := a.store.Events(ctx, tenant, found.Feed.Last-1, 1)
+	if len(newest) > 0 && newest[0].At.After(a.lastActive) {
+		a.lastActive = newest[0].At
+	}
+	return err
+}
+
+// checkTenant reads the tenant once, and a second time only to name the accounts that do not balance.
+func (a *audit) checkTenant(ctx context.Context, tenant domain.Tenant) error {
+	found, err := a.store.Load(ctx, tenant, domain.Keys{})
+	if err != nil {
+		return err
+	}
+	first := &pass{audit: a, tenant: tenant, feed: found.Feed, report: &a.report, books: newBooks()}
+	if err := first.balance(ctx); err != nil {
+		return err
+	}
+	if first.books.focus() {
+		second := &pass{audit: a, tenant: tenant, feed: found.Feed, report: new(Report), books: first.books}
+		if err := second.balance(ctx); err != nil {
+			return err
+		}
+		for _, entry := range first.books.unbalanced() {
+			check, text := entry.describe()
+			first.breach(check, "%s", text)
+		}
+	}
+	return inTurn(ctx, first.findLostItems, first.checkReceipts, first.checkIndexes)
+}

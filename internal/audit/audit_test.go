@@ -1,0 +1,185 @@
+package audit_test
+
+import (
+	"errors"
+	"fmt"
+	"math/rand/v2"
+	"strings"
+	"testing"
+	"time"
+
+	"github.com/orderd/orderd/adapters/memory"
+	"github.com/orderd/orderd/domain"
+	"github.com/orderd/orderd/internal/archive"
+	"github.com/orderd/orderd/internal/archive/archivetest"
+	"github.com/orderd/orderd/internal/audit"
+	"github.com/orderd/orderd/ports"
+)
+
+func must(t *testing.T, err error) {
+	t.Helper()
+	if err != nil {
+		t.Fatal(err)
+	}
+}
+
+func run(t *testing.T, store ports.Archive) audit.Report {
+	t.Helper()
+	report, err := audit.Run(t.Context(), store, audit.Options{})
+	must(t, err)
+	return report
+}
+
+func expectBreach(t *testing.T, store ports.Archive, check audit.Check, text string) {
+	t.Helper()
+	report := run(t, store)
+	for _, b := range report.Breaches {
+		if b.Check == check && strings.Contains(b.Text, text) {
+			return
+		}
+	}
+	t.Errorf("want a breach of %s that says %q, got:\n%s", check, text, report)
+}
+
+func newShop(t *testing.T) (*archivetest.Shop, ports.Archive) {
+	store := memory.New()
+	return &archivetest.Shop{T: t, Store: store, Tenant: archivetest.Main}, store
+}
+
+func TestASoundStoreHasNoBreach(t *testing.T) {
+	store := memory.New()
+	archivetest.Fill(t, store)
+	want := "note: 2 hold(s) lapsed while nothing was committed; orderd serve releases them when it runs\n" +
+		"no breach in 2 tenant(s): 3 items, 9 orders, 24 events, 4 live receipts"
+	if got := run(t, store).String(); got != want {
+		t.Errorf("got:\n%s\nwant:\n%s", got, want)
+	}
+}
+
+func TestNoHistoryMakesAFalseBreach(t *testing.T) {
+	for seed := range uint64(12) {
+		shop, store := newShop(t)
+		random := rand.New(rand.NewPCG(seed, 0))
+		for step := range 250 {
+			if random.IntN(10) == 0 {
+				shop.Retire(1 + random.IntN(8))
+			} else {
+				// A refusal is part of a history too.
+				_, _ = shop.Try(randomCommand(t, shop, random))
+			}
+			shop.Age += time.Duration(random.IntN(4)) * time.Second
+			// Nothing here releases holds unasked.
+			report, err := audit.Run(t.Context(), store, audit.Options{Grace: time.Hour})
+			if err != nil || len(report.Breaches) > 0 {
+				t.Fatalf("seed %d, step %d: %v\n%s", seed, step, err, report)
+			}
+		}
+	}
+}
+
+func randomCommand(t *testing.T, shop *archivetest.Shop, random *rand.Rand) (c domain.Command) {
+	pick := func(prefix string, n int) string { return fmt.Sprint(prefix, random.IntN(n)) }
+	sku, ref := pick("s", 3), pick("r", 8)
+	var err error
+	switch n := random.IntN(20); {
+	case n < 3:
+		c, err = domain.StockRequest{SKU: sku, OnHand: new(random.Int64N(30)), LimitPerCustomer: new(random.Int64N(4) * 4)}.Command()
+	case n < 4:
+		c, err = domain.AdjustmentRequest{Key: pick("k", 99), SKU: sku, Delta: random.Int64N(9) - 4}.Command()
+	case n < 6:
+		c, err = domain.RemovalRequest{SKU: sku}.Command()
+	case n < 11:
+		r := archivetest.Buy(ref, pick("c", 2), sku, 1+random.Int64N(2))
+		r.Key, r.HoldSeconds, r.Lines = pick("k", 99), new(1+random.Int64N(90)), append(r.Lines, domain.Line{SKU: pick("s", 3), Quantity: 1})
+		c, err = r.Command(shop.Tenant)
+	default:
+		steps := []domain.Step{domain.StartPayment, domain.Extend, domain.Pay, domain.Pay, domain.Ship, domain.Ship, domain.Complete, domain.Cancel}
+		c, err = domain.StepRequest{
+			Key: pick("k", 99), OrderID: domain.OrderIDForRef(shop.Tenant, ref), Step: steps[random.IntN(len(steps))],
+			HoldSeconds: 60, Reacquire: true, AllowPaid: true,
+		}.Command()
+	}
+	must(t, err)
+	return c
+}
+
+func TestAHoldIsOverdueOnlyIfAServiceRanPastItsGrace(t *testing.T) {
+	shop, store := newShop(t)
+	shop.Stock("mug", 5, 0)
+	id := shop.Place(archivetest.Buy("r", "c1", "mug", 1))
+	other := &archivetest.Shop{T: t, Store: store, Tenant: "other", Age: 15*time.Minute + audit.DefaultGrace/2}
+	other.Stock("mug", 1, 0)
+	if report := run(t, store); len(report.Breaches) != 0 || report.Lapsed != 1 {
+		t.Errorf("after a commit within the grace, got:\n%s", report)
+	}
+	other.Age += audit.DefaultGrace
+	other.Stock("mug", 2, 0)
+	expectBreach(t, store, audit.Holds, "order "+id.String()+" lapsed at 2026-01-05T09:15:02Z")
+}
+
+func TestAHoldThatIsNotDueByTheStoresClockIsLeftAlone(t *testing.T) {
+	shop, store := newShop(t)
+	shop.Age = time.Since(archivetest.Epoch).Truncate(time.Second)
+	shop.Stock("mug", 5, 0)
+	shop.Place(archivetest.Buy("r", "c1", "mug", 1))
+	shop.Age += 24 * time.Hour
+	shop.Stock("mug", 6, 0)
+	if report := run(t, store); len(report.Breaches)+report.Lapsed != 0 {
+		t.Errorf("got:\n%s", report)
+	}
+}
+
+func TestOneBreachIsNamedAmongManyPages(t *testing.T) {
+	shop, store := newShop(t)
+	shop.Bulk(2600)
+	must(t, audit.Verify(t.Context(), store))
+	spoil(t, store, shop.Tenant, func(v *victim) { v.item("bulk-137").Reserved-- })
+	want := `breach: tenant default: reserved: SKU "bulk-137" has 9 reserved, and its open orders hold 10
+breach: tenant default: counts: SKU "bulk-137" has 9 reserved, and its events add up to 10
+note: 2600 hold(s) lapsed while nothing was committed; orderd serve releases them when it runs
+2 breach(es) in 1 tenant(s): 260 items, 2600 orders, 2860 events, 2600 live receipts`
+	if err := audit.Verify(t.Context(), store); err == nil || err.Error() != want {
+		t.Errorf("got:\n%v\nwant:\n%s", err, want)
+	}
+}
+
+func TestAFloodOfOneBreachIsCutShortAndHidesNoOther(t *testing.T) {
+	shop, store := newShop(t)
+	shop.Bulk(500)
+	spoil(t, store, shop.Tenant, func(v *victim) {
+		for i := range 50 {
+			v.item(fmt.Sprint("bulk-", i)).OnHand++
+		}
+		v.change.Feed.Last++
+	})
+	if report := run(t, store); len(report.Breaches) != 21 || report.Unlisted != 30 {
+		t.Errorf("want 21 breaches and 30 more, got:\n%s", report)
+	}
+	expectBreach(t, store, audit.Feed, "event 551 is missing")
+}
+
+func TestLostItemsAreFoundAmongMoreRemovedOnesThanFitInMemory(t *testing.T) {
+	audit.LimitAbsentItems(t, 40)
+	shop, store := newShop(t)
+	const skus = archive.PageSize
+	for i := range skus {
+		shop.Stock(fmt.Sprint("s", i), 1, 0)
+	}
+	for i := 2; i < skus; i++ {
+		shop.Do(domain.RemovalRequest{SKU: fmt.Sprint("s", i)}.Command())
+	}
+	must(t, audit.Verify(t.Context(), store))
+	spoil(t, store, shop.Tenant, func(v *victim) { v.change.RemovedSKUs = []string{"s0", "s1"} })
+	if report := run(t, store); len(report.Breaches) != 2 {
+		t.Errorf("want 2 breaches, got:\n%s", report)
+	}
+	expectBreach(t, store, audit.Counts, `SKU "s1" is not stored, though its last event, 2,`)
+}
+
+func TestAHalfRestoredStoreIsRefused(t *testing.T) {
+	store := memory.New()
+	must(t, store.SetRestoring(t.Context(), true))
+	if err := audit.Verify(t.Context(), store); !errors.Is(err, archive.ErrHalfRestored) {
+		t.Errorf("got %v", err)
+	}
+}

@@ -1,0 +1,91 @@
+package audit
+
+import (
+	"context"
+	"time"
+
+	"github.com/orderd/orderd/domain"
+	"github.com/orderd/orderd/internal/progress"
+	"github.com/orderd/orderd/internal/wellformed"
+)
+
+func (p *pass) checkOrders(ctx context.Context) error {
+	total := p.creations
+	if p.feed.Trimmed.Seq > 0 {
+		total = progress.Unknown
+	}
+	return inPages(ctx, p, p.store.EachOrder, total, "orders", func(page []domain.Order) error {
+		for i := range page {
+			p.checkOrder(&page[i])
+		}
+		return p.checkLimitedLines(ctx, page)
+	})
+}
+
+func (p *pass) checkOrder(o *domain.Order) {
+	p.report.Orders++
+	if err := wellformed.Order(p.tenant, o); err != nil {
+		p.breach(Records, "order %s: %v", o.ID, err)
+	}
+	if o.Status.Open() {
+		for _, line := range o.Lines {
+			p.books.imply(account{kind: reservedByOrders, sku: line.SKU}, line.Quantity)
+		}
+	}
+	if o.Status.Unpaid() && !o.ExpiresAt.IsZero() {
+		p.checkHold(o)
+	}
+	oldest := max(1, p.oldestDueVersion(o))
+	if o.Version-oldest >= p.events {
+		p.breach(History, "order %s is at version %d, which takes more events than are stored", o.ID, o.Version)
+		return
+	}
+	for i := range o.Version - oldest + 1 {
+		p.books.state(account{kind: eventsOfVersion, order: o.ID, version: oldest + i}, 1)
+	}
+}
+
+// checkHold blames only a service that was running. Holds also lapse while none
+// is, as in every stopped embedded store, and that breaks no promise.
+func (p *pass) checkHold(o *domain.Order) {
+	switch due := o.ExpiresAt.Add(p.grace); {
+	case !due.Before(p.now):
+	case due.Before(p.lastActive):
+		p.breach(Holds, "order %s lapsed at %s, and was still held after a commit %v later",
+			o.ID, o.ExpiresAt.Format(time.RFC3339), p.lastActive.Sub(o.ExpiresAt))
+	default:
+		p.report.Lapsed++
+	}
+}
+
+func (p *pass) checkReceipts(ctx context.Context) error {
+	return inPages(ctx, p, p.store.EachReceipt, progress.Unknown, "receipts", func(page []domain.Receipt) error {
+		var (
+			orders = orderLookup{}
+			due    []domain.Receipt
+		)
+		for _, r := range page {
+			if r.Lapsed(p.now) {
+				continue
+			}
+			p.report.Receipts++
+			if err := wellformed.Receipt(&r); err != nil {
+				p.breach(Records, "receipt %x: %v", r.Key, err)
+			}
+			// A receipt can outlive an order that retention removed.
+			if !p.trimmed(r.OrderSeq) {
+				orders.want(r.OrderID)
+				due = append(due, r)
+			}
+		}
+		if err := p.loadOrders(ctx, orders); err != nil {
+			return err
+		}
+		for _, r := range due {
+			if o := orders[r.OrderID]; o == nil || o.Seq != r.OrderSeq {
+				p.breach(Receipts, "receipt %x is for order %s of event %d, which is not stored", r.Key, r.OrderID, r.OrderSeq)
+			}
+		}
+		return nil
+	})
+}

@@ -1,0 +1,128 @@
+package audit
+
+import (
+	"context"
+	"fmt"
+	"maps"
+	"slices"
+
+	"github.com/orderd/orderd/domain"
+	"github.com/orderd/orderd/internal/archive"
+	"github.com/orderd/orderd/internal/progress"
+)
+
+// A pass is one reading of one tenant. It reports what a record shows by itself
+// or beside the few that it names, and posts whatever needs adding up to the books.
+type pass struct {
+	*audit
+	tenant domain.Tenant
+	feed   domain.Feed
+	report *Report
+	books  *books
+
+	events, creations int64 // how many of each were read
+	absentItems       bool  // whether an event named a SKU that has no item
+}
+
+// balance posts every amount. The events come first, because their number bounds the orders' versions.
+func (p *pass) balance(ctx context.Context) error {
+	return inTurn(ctx, p.checkEvents, p.checkOrders, p.checkItems, p.checkTallies)
+}
+
+func inTurn(ctx context.Context, stages ...func(context.Context) error) error {
+	for _, stage := range stages {
+		if err := stage(ctx); err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+func (p *pass) breach(check Check, format string, args ...any) {
+	p.report.add(Breach{p.tenant, check, fmt.Sprintf(format, args...)})
+}
+
+// trimmed reports whether retention has removed the event with this number.
+func (p *pass) trimmed(seq uint64) bool { return seq <= p.feed.Trimmed.Seq }
+
+func (p *pass) checkIndexes(ctx context.Context) error {
+	return p.store.EachIndexFault(ctx, p.tenant, func(fault string) error {
+		p.breach(Indexes, "%s", fault)
+		return nil
+	})
+}
+
+// A walk visits every record of one kind.
+type walk[T any] func(ctx context.Context, tenant domain.Tenant, visit func(T) error) error
+
+func (p *pass) eachEvent(ctx context.Context, tenant domain.Tenant, visit func(domain.Event) error) error {
+	return archive.EachEvent(ctx, p.store, tenant, visit)
+}
+
+func (p *pass) eachItem(ctx context.Context, tenant domain.Tenant, visit func(domain.Item) error) error {
+	return archive.EachItem(ctx, p.store, tenant, visit)
+}
+
+// inPages hands check a page at a time, so that it can look up what the page names in one exchange.
+func inPages[T any](ctx context.Context, p *pass, each walk[T], total int64, unit string, check func([]T) error) error {
+	meter := progress.Start(p.progress, "audit "+string(p.tenant), total, unit)
+	defer meter.Stop()
+	var page []T
+	err := each(ctx, p.tenant, func(record T) error {
+		if page = append(page, record); len(page) < archive.PageSize {
+			return nil
+		}
+		meter.Add(len(page))
+		defer func() { page = page[:0] }()
+		return check(page)
+	})
+	if err != nil {
+		return err
+	}
+	return check(page)
+}
+
+// A lookup collects keys, and then holds the records under them: nil where there is none.
+type lookup[K comparable, V any] map[K]*V
+
+func (l lookup[K, V]) want(key K) { l[key] = nil }
+
+func (l lookup[K, V]) fill(load func([]K) ([]V, error), keyOf func(*V) K) error {
+	for keys := range slices.Chunk(slices.Collect(maps.Keys(l)), archive.PageSize) {
+		found, err := load(keys)
+		if err != nil {
+			return err
+		}
+		for i := range found {
+			l[keyOf(&found[i])] = &found[i]
+		}
+	}
+	return nil
+}
+
+type (
+	orderLookup = lookup[domain.OrderID, domain.Order]
+	itemLookup  = lookup[string, domain.Item]
+	tallyLookup = lookup[domain.TallyKey, domain.Tally]
+)
+
+func (p *pass) loadOrders(ctx context.Context, orders orderLookup) error {
+	return orders.fill(func(ids []domain.OrderID) ([]domain.Order, error) {
+		found, err := p.store.Load(ctx, p.tenant, domain.Keys{Orders: ids})
+		return found.Orders, err
+	}, func(o *domain.Order) domain.OrderID { return o.ID })
+}
+
+func (p *pass) loadItems(ctx context.Context, items itemLookup) error {
+	return items.fill(func(skus []string) ([]domain.Item, error) {
+		found, err := p.store.Load(ctx, p.tenant, domain.Keys{SKUs: skus})
+		return found.Items, err
+	}, func(i *domain.Item) string { return i.SKU })
+}
+
+func (p *pass) loadTallies(ctx context.Context, tallies tallyLookup) error {
+	return tallies.fill(func(keys []domain.TallyKey) ([]domain.Tally, error) {
+		found, err := p.store.Load(ctx, p.tenant, domain.Keys{Tallies: keys})
+		return found.Tallies, err
+	}, func(t *domain.Tally) domain.TallyKey { return t.TallyKey })
+}

@@ -1,0 +1,79 @@
+package audit
+
+import (
+	"fmt"
+	"strings"
+
+	"github.com/orderd/orderd/domain"
+)
+
+// A Check is one kind of agreement that a store must show.
+type Check string
+
+// The checks. Their names are printed, and docs/backup.md explains them.
+const (
+	Records  Check = "records"  // each record is readable and well formed
+	Reserved Check = "reserved" // an item's reserved units are those of the open orders
+	Counts   Check = "counts"   // an item's counts are the sum of its events
+	Feed     Check = "feed"     // events are numbered without gaps
+	History  Check = "history"  // an order and its events tell one story
+	Limits   Check = "limits"   // a customer's count is the units that they ordered
+	Receipts Check = "receipts" // a live receipt's order exists
+	Indexes  Check = "indexes"  // indexes list the records, and nothing else
+	Holds    Check = "holds"    // a running service released the holds that lapsed
+)
+
+// maxListed bounds the breaches of each check, so that a flood of one kind hides no other.
+const maxListed = 20
+
+// A Breach is one place where a store is wrong.
+type Breach struct {
+	Tenant domain.Tenant
+	Check  Check
+	Text   string
+}
+
+// A Report is what an audit found.
+type Report struct {
+	Tenants, Items, Orders, Events, Receipts int // how many were checked
+
+	Breaches []Breach
+	Unlisted int // at least this many more were found
+
+	// Lapsed counts the holds that are past their grace, but that no service is known to have been there to release.
+	Lapsed int
+
+	listed map[Check]int
+}
+
+func (r *Report) add(b Breach) {
+	if r.listed[b.Check] == maxListed {
+		r.Unlisted++
+		return
+	}
+	if r.listed == nil {
+		r.listed = make(map[Check]int)
+	}
+	r.listed[b.Check]++
+	r.Breaches = append(r.Breaches, b)
+}
+
+// String gives a line for each breach, and ends with the verdict.
+func (r Report) String() string {
+	var text strings.Builder
+	for _, b := range r.Breaches {
+		fmt.Fprintf(&text, "breach: tenant %s: %s: %s\n", b.Tenant, b.Check, b.Text)
+	}
+	if r.Unlisted > 0 {
+		fmt.Fprintf(&text, "and at least %d more: each check lists its first %d\n", r.Unlisted, maxListed)
+	}
+	if r.Lapsed > 0 {
+		fmt.Fprintf(&text, "note: %d hold(s) lapsed while nothing was committed; orderd serve releases them when it runs\n", r.Lapsed)
+	}
+	verdict := "no breach"
+	if len(r.Breaches) > 0 {
+		verdict = fmt.Sprintf("%d breach(es)", len(r.Breaches)+r.Unlisted)
+	}
+	fmt.Fprintf(&text, "%s in %d tenant(s): %d items, %d orders, %d events, %d live receipts", verdict, r.Tenants, r.Items, r.Orders, r.Events, r.Receipts)
+	return text.String()
+}
