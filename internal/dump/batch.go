@@ -1,0 +1,145 @@
+package dump
+
+import (
+	"context"
+	"errors"
+	"time"
+
+	"github.com/orderd/orderd/domain"
+	"github.com/orderd/orderd/ports"
+)
+
+const (
+	// maxBatchRecords is within what a store takes in one Load or Save.
+	maxBatchRecords = 1000
+
+	commitTimeout = time.Minute
+)
+
+var (
+	errRepeated    = errors.New("the dump is damaged: it holds a record twice")
+	errOtherWriter = errors.New("something else is writing to the store: stop it, and restore again")
+)
+
+// A batch gathers one tenant's records into commits.
+type batch struct {
+	store  ports.Store
+	tenant domain.Tenant
+	stored domain.Feed // as the last commit left it
+
+	change        domain.Change
+	receipts      []domain.Receipt
+	records, size int
+}
+
+func (b *batch) add(ctx context.Context, l *line) error {
+	size := sizeOf(l)
+	if l.Tenant != nil || b.records == maxBatchRecords || b.size+size > domain.MaxChangeSize {
+		if err := b.flush(ctx); err != nil {
+			return err
+		}
+	}
+	b.records, b.size = b.records+1, b.size+size
+	switch c := &b.change; {
+	case l.Tenant != nil:
+		trimmed := l.Tenant.feed().Trimmed
+		b.tenant, b.stored, c.Feed = domain.Tenant(l.Tenant.Name), domain.Feed{}, domain.Feed{Trimmed: trimmed, Last: trimmed.Seq}
+	case l.Item != nil:
+		c.Items = append(c.Items, *l.Item.record())
+	case l.Order != nil:
+		c.NewOrders = append(c.NewOrders, *l.Order.record())
+	case l.Tally != nil:
+		c.Tallies = append(c.Tallies, *l.Tally.record())
+	case l.Receipt != nil:
+		b.receipts = append(b.receipts, *l.Receipt.record())
+	default:
+		c.Events, c.Feed.Last = append(c.Events, *l.Event.record()), l.Event.Seq
+	}
+	return nil
+}
+
+// sizeOf errs on the high side of what a record takes in a commit, with its key and its index entries.
+func sizeOf(l *line) int {
+	const (
+		smallRecord = 600 // any record but an order or an event, with names of full length
+		framing     = 64  // of one entry in a list
+	)
+	size := smallRecord
+	switch {
+	case l.Order != nil:
+		size += smallRecord + 4*len(l.Order.CustomerID) + len(l.Order.ExternalRef) + len(l.Order.PaymentRef)
+		for _, ordered := range l.Order.Lines {
+			size += framing + len(ordered.SKU)
+		}
+		for key, value := range l.Order.Metadata {
+			size += framing + len(key) + len(value)
+		}
+	case l.Event != nil:
+		size += len(l.Event.Reason)
+		for _, d := range l.Event.Stock {
+			size += framing + len(d.SKU)
+		}
+	}
+	return size
+}
+
+func (b *batch) flush(ctx context.Context) error {
+	if b.records == 0 {
+		return nil
+	}
+	ctx, cancel := context.WithTimeout(ctx, commitTimeout)
+	defer cancel()
+	if err := b.commit(ctx); err != nil {
+		return err
+	}
+	if err := b.saveReceipts(ctx); err != nil {
+		return err
+	}
+	*b = batch{store: b.store, tenant: b.tenant, stored: b.change.Feed, change: domain.Change{Feed: b.change.Feed}}
+	return nil
+}
+
+// commit first reads what it is about to create, because a store may take a change's word that its records are new.
+func (b *batch) commit(ctx context.Context) error {
+	if len(b.receipts) == b.records {
+		return nil
+	}
+	keys := domain.Keys{
+		Orders:  convert(b.change.NewOrders, func(o domain.Order) domain.OrderID { return o.ID }),
+		Tallies: convert(b.change.Tallies, func(t domain.Tally) domain.TallyKey { return t.TallyKey }),
+	}
+	if repeats(keys.Orders) || repeats(keys.Tallies) {
+		return errRepeated
+	}
+	return b.store.Update(ctx, b.tenant, func(ctx context.Context, load ports.Load) (domain.Change, error) {
+		switch found, err := load(ctx, keys); {
+		case err != nil:
+			return domain.Change{}, err
+		case found.Feed != b.stored:
+			return domain.Change{}, errOtherWriter
+		case len(found.Orders)+len(found.Tallies) > 0:
+			return domain.Change{}, errRepeated
+		}
+		return b.change, nil
+	})
+}
+
+// saveReceipts does not count those stored, since some may have lapsed after the dump was taken.
+func (b *batch) saveReceipts(ctx context.Context) error {
+	if len(b.receipts) == 0 {
+		return nil
+	}
+	if repeats(convert(b.receipts, func(r domain.Receipt) domain.ReceiptKey { return r.Key })) {
+		return errRepeated
+	}
+	_, err := b.store.Save(ctx, b.tenant, b.receipts...)
+	return err
+}
+
+func repeats[K comparable](keys []K) bool {
+	distinct := make(map[K]struct{}, len(keys))
+	for _, key := range keys {
+		distinct[key] = struct{}{}
+	}
+	return len(distinct) < len(keys)
+}

@@ -1,0 +1,107 @@
+package dump
+
+import (
+	"cmp"
+	"errors"
+	"fmt"
+
+	"github.com/orderd/orderd/domain"
+	"github.com/orderd/orderd/internal/wellformed"
+)
+
+// A grammar checks and counts the lines after the header. The writer obeys the
+// same one as the reader, so a dump that succeeds is one that a restore accepts.
+type grammar struct {
+	counts Counts
+
+	tenant    domain.Tenant
+	feed      domain.Feed
+	lastSKU   string
+	lastEvent uint64
+}
+
+func (g *grammar) accept(l *line) error {
+	switch {
+	case members(l) != 1:
+		return errors.New("a line must hold exactly one record")
+	case l.Header != nil:
+		return errors.New("a second header follows the first")
+	case l.End != nil:
+		return g.endTenant()
+	case l.Tenant != nil:
+		return cmp.Or(g.endTenant(), g.beginTenant(l.Tenant))
+	case g.tenant == "":
+		return errors.New("a record comes before any tenant")
+	case l.Item != nil:
+		g.counts.Items++
+		return g.item(l.Item.record())
+	case l.Order != nil:
+		g.counts.Orders++
+		return about(wellformed.Order(g.tenant, l.Order.record()), "order", domain.OrderID(l.Order.ID))
+	case l.Tally != nil:
+		g.counts.Tallies++
+		return about(wellformed.Tally(l.Tally.record()), "tally", g.counts.Tallies)
+	case l.Receipt != nil:
+		g.counts.Receipts++
+		return about(wellformed.Receipt(l.Receipt.record()), "receipt", g.counts.Receipts)
+	default:
+		g.counts.Events++
+		return g.event(l.Event.record())
+	}
+}
+
+func members(l *line) (n int) {
+	for _, set := range [...]bool{
+		l.Header != nil, l.Tenant != nil, l.Item != nil, l.Order != nil, l.Tally != nil, l.Receipt != nil, l.Event != nil, l.End != nil,
+	} {
+		if set {
+			n++
+		}
+	}
+	return n
+}
+
+func about[Name any](err error, kind string, name Name) error {
+	if err != nil {
+		return fmt.Errorf("%s %v: %w", kind, name, err)
+	}
+	return nil
+}
+
+func (g *grammar) beginTenant(t *tenant) error {
+	name, feed := domain.Tenant(t.Name), t.feed()
+	if err := cmp.Or(name.Check(), wellformed.Feed(feed)); err != nil {
+		return err
+	}
+	if name <= g.tenant {
+		return fmt.Errorf("tenant %s is repeated or out of order", name)
+	}
+	g.counts.Tenants++
+	g.tenant, g.feed, g.lastSKU, g.lastEvent = name, feed, "", feed.Trimmed.Seq
+	return nil
+}
+
+func (g *grammar) endTenant() error {
+	if g.lastEvent != g.feed.Last {
+		return fmt.Errorf("the events of tenant %s end at %d, and its feed at %d", g.tenant, g.lastEvent, g.feed.Last)
+	}
+	return nil
+}
+
+func (g *grammar) item(i *domain.Item) error {
+	if err := wellformed.Item(i); err != nil {
+		return fmt.Errorf("item %.200q: %w", i.SKU, err)
+	}
+	if i.SKU <= g.lastSKU {
+		return fmt.Errorf("item %q is repeated or out of order", i.SKU)
+	}
+	g.lastSKU = i.SKU
+	return nil
+}
+
+func (g *grammar) event(e *domain.Event) error {
+	if g.lastEvent++; e.Seq != g.lastEvent {
+		return fmt.Errorf("event %d stands where event %d belongs", e.Seq, g.lastEvent)
+	}
+	return about(wellformed.Event(e), "event", e.Seq)
+}

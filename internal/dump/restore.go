@@ -1,0 +1,91 @@
+package dump
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"io"
+
+	"github.com/orderd/orderd/domain"
+	"github.com/orderd/orderd/internal/progress"
+	"github.com/orderd/orderd/ports"
+)
+
+// Restore copies the dump into a store that is empty or half restored, and shows
+// its progress on display; size is the dump's length, or [progress.Unknown]. The
+// store bears the mark of an unfinished restore until the trailer has proved the dump whole.
+func (r *Reader) Restore(ctx context.Context, store ports.Archive, display io.Writer, size int64) (Counts, error) {
+	if err := claim(ctx, store); err != nil {
+		return Counts{}, err
+	}
+	meter := progress.Start(display, "restore", size, "bytes")
+	defer meter.Stop()
+	counts, err := r.load(ctx, store, meter)
+	if err == nil {
+		err = store.SetRestoring(ctx, false)
+	}
+	if err != nil {
+		return Counts{}, fmt.Errorf("%w (the store will not serve until a restore finishes)", err)
+	}
+	return counts, nil
+}
+
+func (r *Reader) load(ctx context.Context, store ports.Store, meter *progress.Meter) (Counts, error) {
+	b := &batch{store: store}
+	counts, err := r.each(func(l *line) error {
+		meter.Add(len(r.text) + 1)
+		if err := b.add(ctx, l); err != nil {
+			return fmt.Errorf("restore the records up to line %d: %w", r.number, err)
+		}
+		return nil
+	})
+	if err != nil {
+		return Counts{}, err
+	}
+	if err := b.flush(ctx); err != nil {
+		return Counts{}, fmt.Errorf("restore the records up to line %d: %w", r.number, err)
+	}
+	return counts, nil
+}
+
+// claim leaves the store empty and marked.
+func claim(ctx context.Context, store ports.Archive) error {
+	restoring, err := store.Restoring(ctx)
+	if err != nil {
+		return fmt.Errorf("ask whether the store is being restored: %w", err)
+	}
+	if restoring {
+		if err := store.Erase(ctx); err != nil {
+			return fmt.Errorf("erase what an earlier restore left: %w", err)
+		}
+		return nil
+	}
+	if err := checkEmpty(ctx, store); err != nil {
+		return err
+	}
+	if err := store.SetRestoring(ctx, true); err != nil {
+		return fmt.Errorf("mark the store as being restored: %w", err)
+	}
+	return nil
+}
+
+var errHasData = errors.New("the store already has data: restore into a new --data-dir or --namespace")
+
+// checkEmpty looks into each tenant, because a store may list one whose first write failed.
+func checkEmpty(ctx context.Context, store ports.Reader) error {
+	tenants, err := store.Tenants(ctx)
+	if err != nil {
+		return fmt.Errorf("list the tenants: %w", err)
+	}
+	for _, tenant := range tenants {
+		found, feedErr := store.Load(ctx, tenant, domain.Keys{})
+		items, itemsErr := store.Items(ctx, tenant, "", 1)
+		if err := errors.Join(feedErr, itemsErr); err != nil {
+			return fmt.Errorf("look into tenant %s: %w", tenant, err)
+		}
+		if found.Feed != (domain.Feed{}) || len(items) > 0 {
+			return errHasData
+		}
+	}
+	return nil
+}
