@@ -1,0 +1,81 @@
+// Package contract is the test suite that every adapter passes. It checks the
+// doc comments of package ports, and the use cases of package app on top of them.
+//
+// An adapter joins by saying how to make an empty store and open handles on it:
+//
+//	func TestContract(t *testing.T) {
+//		backend := func(t *testing.T) func() (ports.Store, error) {
+//			config := emptyStore(t)
+//			return func() (ports.Store, error) { return Open(t.Context(), config) }
+//		}
+//		contract.Run(t, backend)
+//		contract.RunArchive(t, backend)
+//	}
+//
+// The store's clock must be within a quarter of a second of this machine's.
+package contract
+
+import (
+	"sync"
+	"testing"
+
+	"github.com/orderd/orderd/ports"
+)
+
+// A Backend makes a new, empty store, and returns the function that opens one
+// more handle on it. Handles should share as little as two processes would. The
+// suite closes each of them once.
+type Backend func(t *testing.T) (open func() (ports.Store, error))
+
+// Run checks a [ports.Store]. Its subtests share one store, each as a tenant of its own.
+func Run(t *testing.T, backend Backend) {
+	site := newSite(t, backend)
+	for _, subject := range subjects {
+		t.Run(subject.name, func(t *testing.T) { subject.run(t, site) })
+	}
+	t.Run("Receipts", func(t *testing.T) {
+		runReceipts(t, site.stores[0], site.stores[1], site.stores[2])
+	})
+}
+
+var subjects = []subject{
+	{name: "Update", checks: updateChecks},
+	{name: "Lists", checks: listChecks},
+	{name: "OneWrite", checks: oneWriteChecks},
+	{name: "GuardsAreForSafety", checks: guardChecks},
+	{name: "EveryRequestEndsByItsDeadline", checks: deadlineChecks, serial: true},
+	{name: "SameAnswers", checks: sameAnswerChecks},
+	{name: "NothingAcknowledgedIsLost", checks: durabilityChecks},
+}
+
+// A subject is a group of checks. Most checks spend their time waiting for a
+// server, so a few run at once.
+type subject struct {
+	name   string
+	checks []check
+	serial bool // for checks that keep a core busy, or that depend on timing
+}
+
+type check struct {
+	name string
+	run  func(*scene)
+}
+
+const checksAtOnce = 4
+
+// run does without [testing.T.Parallel], which would let subjects overlap, and tie their pace to the number of cores.
+func (s subject) run(t *testing.T, site *site) {
+	seats := make(chan struct{}, checksAtOnce)
+	if s.serial {
+		seats = make(chan struct{}, 1)
+	}
+	var running sync.WaitGroup
+	for _, c := range s.checks {
+		seats <- struct{}{}
+		running.Go(func() {
+			defer func() { <-seats }()
+			t.Run(c.name, func(t *testing.T) { c.run(site.scene(t)) })
+		})
+	}
+	running.Wait()
+}
