@@ -34,6 +34,7 @@ type cluster struct {
 	config  Config
 	current atomic.Pointer[clientv3.Client]
 
+	life     context.Context
 	stop     context.CancelFunc
 	watching sync.WaitGroup
 }
@@ -48,11 +49,11 @@ func connect(ctx context.Context, config Config) (*cluster, error) {
 		return nil, fmt.Errorf("cannot use etcd at %s: %w; check that it is running with a quorum, and the endpoints, user and TLS settings",
 			strings.Join(config.Endpoints, ","), err)
 	}
-	life, stop := context.WithCancel(context.Background())
-	c := &cluster{config: config, stop: stop}
+	c := &cluster{config: config}
+	c.life, c.stop = context.WithCancel(context.Background())
 	c.current.Store(client)
 	if c.hasStandby() {
-		c.watching.Go(func() { c.watch(life) })
+		c.watching.Go(c.watch)
 	}
 	return c, nil
 }
@@ -88,23 +89,23 @@ func firstServing(ctx context.Context, config Config, endpoints []string, timeou
 
 func (c *cluster) hasStandby() bool { return len(c.config.Endpoints) > 1 }
 
-func (c *cluster) watch(life context.Context) {
-	for pause.For(life, probeInterval) == nil {
+func (c *cluster) watch() {
+	for pause.For(c.life, probeInterval) == nil {
 		client := c.current.Load()
-		ctx, cancel := context.WithTimeout(life, probeTimeout)
+		ctx, cancel := context.WithTimeout(c.life, probeTimeout)
 		err := probe(ctx, client, c.config)
 		cancel()
 		if err != nil {
-			c.leave(life, client, err)
+			c.leave(client, err)
 		}
 	}
 }
 
 // leave moves to another member if one serves. Closing the old client ends the calls that hang on it.
-func (c *cluster) leave(ctx context.Context, old *clientv3.Client, cause error) {
+func (c *cluster) leave(old *clientv3.Client, cause error) {
 	from := old.Endpoints()[0]
 	others := slices.DeleteFunc(slices.Clone(c.config.Endpoints), func(endpoint string) bool { return endpoint == from })
-	next, err := firstServing(ctx, c.config, others, failoverPatience)
+	next, err := firstServing(c.life, c.config, others, failoverPatience)
 	if err != nil {
 		return
 	}

@@ -92,11 +92,11 @@ type store struct{ ports.Archive }
 
 // Orders tells the scan where the newest order is, since etcd could only find that out by reading them all.
 func (s store) Orders(ctx context.Context, tenant domain.Tenant, query ports.OrderQuery, limit int) ([]domain.Order, error) {
-	if query.Before == 0 {
-		found, err := s.Load(ctx, tenant, domain.Keys{})
-		if err != nil {
-			return nil, err
-		}
+	found, err := s.Load(ctx, tenant, domain.Keys{})
+	if err != nil {
+		return nil, err
+	}
+	if query.Before == 0 || query.Before > found.Feed.Last {
 		query.Before = found.Feed.Last + 1
 	}
 	return s.Archive.Orders(ctx, tenant, query, limit)

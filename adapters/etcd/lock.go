@@ -12,6 +12,7 @@ import (
 	"github.com/orderd/orderd/domain"
 	"github.com/orderd/orderd/internal/breaker"
 	"github.com/orderd/orderd/internal/metrics"
+	"github.com/orderd/orderd/internal/pause"
 	"github.com/orderd/orderd/ports"
 )
 
@@ -46,6 +47,9 @@ func newLock(c *cluster) ports.Lock {
 func (c *cluster) canLock(ctx context.Context) error { return probe(ctx, c.current.Load(), c.config) }
 
 func (l *lock) Hold(ctx context.Context, tenant domain.Tenant, work func(context.Context) error) error {
+	if err := ctx.Err(); err != nil {
+		return err
+	}
 	s := l.seatOf(tenant)
 	start := time.Now()
 	select {
@@ -80,9 +84,6 @@ func (l *lock) seatOf(tenant domain.Tenant) *seat {
 }
 
 func (l *lock) acquire(ctx context.Context, s *seat) (err error) {
-	if ctx.Err() != nil {
-		return ctx.Err()
-	}
 	refusal := l.breaker.Do(func() error {
 		err = l.retry(ctx, func(client *clientv3.Client) error { return l.lockVia(ctx, client, s) })
 		if err != nil && s.session != nil && s.session.queued && ctx.Err() != nil {
@@ -119,13 +120,30 @@ func (l *lock) vacate(s *seat) {
 	}
 }
 
-// endSession revokes the lease, which deletes any key that a failed call has
-// left. It asks the current member, who may not be the one that granted it.
+// endSession revokes the lease, which deletes any key that a failed call has left.
 func (l *lock) endSession(ctx context.Context, s *seat) {
-	if s.session != nil {
-		s.session.end()
-		_, _ = l.current.Load().Revoke(ctx, s.session.Lease()) // If this fails, the lease lapses.
-		s.session = nil
+	if s.session == nil {
+		return
+	}
+	s.session.end()
+	if lease := s.session.Lease(); !l.revoke(ctx, lease) {
+		go l.keepRevoking(lease)
+	}
+	s.session = nil
+}
+
+// revoke asks the current member, who may not be the one that granted the lease. It returns false if there was no answer.
+func (l *lock) revoke(ctx context.Context, lease clientv3.LeaseID) bool {
+	_, err := l.current.Load().Revoke(ctx, lease)
+	return err == nil || ctx.Err() == nil && !unavailable(err)
+}
+
+// keepRevoking outlasts an outage. A new leader renews every lease, so the key would block all writers for a TTL more.
+func (l *lock) keepRevoking(lease clientv3.LeaseID) {
+	for done := false; !done && pause.For(l.life, probeInterval) == nil; {
+		ctx, cancel := context.WithTimeout(l.life, releaseTimeout)
+		done = l.revoke(ctx, lease)
+		cancel()
 	}
 }
 

@@ -2,6 +2,7 @@ package etcd
 
 import (
 	"context"
+	"errors"
 	"math"
 	"time"
 
@@ -49,8 +50,11 @@ func (s *session) lock(ctx context.Context) error {
 	if err != nil {
 		s.end()
 	}
-	if ctx.Err() != nil {
+	switch {
+	case ctx.Err() != nil:
 		return ctx.Err()
+	case errors.Is(err, context.Canceled):
+		return concurrency.ErrSessionExpired
 	}
 	return err
 }

@@ -1,0 +1,169 @@
+package etcd_test
+
+import (
+	"context"
+	"errors"
+	"sync"
+	"sync/atomic"
+	"testing"
+	"time"
+
+	clientv3 "go.etcd.io/etcd/client/v3"
+
+	"github.com/orderd/orderd/adapters/etcd"
+	"github.com/orderd/orderd/internal/breaker"
+	"github.com/orderd/orderd/internal/testbed"
+	"github.com/orderd/orderd/ports"
+)
+
+func openLock(t testing.TB, config etcd.Config) ports.Lock {
+	t.Helper()
+	l, err := etcd.OpenLock(t.Context(), config)
+	must(t, err)
+	t.Cleanup(func() { must(t, l.Close()) })
+	return l
+}
+
+func nothing(context.Context) error { return nil }
+
+// takeTurns has the locks compete, and fails if two hold at once.
+func takeTurns(t *testing.T, locks ...ports.Lock) {
+	t.Helper()
+	var (
+		holders atomic.Int32
+		rivals  sync.WaitGroup
+	)
+	for _, l := range locks {
+		rivals.Go(func() {
+			for range 20 {
+				err := l.Hold(t.Context(), tenant, func(context.Context) error {
+					defer holders.Add(-1)
+					if holders.Add(1) > 1 {
+						return errors.New("two hold the lock")
+					}
+					time.Sleep(time.Millisecond)
+					return nil
+				})
+				if err != nil {
+					t.Error(err)
+				}
+			}
+		})
+	}
+	rivals.Wait()
+}
+
+func TestLock(t *testing.T) {
+	t.Parallel()
+	endpoints := []string{testbed.Etcd(t).Endpoint}
+	fresh := func() etcd.Config { return etcd.Config{Endpoints: endpoints, Namespace: testbed.Namespace()} }
+
+	t.Run("HasOneHolder", func(t *testing.T) {
+		config := fresh()
+		takeTurns(t, openLock(t, config), openLock(t, config), openLock(t, config))
+	})
+
+	t.Run("WaiterThatGivesUpBlocksNobodyAndCostsNoOtherTenant", func(t *testing.T) {
+		config := fresh()
+		config.LockTTL = time.Hour
+		holder, waiter := openLock(t, config), openLock(t, config)
+		must(t, waiter.Hold(t.Context(), "other", func(other context.Context) error {
+			return holder.Hold(t.Context(), tenant, func(context.Context) error {
+				ctx, cancel := context.WithTimeout(t.Context(), 300*time.Millisecond)
+				defer cancel()
+				if err := waiter.Hold(ctx, tenant, nothing); !errors.Is(err, context.DeadlineExceeded) {
+					t.Errorf("got %v, want the deadline", err)
+				}
+				return other.Err()
+			})
+		}))
+		ctx, cancel := context.WithTimeout(t.Context(), time.Minute)
+		defer cancel()
+		must(t, holder.Hold(ctx, tenant, nothing))
+		must(t, waiter.Hold(ctx, tenant, nothing))
+	})
+
+	t.Run("LostLeaseCancelsTheWork", func(t *testing.T) {
+		config := fresh()
+		l, admin := openLock(t, config), adminOf(t, clientv3.Config{Endpoints: endpoints})
+		ctx, cancel := context.WithTimeout(t.Context(), time.Minute)
+		defer cancel()
+		err := l.Hold(ctx, tenant, func(ctx context.Context) error {
+			keys, err := admin.Get(ctx, config.Namespace+"/lock/", clientv3.WithPrefix())
+			must(t, err)
+			must(t, errOf(admin.Revoke(ctx, clientv3.LeaseID(keys.Kvs[0].Lease))))
+			<-ctx.Done()
+			return ctx.Err()
+		})
+		if !errors.Is(err, context.Canceled) {
+			t.Fatalf("got %v, want cancelled work", err)
+		}
+		must(t, l.Hold(ctx, tenant, nothing))
+	})
+}
+
+func TestDeadLockServiceFailsAtOnceAndRecovers(t *testing.T) {
+	t.Parallel()
+	proxy := testbed.Proxy(t, testbed.Etcd(t).Endpoint)
+	l := openLock(t, etcd.Config{Endpoints: []string{proxy.Addr}})
+	must(t, l.Hold(t.Context(), tenant, nothing))
+
+	proxy.Hang()
+	eventually(t, "the breaker to open", func() error {
+		ctx, cancel := context.WithTimeout(t.Context(), 200*time.Millisecond)
+		defer cancel()
+		if err := l.Hold(ctx, tenant, nothing); !errors.Is(err, breaker.ErrOpen) {
+			return errors.Join(errors.New("it is closed"), err)
+		}
+		return nil
+	})
+	proxy.Heal()
+	eventually(t, "the lock", func() error { return l.Hold(t.Context(), tenant, nothing) })
+}
+
+// When etcd hangs under a queued waiter, concurrency.Mutex outlasts its context.
+func TestWaiterEndsWithItsContextWhileEtcdHangs(t *testing.T) {
+	t.Parallel()
+	server := testbed.Etcd(t)
+	proxy := testbed.Proxy(t, server.Endpoint)
+	holder, waiter := openLock(t, etcd.Config{Endpoints: []string{server.Endpoint}}), openLock(t, etcd.Config{Endpoints: []string{proxy.Addr}})
+	admin := adminOf(t, clientv3.Config{Endpoints: []string{server.Endpoint}})
+	must(t, holder.Hold(t.Context(), tenant, func(context.Context) error {
+		ctx, cancel := context.WithCancel(t.Context())
+		defer cancel()
+		result := make(chan error, 1)
+		go func() { result <- waiter.Hold(ctx, tenant, nothing) }()
+		eventually(t, "the waiter to queue", func() error {
+			if keys, err := admin.Get(ctx, "orderd/lock/", clientv3.WithPrefix()); err != nil || keys.Count < 2 {
+				return errors.Join(errors.New("it has no key"), err)
+			}
+			return nil
+		})
+		proxy.Hang()
+		defer proxy.Heal()
+		cancel()
+		select {
+		case err := <-result:
+			if !errors.Is(err, context.Canceled) {
+				t.Errorf("got %v, want the context's error", err)
+			}
+		case <-time.After(8 * time.Second):
+			t.Error("Hold outlasted its context")
+		}
+		return nil
+	}))
+}
+
+func TestLockThatCouldNotBeGivenBackIsFreedWhenEtcdReturns(t *testing.T) {
+	t.Parallel()
+	server := testbed.Etcd(t)
+	config := etcd.Config{Endpoints: []string{server.Endpoint}, LockTTL: time.Hour}
+	must(t, openLock(t, config).Hold(t.Context(), tenant, func(context.Context) error {
+		server.Kill()
+		return nil
+	}))
+	server.Restart()
+	ctx, cancel := context.WithTimeout(t.Context(), time.Minute)
+	defer cancel()
+	must(t, openLock(t, config).Hold(ctx, tenant, nothing))
+}

@@ -1,0 +1,276 @@
+package redis_test
+
+import (
+	"context"
+	"crypto/tls"
+	"errors"
+	"runtime"
+	"strconv"
+	"strings"
+	"sync"
+	"sync/atomic"
+	"testing"
+	"time"
+
+	goredis "github.com/redis/go-redis/v9"
+
+	"github.com/orderd/orderd/adapters/redis"
+	"github.com/orderd/orderd/internal/breaker"
+	"github.com/orderd/orderd/internal/testbed"
+	"github.com/orderd/orderd/ports"
+)
+
+const redlockKey = "orderd:lock:shop"
+
+// A redlockSite is five nodes, and a deadline that no test comes near.
+type redlockSite struct {
+	testing.TB
+	ctx   context.Context
+	nodes []*testbed.RedisServer
+	urls  []string
+}
+
+func redlockNewSite(t testing.TB) *redlockSite {
+	s := &redlockSite{TB: t, nodes: testbed.RedlockNodes(t)}
+	for _, node := range s.nodes {
+		s.urls = append(s.urls, node.URL)
+	}
+	ctx, cancel := context.WithTimeout(t.Context(), time.Minute)
+	t.Cleanup(cancel)
+	s.ctx = ctx
+	return s
+}
+
+func (s *redlockSite) must(err error) {
+	s.Helper()
+	if err != nil {
+		s.Fatal(err)
+	}
+}
+
+func (s *redlockSite) open(ttl time.Duration) ports.Lock {
+	s.Helper()
+	l, err := redis.OpenRedLock(s.ctx, redis.RedLockConfig{Nodes: s.urls, TTL: ttl})
+	s.must(err)
+	s.Cleanup(func() { s.must(l.Close()) })
+	return l
+}
+
+func (s *redlockSite) client(node int) *goredis.Client {
+	client := goredis.NewClient(&goredis.Options{Addr: s.nodes[node].Addr})
+	s.Cleanup(func() { client.Close() })
+	return client
+}
+
+func (s *redlockSite) touch(l ports.Lock) error {
+	return l.Hold(s.ctx, "shop", func(context.Context) error { return nil })
+}
+
+func (s *redlockSite) await(what string, done func() bool) {
+	s.Helper()
+	for !done() {
+		if s.ctx.Err() != nil {
+			s.Fatalf("waited in vain for %s", what)
+		}
+		time.Sleep(10 * time.Millisecond)
+	}
+}
+
+func TestRedLockOpenSaysWhatIsWrong(t *testing.T) {
+	node, nobody := testbed.Redis(t), "redis://:hunter2@"+testbed.FreeAddr(t)
+	for want, config := range map[string]redis.RedLockConfig{
+		"has no nodes":   {},
+		"is not a URL":   {Nodes: []string{"redis://:hunter2@host:port"}},
+		"listed twice":   {Nodes: []string{node.URL + "/0", node.URL + "/1"}},
+		"are one server": {Nodes: []string{node.URL, "redis://" + testbed.Proxy(t, node.Addr).Addr}},
+		"no quorum":      {Nodes: []string{node.URL, nobody}},
+		"at least 100ms": {Nodes: []string{node.URL}, TTL: time.Millisecond},
+		"namespace":      {Nodes: []string{node.URL}, Namespace: "a:b"},
+	} {
+		_, err := redis.OpenRedLock(t.Context(), config)
+		if err == nil || !strings.Contains(err.Error(), want) || strings.Contains(err.Error(), "\n") || strings.Contains(err.Error(), "hunter2") {
+			t.Errorf("got %v, want one line with %q and no password", err, want)
+		}
+	}
+}
+
+func TestRedLockOfOneNodeWithPasswordAndTLS(t *testing.T) {
+	certs, addr := testbed.Certs(t), testbed.FreeAddr(t)
+	_, port, _ := strings.Cut(addr, ":")
+	testbed.Redis(t, "--tls-port", port, "--tls-cert-file", certs.Cert, "--tls-key-file", certs.Key, "--tls-auth-clients", "no", "--requirepass", "hunter2")
+	config := redis.RedLockConfig{Nodes: []string{"rediss://:hunter2@" + addr}, TLS: &tls.Config{RootCAs: certs.Pool}}
+	l, err := redis.OpenRedLock(t.Context(), config)
+	if err != nil {
+		t.Fatal(err)
+	}
+	defer l.Close()
+	errWork := errors.New("the work's own error")
+	if err := l.Hold(t.Context(), "shop", func(context.Context) error { return errWork }); !errors.Is(err, errWork) {
+		t.Errorf("got %v, want %v", err, errWork)
+	}
+	config.Nodes = []string{"rediss://:wrong@" + addr}
+	if _, err := redis.OpenRedLock(t.Context(), config); err == nil || !strings.Contains(err.Error(), "WRONGPASS") {
+		t.Errorf("got %v, want the password refused", err)
+	}
+}
+
+// Each instance asks again at once until all have had their share, so one that starved would never finish.
+func TestRedLockHasOneHolderStarvesNobodyAndLeavesNoKey(t *testing.T) {
+	const instances, share = 3, 100
+	s := redlockNewSite(t)
+	var (
+		holders, served, longestRun, run, last atomic.Int32
+		rivals                                 sync.WaitGroup
+	)
+	for i := range int32(instances) {
+		l := s.open(time.Hour)
+		rivals.Go(func() {
+			for holds := 1; served.Load() < instances && !t.Failed(); holds++ {
+				err := l.Hold(s.ctx, "shop", func(context.Context) error {
+					defer holders.Add(-1)
+					if holders.Add(1) > 1 {
+						return errors.New("two hold the lock")
+					}
+					if last.Swap(i) != i {
+						run.Store(0)
+					}
+					longestRun.Store(max(longestRun.Load(), run.Add(1)))
+					time.Sleep(2 * time.Millisecond)
+					return nil
+				})
+				if err != nil {
+					t.Error(err)
+				}
+				if holds == share {
+					served.Add(1)
+				}
+			}
+		})
+	}
+	rivals.Wait()
+	if longestRun.Load() > 2*share {
+		t.Errorf("one instance held the lock %d times in a row", longestRun.Load())
+	}
+	for i := range s.nodes {
+		client := s.client(i)
+		s.await("the keys to go", func() bool { return client.Exists(s.ctx, redlockKey).Val() == 0 })
+	}
+}
+
+func TestRedLockWatchdogKeepsTheLockPastItsTTL(t *testing.T) {
+	t.Parallel()
+	const ttl = 1500 * time.Millisecond
+	s := redlockNewSite(t)
+	holder, rival := s.open(ttl), s.open(ttl)
+	s.must(holder.Hold(s.ctx, "shop", func(work context.Context) error {
+		ctx, cancel := context.WithTimeout(s.ctx, 2*ttl)
+		defer cancel()
+		if err := rival.Hold(ctx, "shop", func(context.Context) error { return nil }); !errors.Is(err, context.DeadlineExceeded) {
+			t.Errorf("the rival got %v, want to wait until its deadline", err)
+		}
+		return work.Err()
+	}))
+}
+
+func TestRedLockWatchdogCancelsTheWork(t *testing.T) {
+	t.Parallel()
+	for reason, c := range map[string]struct {
+		ttl   time.Duration
+		fault func(*testbed.RedisServer)
+	}{
+		"3 renewals in a row failed": {3 * time.Second, (*testbed.RedisServer).Kill},
+		"its validity ran out":       {time.Second, (*testbed.RedisServer).Pause},
+	} {
+		t.Run(reason, func(t *testing.T) {
+			s := redlockNewSite(t)
+			err := s.open(c.ttl).Hold(s.ctx, "shop", func(ctx context.Context) error {
+				for _, node := range s.nodes[:3] {
+					c.fault(node)
+				}
+				<-ctx.Done()
+				return ctx.Err()
+			})
+			if !errors.Is(err, context.Canceled) || !strings.Contains(err.Error(), reason) {
+				t.Fatalf("got %v, want work cancelled because %s", err, reason)
+			}
+		})
+	}
+}
+
+func TestRedLockOfADeadHolderLapses(t *testing.T) {
+	t.Parallel()
+	const ttl = time.Second
+	s := redlockNewSite(t)
+	dying, err := redis.OpenRedLock(s.ctx, redis.RedLockConfig{Nodes: s.urls, TTL: ttl})
+	s.must(err)
+	s.must(dying.Hold(s.ctx, "shop", func(context.Context) error {
+		for i := range s.nodes {
+			if left := s.client(i).PTTL(s.ctx, redlockKey).Val(); left == -1 || left > ttl {
+				t.Errorf("the key on node %d lasts %v, want at most %v", i, left, ttl)
+			}
+		}
+		s.must(dying.Close()) // From here on it can neither renew nor release.
+		return s.touch(s.open(ttl))
+	}))
+}
+
+// If each hold waited out the hung node's timeout, they would not all fit into the site's deadline.
+func TestRedLockGoesOnWithANodeDeadAndAnotherHung(t *testing.T) {
+	s := redlockNewSite(t)
+	s.nodes[0].Kill()
+	l, healthy := s.open(0), s.client(4)
+	s.nodes[1].Pause()
+	connections := func() int {
+		n, err := strconv.Atoi(healthy.InfoMap(s.ctx, "stats").Item("Stats", "total_connections_received"))
+		s.must(err)
+		return n
+	}
+	s.must(s.touch(l))
+	goroutines, before := runtime.NumGoroutine(), connections()
+	for range 1000 {
+		s.must(s.touch(l))
+		if grown := runtime.NumGoroutine() - goroutines; grown > 50 {
+			t.Fatalf("%d goroutines have piled up", grown)
+		}
+	}
+	if after := connections(); after > before+10 {
+		t.Errorf("a healthy node has gone from %d connections to %d", before, after)
+	}
+	s.must(l.Ping(s.ctx))
+}
+
+func TestRedLockWithoutAQuorumFailsAtOnceAndRecovers(t *testing.T) {
+	t.Parallel()
+	s := redlockNewSite(t)
+	l := s.open(0)
+	s.nodes[0].Pause()
+	s.nodes[1].Pause()
+	s.nodes[2].Pause()
+	s.await("the breakers to open", func() bool {
+		err := s.touch(l)
+		if err == nil || !strings.Contains(err.Error(), "no quorum") {
+			t.Fatalf("got %v, want no quorum", err)
+		}
+		return errors.Is(err, breaker.ErrOpen)
+	})
+	if l.Ping(s.ctx) == nil {
+		t.Error("Ping passes without a quorum")
+	}
+	s.nodes[0].Restart()
+	s.await("the quorum", func() bool { return l.Ping(s.ctx) == nil })
+	s.must(s.touch(l))
+}
+
+func BenchmarkRedLock(b *testing.B) {
+	s := redlockNewSite(b)
+	l := s.open(0)
+	hold := func(b *testing.B) {
+		for b.Loop() {
+			s.must(s.touch(l))
+		}
+	}
+	b.Run("healthy", hold)
+	s.nodes[0].Kill()
+	s.nodes[1].Pause()
+	b.Run("one dead and one hung", hold)
+}
