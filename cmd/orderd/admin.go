@@ -1,0 +1,32 @@
+package main
+
+import (
+	"net/http"
+	"net/http/pprof"
+	"runtime"
+	"time"
+
+	"github.com/orderd/orderd/internal/httpapi"
+)
+
+// adminHandler also turns on the mutex and block profiles, which cost a little.
+func (s *server) adminHandler() http.Handler {
+	runtime.SetMutexProfileFraction(100)
+	runtime.SetBlockProfileRate(int(10 * time.Millisecond))
+
+	mux := http.NewServeMux()
+	mux.HandleFunc("/debug/pprof/", pprof.Index)
+	mux.HandleFunc("/debug/pprof/profile", pprof.Profile)
+	mux.HandleFunc("/debug/pprof/symbol", pprof.Symbol)
+	mux.HandleFunc("/debug/pprof/trace", pprof.Trace)
+	// There is no cmdline, because flags can hold passwords.
+
+	return http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
+		// A web page could otherwise read from here, by pointing its own name at 127.0.0.1.
+		if !httpapi.LoopbackHost(r.Host) {
+			http.Error(w, "the admin address answers only to localhost and loopback addresses", http.StatusForbidden)
+			return
+		}
+		mux.ServeHTTP(w, r)
+	})
+}

@@ -1,0 +1,62 @@
+package main
+
+import (
+	"context"
+
+	"github.com/spf13/cobra"
+
+	"github.com/orderd/orderd/app"
+	"github.com/orderd/orderd/domain"
+	"github.com/orderd/orderd/internal/config"
+	"github.com/orderd/orderd/internal/telemetry"
+	"github.com/orderd/orderd/ports"
+)
+
+func newServeCommand() *cobra.Command {
+	var settings config.Serve
+	cmd := &cobra.Command{
+		Use:   "serve",
+		Short: "Run the service",
+		Args:  cobra.NoArgs,
+		RunE:  func(cmd *cobra.Command, _ []string) error { return serve(cmd.Context(), &settings) },
+	}
+	settings.AddFlags(cmd.Flags())
+	return cmd
+}
+
+func serve(ctx context.Context, settings *config.Serve) error {
+	if err := settings.Check(); err != nil {
+		return err
+	}
+	metricsPage, err := telemetry.StartMetrics()
+	if err != nil {
+		return err
+	}
+	stopTraces, err := telemetry.StartTraces(ctx, version())
+	if err != nil {
+		return err
+	}
+	defer stopTraces()
+
+	s, cleanup, err := newServer(ctx, settings, metricsPage)
+	if err != nil {
+		return err
+	}
+	defer cleanup()
+	return s.run(ctx)
+}
+
+func serviceOptions(c *config.Serve, cache replayCache) app.Options {
+	return app.Options{
+		MaxBatch: c.MaxBatch, Timeout: c.RequestTimeout, StaleReads: c.StaleReads, ReplayCache: cache,
+		Policy: domain.Policy{ReceiptFloor: c.ReceiptFloor, Retain: c.Retain},
+	}
+}
+
+func newService(ctx context.Context, store ports.Store, options app.Options) (*app.Service, func(), error) {
+	service, err := app.New(ctx, store, options)
+	if err != nil {
+		return nil, nil, err
+	}
+	return service, service.Close, nil
+}

@@ -1,0 +1,99 @@
+package main
+
+import (
+	"context"
+	"errors"
+	"log/slog"
+	"net"
+	"net/http"
+	"os"
+	"os/signal"
+	"syscall"
+	"time"
+
+	"golang.org/x/sync/errgroup"
+
+	"github.com/orderd/orderd/app"
+	"github.com/orderd/orderd/internal/apikey"
+	"github.com/orderd/orderd/internal/config"
+	"github.com/orderd/orderd/internal/httpapi"
+	"github.com/orderd/orderd/ports"
+)
+
+// What a slow or stalled client is allowed.
+const (
+	headerTimeout  = 5 * time.Second
+	readTimeout    = 10 * time.Second
+	idleTimeout    = 2 * time.Minute
+	maxHeaderBytes = 32 << 10
+)
+
+// A server is all that orderd serve runs. Wire builds its fields in this order,
+// so a busy port is found before any store is touched.
+type server struct {
+	settings  *config.Serve
+	keys      *apikey.Ring
+	listeners *listeners
+	archive   ports.Archive
+	service   *app.Service
+	metrics   http.Handler
+}
+
+// run serves until ctx ends, and then lets the requests in flight finish.
+func (s *server) run(ctx context.Context) error {
+	group, ctx := errgroup.WithContext(ctx)
+	hangups := make(chan os.Signal, 1)
+	signal.Notify(hangups, syscall.SIGHUP)
+	group.Go(func() error { s.reloadKeys(ctx, hangups); return nil })
+	group.Go(func() error { s.service.Run(ctx); return nil })
+
+	longestRequest := readTimeout + s.settings.RequestTimeout
+	api := &http.Server{
+		Handler:     httpapi.New(s.service, httpapi.Options{Keys: s.keys, Metrics: s.metrics, Serving: ctx}),
+		ReadTimeout: readTimeout, WriteTimeout: longestRequest + app.MaxWait,
+	}
+	group.Go(func() error { return serveHTTP(ctx, api, s.listeners.api, longestRequest) })
+	if s.listeners.admin != nil {
+		admin := &http.Server{Handler: s.adminHandler()}
+		group.Go(func() error { return serveHTTP(ctx, admin, s.listeners.admin, time.Second) })
+	}
+
+	slog.Info("orderd is serving", "url", s.listeners.scheme+"://"+s.listeners.api.Addr().String(), "backend", s.settings.Store.Backend, "version", version())
+	defer slog.Info("orderd has stopped")
+	return group.Wait()
+}
+
+func serveHTTP(ctx context.Context, server *http.Server, listener net.Listener, grace time.Duration) error {
+	server.ReadHeaderTimeout, server.IdleTimeout, server.MaxHeaderBytes = headerTimeout, idleTimeout, maxHeaderBytes
+	server.ErrorLog = slog.NewLogLogger(slog.Default().Handler(), slog.LevelWarn)
+	failed := make(chan error, 1)
+	go func() { failed <- server.Serve(listener) }()
+	select {
+	case err := <-failed:
+		return err
+	case <-ctx.Done():
+	}
+	ctx, cancel := context.WithTimeout(context.WithoutCancel(ctx), grace)
+	defer cancel()
+	if err := server.Shutdown(ctx); !errors.Is(err, context.DeadlineExceeded) {
+		return err
+	}
+	return server.Close()
+}
+
+func (s *server) reloadKeys(ctx context.Context, hangups <-chan os.Signal) {
+	for {
+		select {
+		case <-ctx.Done():
+			return
+		case <-hangups:
+		}
+		if s.keys == nil {
+			slog.Warn("SIGHUP reads the keys file again, and --keys-file is not set")
+		} else if count, err := s.keys.Reload(); err != nil {
+			slog.Error("the keys stay as they were", "error", err)
+		} else {
+			slog.Info("read the keys file again", "keys", count)
+		}
+	}
+}

@@ -1,0 +1,56 @@
+package main
+
+import (
+	"github.com/spf13/cobra"
+	"github.com/spf13/pflag"
+
+	"github.com/orderd/orderd/internal/client"
+	"github.com/orderd/orderd/internal/progress"
+	"github.com/orderd/orderd/internal/stockfile"
+)
+
+func newStockCommand() *cobra.Command {
+	cmd := &cobra.Command{
+		Use:   "stock",
+		Short: "Import and export stock as CSV, through a running service",
+		Args:  cobra.NoArgs,
+		RunE:  showHelp,
+	}
+	cmd.AddCommand(newStockImportCommand(), newStockExportCommand())
+	return cmd
+}
+
+// stockService holds the flags that say whose stock is meant.
+type stockService struct{ url, apiKey string }
+
+func (s *stockService) addFlags(flags *pflag.FlagSet) {
+	flags.StringVar(&s.url, "url", "http://127.0.0.1:8080", "address of the running service")
+	flags.StringVar(&s.apiKey, "api-key", "", "API key, if the service has keys; ORDERD_API_KEY keeps it out of the process list")
+}
+
+func newStockExportCommand() *cobra.Command {
+	var target stockService
+	var byteOrderMark bool
+	cmd := &cobra.Command{
+		Use:   "export",
+		Short: "Write all stock to standard output as CSV",
+		Long: `Write all stock to standard output as CSV.
+
+Edit the on_hand column and import the file again. Keep exported_on_hand as it
+is: with it, the import does not undo what was shipped in between.`,
+		Example: "  orderd stock export > stock.csv",
+		Args:    cobra.NoArgs,
+		RunE: func(cmd *cobra.Command, _ []string) error {
+			service, err := client.New(target.url, target.apiKey)
+			if err != nil {
+				return err
+			}
+			meter := progress.Start(cmd.ErrOrStderr(), "export", progress.Unknown, "SKUs")
+			defer meter.Stop()
+			return stockfile.Export(cmd.Context(), service, cmd.OutOrStdout(), byteOrderMark, meter.Add)
+		},
+	}
+	target.addFlags(cmd.Flags())
+	cmd.Flags().BoolVar(&byteOrderMark, "bom", false, "begin with a byte order mark, which Excel needs to show SKUs that are not ASCII")
+	return cmd
+}

@@ -1,0 +1,119 @@
+package main
+
+import (
+	"bufio"
+	"errors"
+	"fmt"
+
+	"github.com/spf13/cobra"
+	"github.com/spf13/pflag"
+
+	"github.com/orderd/orderd/internal/client"
+	"github.com/orderd/orderd/internal/progress"
+	"github.com/orderd/orderd/internal/stockfile"
+)
+
+func newStockImportCommand() *cobra.Command {
+	var target stockService
+	var options stockfile.Options
+	var dryRun bool
+	cmd := &cobra.Command{
+		Use:   "import FILE",
+		Short: "Set on_hand from a CSV file (- for standard input)",
+		Long: `Set on_hand from a CSV file (- for standard input).
+
+Exports from Shopify, WooCommerce, Magento and spreadsheets are read as they are.
+The whole file is checked before anything is written, and SKUs that it lacks are
+left alone. After an interruption, run the import again.`,
+		Example: "  orderd stock import --dry-run stock.csv\n  orderd stock import stock.csv",
+		Args: func(_ *cobra.Command, args []string) error {
+			if len(args) != 1 {
+				return errors.New("name one CSV file to import, or - for standard input")
+			}
+			return nil
+		},
+		RunE: func(cmd *cobra.Command, args []string) error {
+			service, err := client.New(target.url, target.apiKey)
+			if err != nil {
+				return err
+			}
+			sheet, err := readSheet(cmd, args[0], options)
+			if err != nil {
+				return err
+			}
+			fmt.Fprintln(cmd.ErrOrStderr(), sheet.Columns())
+			if dryRun {
+				return previewSheet(cmd, sheet, service)
+			}
+			return importSheet(cmd, sheet, service)
+		},
+	}
+	target.addFlags(cmd.Flags())
+	cmd.Flags().BoolVar(&dryRun, "dry-run", false, "show what would change, and write nothing")
+	addSheetFlags(cmd.Flags(), &options)
+	return cmd
+}
+
+func addSheetFlags(flags *pflag.FlagSet, o *stockfile.Options) {
+	flags.BoolVar(&o.Overwrite, "overwrite", false, "write every row of an export, even if its stock has moved since")
+	flags.StringVar(&o.Location, "location", "", "read only this location's rows (default: sum all locations)")
+	flags.StringVar(&o.SKUColumn, "sku-column", "", "header or number of the column of SKUs")
+	flags.StringVar(&o.QuantityColumn, "quantity-column", "", "header or number of the column of counts")
+	flags.StringVar(&o.LocationColumn, "location-column", "", "header or number of the column of locations")
+	flags.StringVar(&o.Encoding, "encoding", "utf-8", "encoding of a file without a byte order mark, such as gbk or windows-1252")
+	flags.StringVar(&o.Separator, "separator", "", "one character, or tab (default: comma, semicolon, tab or |, as the header shows)")
+	flags.StringVar(&o.Decimal, "decimal", "", "the file's decimal mark: point (1,500 is 1500) or comma (1.500 is 1500)")
+	flags.IntSliceVar(&o.SkipRows, "skip-rows", nil, "rows to leave out, numbered as in a spreadsheet: 7,12")
+	flags.BoolVar(&o.NoHeader, "no-header", false, "the first row is data: SKU, then count, unless the column flags give numbers")
+	flags.BoolVar(&o.RaggedRows, "ragged-rows", false, "accept rows with more or fewer cells than the header")
+	flags.BoolVar(&o.LiteralQuotes, "literal-quotes", false, "end each row with its line, and take quotes that do not pair up as text")
+	flags.BoolVar(&o.LiteralSKUs, "literal-skus", false, "take SKUs as they stand, even 1.23E+11, Total or '00731")
+}
+
+func readSheet(cmd *cobra.Command, path string, options stockfile.Options) (*stockfile.Sheet, error) {
+	file, err := openSheet(cmd, path)
+	if err != nil {
+		return nil, err
+	}
+	defer file.Close()
+	meter := progress.Start(cmd.ErrOrStderr(), "check", file.Size(), "bytes")
+	sheet, err := stockfile.Read(cmd.Context(), file.SectionReader, options, meter.Add)
+	meter.Stop()
+	if problems, ok := errors.AsType[*stockfile.Problems](err); ok && problems.Count > 1 {
+		fmt.Fprintln(cmd.ErrOrStderr(), errors.Join(problems.First...))
+	}
+	return sheet, err
+}
+
+func openSheet(cmd *cobra.Command, path string) (*stockfile.Source, error) {
+	if path == "-" {
+		return stockfile.Spool(cmd.Context(), cmd.InOrStdin())
+	}
+	return stockfile.Open(cmd.Context(), path)
+}
+
+func importSheet(cmd *cobra.Command, sheet *stockfile.Sheet, service *client.Client) error {
+	meter := progress.Start(cmd.ErrOrStderr(), "import", int64(sheet.Len()), "SKUs")
+	summary, err := sheet.Import(cmd.Context(), service, meter.Add)
+	meter.Stop()
+	if err != nil {
+		return fmt.Errorf("the import stopped after %d of %d SKUs, and is safe to run again: %w", summary.Done(), sheet.Len(), err)
+	}
+	fmt.Fprintln(cmd.OutOrStdout(), summary)
+	return summary.Err()
+}
+
+func previewSheet(cmd *cobra.Command, sheet *stockfile.Sheet, service *client.Client) error {
+	meter := progress.Start(cmd.ErrOrStderr(), "compare", progress.Unknown, "SKUs")
+	changes, summary, err := sheet.Preview(cmd.Context(), service, meter.Add)
+	meter.Stop()
+	if err != nil {
+		return err
+	}
+	out := bufio.NewWriter(cmd.OutOrStdout())
+	for _, change := range changes {
+		fmt.Fprintln(out, change)
+	}
+	fmt.Fprintln(out, summary)
+	return errors.Join(out.Flush(), summary.Err())
+}

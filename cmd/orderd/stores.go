@@ -1,0 +1,137 @@
+package main
+
+import (
+	"context"
+	"errors"
+	"io"
+	"log/slog"
+
+	"github.com/orderd/orderd/adapters/embedded"
+	"github.com/orderd/orderd/adapters/etcd"
+	"github.com/orderd/orderd/adapters/lock"
+	"github.com/orderd/orderd/adapters/memory"
+	"github.com/orderd/orderd/adapters/mysql"
+	"github.com/orderd/orderd/adapters/redis"
+	"github.com/orderd/orderd/internal/breaker"
+	"github.com/orderd/orderd/internal/config"
+	"github.com/orderd/orderd/ports"
+)
+
+// localReceipts is the size of the replay cache in memory: about 30 MiB when full.
+const localReceipts = 100_000
+
+// openArchive opens the backend alone, for commands that need no lock and no cache.
+func openArchive(ctx context.Context, c *config.Store) (ports.Archive, func(), error) {
+	archive, err := openBackend(ctx, c)
+	if err != nil {
+		return nil, nil, err
+	}
+	return archive, closer(archive), nil
+}
+
+func openBackend(ctx context.Context, c *config.Store) (ports.Archive, error) {
+	if err := c.Check(); err != nil {
+		return nil, err
+	}
+	switch c.Backend {
+	case config.Memory:
+		return memory.New(), nil
+	case config.Redis:
+		return openWith(ctx, c, redisConfig, redis.Open)
+	case config.MySQL:
+		return openWith(ctx, c, mysqlConfig, mysql.Open)
+	case config.Etcd:
+		return openWith(ctx, c, etcdConfig, etcd.Open)
+	default:
+		return embedded.Open(ctx, c.DataDir)
+	}
+}
+
+// guardStore returns the store that serves requests. The lock goes outside the
+// breakers, so that reads go on while the lock service is down.
+func guardStore(ctx context.Context, c *config.Store, archive ports.Archive) (ports.Store, func(), error) {
+	switch restoring, err := archive.Restoring(ctx); {
+	case err != nil:
+		return nil, nil, err
+	case restoring:
+		return nil, nil, errors.New("the store is half restored: run orderd restore on it again")
+	}
+	store := breaker.Store(borrowed{archive})
+	l, err := openLock(ctx, c)
+	if err != nil {
+		return nil, nil, err
+	}
+	if l != nil {
+		store = lock.Wrap(store, l)
+	}
+	return store, closer(store), nil
+}
+
+// A borrowed store is closed by its owner, not by what wraps it.
+type borrowed struct{ ports.Store }
+
+func (borrowed) Close() error { return nil }
+
+func openLock(ctx context.Context, c *config.Store) (ports.Lock, error) {
+	switch {
+	case c.Lock == config.RedLock:
+		return openWith(ctx, c, redLockConfig, redis.OpenRedLock)
+	case c.Lock == config.Etcd && c.Backend != config.Etcd:
+		return openWith(ctx, c, etcdConfig, etcd.OpenLock)
+	}
+	return nil, nil
+}
+
+// A replayCache has a type of its own so that wire can tell it from the store. It may be nil.
+type replayCache ports.IdempotencyStore
+
+func openReplayCache(ctx context.Context, c *config.Store) (replayCache, func(), error) {
+	switch c.ReplayCache {
+	case config.Memory:
+		return memory.NewReplayCache(localReceipts), func() {}, nil
+	case config.Redis:
+		shared, err := openWith(ctx, c, redisConfig, redis.OpenReplayCache)
+		if err != nil {
+			return nil, nil, err
+		}
+		cache := breaker.NewCache(shared, memory.NewReplayCache(localReceipts))
+		return cache, func() { cache.Close(); closer(shared)() }, nil
+	}
+	return nil, func() {}, nil
+}
+
+func openWith[C, T any](ctx context.Context, c *config.Store, settings func(*config.Store) (C, error), open func(context.Context, C) (T, error)) (T, error) {
+	adapterConfig, err := settings(c)
+	if err != nil {
+		return *new(T), err
+	}
+	return open(ctx, adapterConfig)
+}
+
+func redisConfig(c *config.Store) (redis.Config, error) {
+	tls, err := c.RedisTLS.Load()
+	return redis.Config{URL: c.RedisURL, Mode: redis.Mode(c.RedisMode), Namespace: c.Namespace, WaitReplicas: c.RedisWaitReplicas, TLS: tls}, err
+}
+
+func redLockConfig(c *config.Store) (redis.RedLockConfig, error) {
+	tls, err := c.RedisTLS.Load()
+	return redis.RedLockConfig{Nodes: c.RedlockNodes, Namespace: c.Namespace, TTL: c.LockTTL, TLS: tls}, err
+}
+
+func mysqlConfig(c *config.Store) (mysql.Config, error) {
+	tls, err := c.MySQLTLS.Load()
+	return mysql.Config{DSN: c.MySQLDSN, Namespace: c.Namespace, TLS: tls}, err
+}
+
+func etcdConfig(c *config.Store) (etcd.Config, error) {
+	tls, err := c.EtcdTLS.Load()
+	return etcd.Config{Endpoints: c.EtcdEndpoints, Namespace: c.Namespace, Username: c.EtcdUsername, Password: c.EtcdPassword, LockTTL: c.LockTTL, TLS: tls}, err
+}
+
+func closer(c io.Closer) func() {
+	return func() {
+		if err := c.Close(); err != nil {
+			slog.Warn("a connection to the store did not close cleanly", "error", err)
+		}
+	}
+}

@@ -1,0 +1,22 @@
+//go:build wireinject
+
+package main
+
+import (
+	"context"
+	"net/http"
+
+	"github.com/google/wire"
+
+	"github.com/orderd/orderd/internal/config"
+)
+
+func newServer(ctx context.Context, settings *config.Serve, metrics http.Handler) (*server, func(), error) {
+	panic(wire.Build(
+		wire.FieldsOf(new(*config.Serve), "Store"),
+		openKeys, openListeners,
+		openArchive, guardStore, openReplayCache,
+		serviceOptions, newService,
+		wire.Struct(new(server), "*"),
+	))
+}

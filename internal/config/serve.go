@@ -1,0 +1,79 @@
+package config
+
+import (
+	"crypto/tls"
+	"errors"
+	"fmt"
+	"time"
+
+	"github.com/spf13/pflag"
+
+	"github.com/orderd/orderd/app"
+)
+
+// Serve holds the settings of orderd serve.
+type Serve struct {
+	Store Store
+
+	Listen      string
+	AdminListen string
+	KeysFile    string
+	TLSCert     string
+	TLSKey      string
+
+	RequestTimeout time.Duration
+	MaxBatch       int
+	StaleReads     time.Duration
+	ReceiptFloor   time.Duration
+	Retain         time.Duration
+}
+
+// AddFlags declares the settings.
+func (s *Serve) AddFlags(flags *pflag.FlagSet) {
+	s.Store.AddFlags(flags)
+	flags.StringVar(&s.Listen, "listen", "127.0.0.1:8080", "the address to serve on; beyond loopback it needs --keys-file")
+	flags.StringVar(&s.AdminListen, "admin-listen", "", "a loopback address for pprof and dumps; off if empty")
+	flags.StringVar(&s.KeysFile, "keys-file", "", "the file of API keys; read again on SIGHUP")
+	flags.StringVar(&s.TLSCert, "tls-cert", "", "a PEM file of the certificate to serve HTTPS with")
+	flags.StringVar(&s.TLSKey, "tls-key", "", "a PEM file of that certificate's key")
+
+	flags.DurationVar(&s.RequestTimeout, "request-timeout", app.DefaultTimeout, "the deadline of each request")
+	flags.IntVar(&s.MaxBatch, "max-batch", app.DefaultMaxBatch, "the most requests in one commit; 1 turns gathering off")
+	flags.DurationVar(&s.StaleReads, "stale-reads", 0, "while the store is down, show an item as last seen up to this long ago; off if 0")
+	flags.DurationVar(&s.ReceiptFloor, "receipt-floor", 0, "remember idempotency keys for at least this long")
+	flags.DurationVar(&s.Retain, "retain", 0, "remove ended orders and events after this long; 0 keeps everything")
+}
+
+// Check refuses settings that are out of range or do not go together.
+func (s *Serve) Check() error {
+	switch {
+	case s.RequestTimeout <= 0:
+		return errors.New("--request-timeout must be more than 0, such as 5s")
+	case s.MaxBatch < 1:
+		return fmt.Errorf("--max-batch must be at least 1; its default is %d", app.DefaultMaxBatch)
+	case s.StaleReads < 0 || s.ReceiptFloor < 0 || s.Retain < 0:
+		return errors.New("--stale-reads, --receipt-floor and --retain must not be negative; 0 turns each off")
+	}
+	return s.Store.Check()
+}
+
+// TLS returns nil if the service speaks plain HTTP.
+func (s *Serve) TLS() (*tls.Config, error) {
+	certificates, err := loadPair("--tls", s.TLSCert, s.TLSKey)
+	if certificates == nil {
+		return nil, err
+	}
+	return &tls.Config{Certificates: certificates, MinVersion: tls.VersionTLS12}, nil
+}
+
+// Log says how a command logs.
+type Log struct {
+	Level  string
+	Format string
+}
+
+// AddFlags declares the settings.
+func (l *Log) AddFlags(flags *pflag.FlagSet) {
+	addChoice(flags, &l.Level, "log-level", "info", "the least that is logged", "debug", "info", "warn", "error")
+	addChoice(flags, &l.Format, "log-format", "text", "the form of the log on standard error", "text", "json")
+}

@@ -1,0 +1,66 @@
+package httpapi
+
+import (
+	"cmp"
+	"context"
+	"fmt"
+	"net/http"
+	"time"
+
+	"github.com/orderd/orderd/app"
+	"github.com/orderd/orderd/domain"
+)
+
+type event struct {
+	ID           string           `json:"id" example:"000000000000002a9f86d081884c7d65" doc:"Opaque, and never used for another event."`
+	Type         domain.EventType `json:"type" example:"order.created" doc:"order.<status>, order.extended, stock.set, stock.adjusted or stock.removed. New types may appear."`
+	At           time.Time        `json:"at"`
+	Reason       string           `json:"reason,omitzero"`
+	Stock        []delta          `json:"stock" nullable:"false" doc:"A SKU's deltas add up to its counts."`
+	OrderID      string           `json:"order_id,omitzero"`
+	OrderVersion int64            `json:"order_version,omitzero"`
+	CustomerID   string           `json:"customer_id,omitzero"`
+	ExternalRef  string           `json:"external_ref,omitzero"`
+}
+
+type delta struct {
+	SKU           string `json:"sku" example:"MUG-01"`
+	OnHandDelta   int64  `json:"on_hand_delta" example:"0"`
+	ReservedDelta int64  `json:"reserved_delta" example:"2"`
+}
+
+func newEvent(e *domain.Event) event {
+	out := event{
+		ID: fmt.Sprintf("%016x%016x", e.Seq, e.Stamp), Type: e.Type, At: e.At, Reason: e.Reason,
+		OrderVersion: e.OrderVersion, CustomerID: e.CustomerID, ExternalRef: e.ExternalRef,
+	}
+	if e.OrderVersion > 0 {
+		out.OrderID = e.OrderID.String()
+	}
+	for _, d := range e.Stock {
+		out.Stock = append(out.Stock, delta{SKU: d.SKU, OnHandDelta: d.OnHand, ReservedDelta: d.Reserved})
+	}
+	return out
+}
+
+func eventRoutes() []*route {
+	return []*route{{
+		method: http.MethodGet, path: "/v1/events", id: "list-events", tag: "Events",
+		summary:     "Follow every change, in commit order",
+		description: "Always returns a next_cursor to resume from. With no cursor it starts at the oldest event kept.",
+		query:       []string{"cursor", "limit", "wait"}, response: page[event]{}, codes: []domain.Code{domain.CursorExpired}, handle: listEvents,
+	}}
+}
+
+func listEvents(c *call) (reply, error) {
+	request, pageErr := c.page()
+	wait, waitErr := c.number("wait", 0, int(app.MaxWait.Seconds()))
+	if err := cmp.Or(pageErr, waitErr); err != nil {
+		return reply{}, err
+	}
+	ctx, stopWaiting := context.WithCancel(c.ctx)
+	defer stopWaiting()
+	defer context.AfterFunc(c.Serving, stopWaiting)()
+	found, err := c.service.Events(ctx, c.tenant, request, time.Duration(wait)*time.Second)
+	return newPage(found, newEvent), err
+}

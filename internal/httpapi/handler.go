@@ -1,0 +1,108 @@
+// Package httpapi serves the use cases over HTTP.
+//
+// One table of routes drives both the handlers and, through huma, the OpenAPI
+// document. Bodies are decoded by a strict JSON library and checked by the
+// domain, so each is parsed once and each rule has one home.
+package httpapi
+
+import (
+	"context"
+	"net/http"
+	"slices"
+	"strings"
+	"sync"
+	"time"
+
+	"github.com/orderd/orderd/app"
+	"github.com/orderd/orderd/domain"
+	"github.com/orderd/orderd/internal/apikey"
+)
+
+// Options are what the handler needs beside the service.
+type Options struct {
+	Keys    *apikey.Ring // nil means that there are none
+	Metrics http.Handler // serves /metrics; nil leaves the route out
+
+	// Serving ends when shutdown begins. That cuts waits for events short, and makes /readyz fail.
+	Serving context.Context
+}
+
+type api struct {
+	service *app.Service
+	Options
+	mux     *http.ServeMux
+	budgets sync.Map // domain.Tenant to *semaphore.Weighted; see readBody
+}
+
+// New returns the handler of every route.
+func New(service *app.Service, options Options) http.Handler {
+	if options.Serving == nil {
+		options.Serving = context.Background()
+	}
+	a := &api{service: service, Options: options, mux: http.NewServeMux()}
+	routes := slices.Concat(orderRoutes(), stepRoutes(), stockRoutes(), eventRoutes(), healthRoutes())
+	for _, r := range routes {
+		a.mux.Handle(r.pattern(), a.endpoint(r))
+	}
+	a.mux.Handle("/", a.endpoint(&route{handle: noRoute}))
+	if options.Metrics != nil {
+		a.mux.Handle("GET /metrics", options.Metrics)
+	}
+	document(a.mux, routes)
+	return a
+}
+
+func (a *api) ServeHTTP(w http.ResponseWriter, r *http.Request) {
+	if err := a.keepBrowsersOut(r); err != nil {
+		writeProblem(r.Context(), w, err)
+		return
+	}
+	// ServeMux takes a segment that decodes to "/" for a trailing slash. A SKU
+	// loses the spaces around it, so one in front gets the SKU "/" through.
+	if rest, ok := strings.CutPrefix(r.URL.Path, "/v1/stock//"); ok && r.URL.RawPath != "" {
+		r.URL.Path, r.URL.RawPath = "/v1/stock/ /"+rest, strings.Replace(r.URL.RawPath, "/v1/stock/", "/v1/stock/%20", 1)
+	}
+	a.mux.ServeHTTP(w, r)
+}
+
+// noRoute tells a wrong method from a wrong path.
+func noRoute(c *call) (reply, error) {
+	var allowed []string
+	for _, method := range []string{http.MethodGet, http.MethodPost, http.MethodPut, http.MethodDelete} {
+		if _, pattern := c.mux.Handler(&http.Request{Method: method, URL: c.request.URL}); pattern != "/" {
+			allowed = append(allowed, method)
+		}
+	}
+	if allowed == nil {
+		return reply{}, refuse(domain.NotFound, "there is no such route: see /docs, and percent-encode a SKU in a path")
+	}
+	c.header.Set("Allow", strings.Join(allowed, ", "))
+	return reply{}, refuse(methodNotAllowed, "this route takes only %s", strings.Join(allowed, ", "))
+}
+
+// readyTimeout is short, because whoever asks would rather hear no than wait.
+const readyTimeout = 2 * time.Second
+
+type health struct {
+	Status string `json:"status" example:"ok"`
+}
+
+func healthRoutes() []*route {
+	ok := reply{body: health{Status: "ok"}}
+	return []*route{{
+		method: http.MethodGet, path: "/healthz", id: "check-health", tag: "Operations",
+		summary: "Check that the process is alive", response: health{},
+		handle: func(*call) (reply, error) { return ok, nil },
+	}, {
+		method: http.MethodGet, path: "/readyz", id: "check-readiness", tag: "Operations",
+		summary: "Check that the store and the lock can take a write", response: health{}, codes: []domain.Code{unavailable},
+		handle: func(c *call) (reply, error) {
+			if c.Serving.Err() != nil {
+				return reply{}, refuse(unavailable, "this instance is shutting down: use another")
+			}
+			ctx, cancel := context.WithTimeout(c.ctx, readyTimeout)
+			defer cancel()
+			return ok, c.service.Ready(ctx)
+		},
+	}}
+}

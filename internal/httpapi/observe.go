@@ -1,0 +1,68 @@
+package httpapi
+
+import (
+	"context"
+	"log/slog"
+	"net/http"
+	"strconv"
+	"sync"
+	"time"
+
+	"go.opentelemetry.io/otel"
+	"go.opentelemetry.io/otel/attribute"
+	"go.opentelemetry.io/otel/codes"
+	"go.opentelemetry.io/otel/metric"
+	"go.opentelemetry.io/otel/propagation"
+	"go.opentelemetry.io/otel/trace"
+
+	"github.com/orderd/orderd/internal/metrics"
+)
+
+var tracer = otel.Tracer("orderd")
+
+// An observer traces, measures and logs one route's requests. It names them by
+// the route's pattern, never by their paths, which hold SKUs and IDs.
+type observer struct {
+	name   string
+	span   []trace.SpanStartOption
+	labels sync.Map // status to []metric.RecordOption
+}
+
+func newObserver(r *route) *observer {
+	if r.path == "" {
+		return &observer{name: "unmatched", span: []trace.SpanStartOption{trace.WithSpanKind(trace.SpanKindServer)}}
+	}
+	return &observer{name: r.pattern(), span: []trace.SpanStartOption{
+		trace.WithSpanKind(trace.SpanKindServer),
+		trace.WithAttributes(attribute.String("http.request.method", r.method), attribute.String("http.route", r.path)),
+	}}
+}
+
+func (o *observer) begin(r *http.Request) context.Context {
+	ctx := r.Context()
+	if r.Header["Traceparent"] != nil {
+		ctx = propagation.TraceContext{}.Extract(ctx, propagation.HeaderCarrier(r.Header))
+	}
+	ctx, _ = tracer.Start(ctx, o.name, o.span...)
+	return ctx
+}
+
+func (o *observer) end(ctx context.Context, start time.Time, status int) {
+	labels, ok := o.labels.Load(status)
+	if !ok {
+		set := attribute.NewSet(attribute.String("route", o.name), attribute.String("status", strconv.Itoa(status)))
+		labels, _ = o.labels.LoadOrStore(status, []metric.RecordOption{metric.WithAttributeSet(set)})
+	}
+	metrics.Since(ctx, metrics.RequestDuration, start, labels.([]metric.RecordOption)...)
+
+	if span := trace.SpanFromContext(ctx); span.IsRecording() {
+		span.SetAttributes(attribute.Int("http.response.status_code", status))
+		if status >= http.StatusInternalServerError {
+			span.SetStatus(codes.Error, http.StatusText(status))
+		}
+		span.End()
+	}
+	if slog.Default().Enabled(ctx, slog.LevelDebug) {
+		slog.DebugContext(ctx, "answered a request", "route", o.name, "status", status, "took", time.Since(start))
+	}
+}

@@ -1,0 +1,165 @@
+package httpapi
+
+import (
+	"cmp"
+	"fmt"
+	"net/http"
+	"reflect"
+	"slices"
+	"strconv"
+	"strings"
+
+	"github.com/danielgtaylor/huma/v2"
+	"github.com/danielgtaylor/huma/v2/adapters/humago"
+
+	"github.com/orderd/orderd/app"
+	"github.com/orderd/orderd/domain"
+)
+
+const overview = `orderd takes orders and holds their stock. It never oversells, and a retry never makes a second order.
+
+Times are RFC 3339 in UTC, and money is an integer of minor units. IDs and cursors are opaque.
+New fields, statuses, codes and event types may appear. SKUs, customer IDs and references are
+1 to 128 bytes of UTF-8 without control characters; white space around them is trimmed.`
+
+var (
+	textSchema = &huma.Schema{Type: huma.TypeString}
+
+	parameters = map[string]huma.Param{
+		"id":           {In: "path", Required: true, Schema: textSchema, Description: "The order's ID.", Example: "5f0c1d7e9a3b4c2d8e6f7a1b2c3d4e5f"},
+		"sku":          {In: "path", Required: true, Schema: textSchema, Description: "The SKU, percent-encoded.", Example: "MUG-01"},
+		keyHeader:      {In: "header", Schema: textSchema, Description: "1 to 255 characters, bare or in double quotes. Scoped to the tenant, method and path.", Example: "checkout-1001"},
+		"cursor":       {In: "query", Schema: textSchema, Description: "The next_cursor of the previous page."},
+		"limit":        {In: "query", Schema: integerSchema(1, app.MaxPageSize), Description: "The most entries in the page. Left out, it is 100.", Example: app.DefaultPageSize},
+		"wait":         {In: "query", Schema: integerSchema(0, app.MaxWait.Seconds()), Description: "Seconds to wait if there is no event yet.", Example: 10},
+		"customer_id":  {In: "query", Schema: textSchema, Description: "Only this customer's orders.", Example: "c1"},
+		"external_ref": {In: "query", Schema: textSchema, Description: "Only the order with this reference.", Example: "cart-1001"},
+		"status":       {In: "query", Schema: textSchema, Description: "Only orders in this status.", Example: "paid"},
+	}
+
+	headers = map[string]*huma.Param{
+		"Location":         {Schema: textSchema, Description: "The order's path.", Example: "/v1/orders/5f0c1d7e9a3b4c2d8e6f7a1b2c3d4e5f"},
+		replayedHeader:     {Schema: textSchema, Description: "Present if the request had been carried out before, and changed nothing now.", Example: "true"},
+		staleHeader:        {Schema: textSchema, Description: "Present if the store is down, and this is the last value seen.", Example: "true"},
+		"Age":              {Schema: textSchema, Description: "The seconds since a stale value was seen.", Example: "12"},
+		"Retry-After":      {Schema: textSchema, Description: "The seconds to wait before sending the request again.", Example: "1"},
+		"WWW-Authenticate": {Schema: textSchema, Description: "How to send a key.", Example: "Bearer"},
+		"Allow":            {Schema: textSchema, Description: "The methods that the route takes.", Example: "GET, POST"},
+	}
+
+	problemHeaders = map[int]string{
+		http.StatusUnauthorized: "WWW-Authenticate", http.StatusMethodNotAllowed: "Allow", http.StatusServiceUnavailable: "Retry-After",
+	}
+)
+
+func integerSchema(least, most float64) *huma.Schema {
+	return &huma.Schema{Type: huma.TypeInteger, Minimum: &least, Maximum: &most}
+}
+
+// document serves /openapi.json and /docs.
+func document(mux *http.ServeMux, routes []*route) {
+	config := huma.DefaultConfig("orderd", "1")
+	config.Info.Description = overview
+	config.CreateHooks, config.SchemasPath = nil, "" // They would describe a $schema field that no response has.
+	config.Components.SecuritySchemes = map[string]*huma.SecurityScheme{
+		"apiKey": {Type: "http", Scheme: "bearer", Description: "Needed once the service has any keys. A key names its tenant, and may be read-only."},
+	}
+	spec := humago.New(mux, config).OpenAPI()
+	for _, r := range routes {
+		spec.AddOperation(r.operation(spec.Components.Schemas))
+	}
+	// Requests are strict, but a program that refused unknown fields in a response would break with the next release.
+	for name, schema := range spec.Components.Schemas.Map() {
+		if !slices.ContainsFunc([]string{"Request", "Batch", "Entry"}, func(suffix string) bool { return strings.HasSuffix(name, suffix) }) {
+			schema.AdditionalProperties = nil
+		}
+	}
+}
+
+func (r *route) operation(schemas huma.Registry) *huma.Operation {
+	op := &huma.Operation{
+		Method: r.method, Path: r.path, OperationID: r.id, Tags: []string{r.tag}, Summary: r.summary, Description: r.description,
+		Parameters: r.parameters(), Responses: problemResponses(schemas, r.allCodes()),
+	}
+	if r.versioned() {
+		op.Security = []map[string][]string{{"apiKey": {}}, {}}
+	}
+	if r.request != nil {
+		op.RequestBody = &huma.RequestBody{Required: !r.optional, Content: content(schemas, jsonType, r.request)}
+	}
+	status := cmp.Or(r.status, http.StatusOK)
+	success := &huma.Response{Description: http.StatusText(status), Content: content(schemas, jsonType, r.response), Headers: map[string]*huma.Param{}}
+	for _, name := range r.headers {
+		success.Headers[name] = headers[name]
+	}
+	if r.key {
+		success.Headers[replayedHeader] = headers[replayedHeader]
+	}
+	op.Responses[strconv.Itoa(status)] = success
+	return op
+}
+
+func (r *route) versioned() bool { return strings.HasPrefix(r.path, "/v1/") }
+
+func (r *route) parameters() []*huma.Param {
+	var names []string
+	if _, rest, found := strings.Cut(r.path, "{"); found {
+		names = append(names, rest[:strings.Index(rest, "}")])
+	}
+	if r.key {
+		names = append(names, keyHeader)
+	}
+	var params []*huma.Param
+	for _, name := range append(names, r.query...) {
+		param := parameters[name]
+		param.Name = name
+		params = append(params, &param)
+	}
+	return params
+}
+
+// allCodes adds to the route's own codes those that follow from what it takes.
+func (r *route) allCodes() []domain.Code {
+	codes := slices.Clone(r.codes)
+	if r.versioned() {
+		codes = append(codes, domain.InvalidRequest, unauthenticated, forbidden, methodNotAllowed, internal, unavailable)
+	}
+	if r.method != http.MethodGet {
+		codes = append(codes, overloaded)
+	}
+	if r.request != nil {
+		codes = append(codes, malformedRequest, tooLarge, unsupportedMediaType)
+	}
+	if r.key {
+		codes = append(codes, domain.IdempotencyKeyReused)
+	}
+	return codes
+}
+
+func problemResponses(schemas huma.Registry, codes []domain.Code) map[string]*huma.Response {
+	responses := make(map[string]*huma.Response)
+	for _, code := range codes {
+		meaning := meanings[code]
+		response := responses[strconv.Itoa(meaning.status)]
+		if response == nil {
+			response = &huma.Response{Content: content(schemas, problemType, problem{})}
+			response.Content[problemType].Examples = make(map[string]*huma.Example)
+			if name := problemHeaders[meaning.status]; name != "" {
+				response.Headers = map[string]*huma.Param{name: headers[name]}
+			}
+			responses[strconv.Itoa(meaning.status)] = response
+		}
+		response.Description += fmt.Sprintf("- `%s`: %s\n", code, meaning.text)
+		response.Content[problemType].Examples[string(code)] = &huma.Example{
+			Value: problem{Title: http.StatusText(meaning.status), Status: meaning.status, Code: code, Detail: meaning.text},
+		}
+	}
+	return responses
+}
+
+func content(schemas huma.Registry, contentType string, body any) map[string]*huma.MediaType {
+	if body == nil {
+		return nil
+	}
+	return map[string]*huma.MediaType{contentType: {Schema: schemas.Schema(reflect.TypeOf(body), true, "")}}
+}

@@ -1,0 +1,103 @@
+package httpapi
+
+import (
+	"cmp"
+	"time"
+
+	"github.com/orderd/orderd/domain"
+)
+
+type line struct {
+	SKU       string `json:"sku" minLength:"1" maxLength:"128" example:"MUG-01"`
+	Quantity  int64  `json:"quantity" minimum:"1" maximum:"1000000" example:"2"`
+	UnitPrice int64  `json:"unit_price,omitzero" minimum:"0" maximum:"9007199254740991" example:"1250" doc:"In minor units. Left out, it is 0."`
+}
+
+// OrderRequest is the body that places an order. It is exported because huma describes no other embedded struct.
+type OrderRequest struct {
+	CustomerID  string             `json:"customer_id" minLength:"1" maxLength:"128" example:"c1"`
+	ExternalRef *string            `json:"external_ref,omitempty" minLength:"1" maxLength:"128" example:"cart-1001" doc:"Your name for the order. It names one order, under any key."`
+	Lines       list[line]         `json:"lines" minItems:"1" maxItems:"500" nullable:"false" doc:"Lines of one SKU count together."`
+	Currency    *string            `json:"currency,omitempty" pattern:"^[A-Z]{3}$" example:"EUR"`
+	HoldSeconds *int64             `json:"hold_seconds,omitempty" minimum:"1" maximum:"2592000" example:"900" doc:"How long the stock is held unpaid. Left out, it is 900."`
+	RiskLevel   *int64             `json:"risk_level,omitempty" minimum:"1" maximum:"3" doc:"A higher level shortens the time for which keys are remembered."`
+	Metadata    map[string]*string `json:"metadata,omitempty" doc:"Up to 4 KiB of keys and values."`
+}
+
+func (r *OrderRequest) toDomain(key string) (domain.OrderRequest, error) {
+	ref, refErr := optionalText("external_ref", r.ExternalRef)
+	currency, currencyErr := optionalText("currency", r.Currency)
+	request := domain.OrderRequest{
+		Key: key, CustomerID: r.CustomerID, ExternalRef: ref, Lines: make([]domain.Line, len(r.Lines)),
+		Currency: currency, HoldSeconds: r.HoldSeconds, RiskLevel: r.RiskLevel,
+	}
+	for i, l := range r.Lines {
+		request.Lines[i] = domain.Line{SKU: l.SKU, Quantity: l.Quantity, UnitPrice: l.UnitPrice}
+	}
+	if len(r.Metadata) > 0 {
+		request.Metadata = make(map[string]string, len(r.Metadata))
+	}
+	for name, value := range r.Metadata {
+		if value == nil {
+			return request, domain.Invalid("metadata.%.64s must be a string", name)
+		}
+		request.Metadata[name] = *value
+	}
+	return request, cmp.Or(refErr, currencyErr)
+}
+
+type order struct {
+	ID          string            `json:"id" example:"5f0c1d7e9a3b4c2d8e6f7a1b2c3d4e5f" doc:"Opaque."`
+	Status      domain.Status     `json:"status" example:"created" doc:"One of created, paying, paid, shipped, completed, cancelled and expired. New statuses may appear."`
+	CustomerID  string            `json:"customer_id" example:"c1"`
+	ExternalRef string            `json:"external_ref,omitzero" example:"cart-1001"`
+	Lines       []line            `json:"lines" nullable:"false"`
+	Currency    string            `json:"currency,omitzero" example:"EUR"`
+	Total       int64             `json:"total" example:"2500" doc:"In minor units."`
+	HoldSeconds int64             `json:"hold_seconds" example:"900" doc:"The hold that the order was placed with."`
+	RiskLevel   int64             `json:"risk_level,omitzero"`
+	Metadata    map[string]string `json:"metadata,omitzero"`
+	Version     int64             `json:"version" example:"1" doc:"One more with each change."`
+	CreatedAt   time.Time         `json:"created_at"`
+	UpdatedAt   time.Time         `json:"updated_at"`
+	ExpiresAt   time.Time         `json:"expires_at,omitzero" doc:"When the hold lapses. Only while unpaid."`
+	PaidAt      time.Time         `json:"paid_at,omitzero"`
+	PaymentRef  string            `json:"payment_ref,omitzero"`
+}
+
+func newOrder(o *domain.Order) order {
+	lines := make([]line, len(o.Lines))
+	for i, l := range o.Lines {
+		lines[i] = line{SKU: l.SKU, Quantity: l.Quantity, UnitPrice: l.UnitPrice}
+	}
+	return order{
+		ID: o.ID.String(), Status: o.Status, CustomerID: o.CustomerID, ExternalRef: o.ExternalRef, Lines: lines,
+		Currency: o.Currency, Total: o.Total(), HoldSeconds: o.HoldSeconds, RiskLevel: o.RiskLevel, Metadata: o.Metadata,
+		Version: o.Version, CreatedAt: o.CreatedAt, UpdatedAt: o.UpdatedAt, ExpiresAt: o.ExpiresAt, PaidAt: o.PaidAt, PaymentRef: o.PaymentRef,
+	}
+}
+
+type orderBatch struct {
+	Orders list[entry[orderEntry]] `json:"orders" maxItems:"1000" nullable:"false"`
+}
+
+type orderEntry struct {
+	IdempotencyKey *string `json:"idempotency_key,omitempty" minLength:"1" maxLength:"255" example:"checkout-1001" doc:"Shared with the Idempotency-Key of POST /v1/orders."`
+	OrderRequest
+}
+
+func (e *orderEntry) toDomain() (domain.OrderRequest, error) {
+	if e.IdempotencyKey == nil {
+		return e.OrderRequest.toDomain("")
+	}
+	key, keyErr := bareKey("idempotency_key", *e.IdempotencyKey)
+	request, err := e.OrderRequest.toDomain(key)
+	return request, cmp.Or(keyErr, err)
+}
+
+type orderResult struct {
+	Status   int      `json:"status" example:"201" doc:"The status that the entry would have had on its own."`
+	Replayed *bool    `json:"replayed,omitempty"`
+	Order    *order   `json:"order,omitzero"`
+	Error    *problem `json:"error,omitzero"`
+}

@@ -1,0 +1,93 @@
+package httpapi
+
+import (
+	"cmp"
+	"net/http"
+
+	"github.com/orderd/orderd/app"
+	"github.com/orderd/orderd/domain"
+)
+
+func orderRoutes() []*route {
+	return []*route{{
+		method: http.MethodPost, path: "/v1/orders", id: "place-order", tag: "Orders",
+		summary:     "Place an order and hold its stock",
+		description: "Needs an Idempotency-Key, an external_ref, or both. All lines are held, or none. A repeat changes nothing, and gets the order as it now stands.",
+		key:         true, request: OrderRequest{}, status: http.StatusCreated, response: order{}, headers: []string{"Location"},
+		codes: []domain.Code{
+			domain.IdempotencyKeyRequired, domain.ExternalRefReused, domain.UnknownSKU,
+			domain.LimitExceeded, domain.InsufficientStock, domain.OrderExpired, domain.OrderCancelled,
+		},
+		handle: placeOrder,
+	}, {
+		method: http.MethodPost, path: "/v1/orders/batch", id: "place-orders", tag: "Orders",
+		summary:     "Place up to 1,000 orders",
+		description: "Entries are decided in order. Each stands alone, an invalid one too.",
+		request:     orderBatch{}, response: results[orderResult]{}, handle: placeOrders,
+	}, {
+		method: http.MethodGet, path: "/v1/orders/{id}", id: "get-order", tag: "Orders",
+		summary: "Read an order", response: order{}, codes: []domain.Code{domain.NotFound}, handle: getOrder,
+	}, {
+		method: http.MethodGet, path: "/v1/orders", id: "list-orders", tag: "Orders",
+		summary:     "List orders, newest first",
+		description: "A page that is filtered by status may be short, or empty. The list ends where there is no next_cursor.",
+		query:       []string{"customer_id", "external_ref", "status", "cursor", "limit"}, response: page[order]{}, handle: listOrders,
+	}}
+}
+
+func placeOrder(c *call) (reply, error) {
+	body, err := decode[OrderRequest](c, maxBody, false)
+	if err != nil {
+		return reply{}, err
+	}
+	request, err := body.toDomain(c.key)
+	if err != nil {
+		return reply{}, err
+	}
+	result, err := c.service.PlaceOrder(c.ctx, c.tenant, request)
+	if err != nil {
+		return reply{}, err
+	}
+	placed := newOrder(&result.Order)
+	c.header["Location"] = []string{"/v1/orders/" + placed.ID}
+	return reply{body: &placed, replayed: result.Replayed}, nil
+}
+
+func placeOrders(c *call) (reply, error) {
+	body, err := decode[orderBatch](c, maxBatchBody, false)
+	if err != nil {
+		return reply{}, err
+	}
+	return runBatch("orders", body.Orders, (*orderEntry).toDomain,
+		func(requests []domain.OrderRequest) ([]app.Answer, error) {
+			return c.service.PlaceOrders(c.ctx, c.tenant, requests)
+		},
+		func(a *app.Answer) orderResult {
+			if a.Err != nil {
+				p := newProblem(c.ctx, a.Err)
+				return orderResult{Status: p.Status, Error: p}
+			}
+			return orderResult{Status: http.StatusCreated, Replayed: &a.Replayed, Order: new(newOrder(&a.Order))}
+		})
+}
+
+func getOrder(c *call) (reply, error) {
+	id, err := domain.ParseOrderID(c.request.PathValue("id"))
+	if err != nil {
+		return reply{}, err
+	}
+	o, err := c.service.Order(c.ctx, c.tenant, id)
+	return reply{body: new(newOrder(&o))}, err
+}
+
+func listOrders(c *call) (reply, error) {
+	request, pageErr := c.page()
+	customerID, customerErr := c.filter("customer_id")
+	ref, refErr := c.filter("external_ref")
+	status, statusErr := c.filter("status")
+	if err := cmp.Or(pageErr, customerErr, refErr, statusErr); err != nil {
+		return reply{}, err
+	}
+	found, err := c.service.Orders(c.ctx, c.tenant, app.OrderFilter{CustomerID: customerID, ExternalRef: ref, Status: domain.Status(status)}, request)
+	return newPage(found, newOrder), err
+}

@@ -1,0 +1,98 @@
+package httpapi
+
+import (
+	"net/url"
+	"slices"
+	"strconv"
+	"strings"
+
+	"github.com/orderd/orderd/app"
+	"github.com/orderd/orderd/domain"
+)
+
+const (
+	keyHeader      = "Idempotency-Key"
+	replayedHeader = "Idempotent-Replayed"
+	staleHeader    = "Orderd-Stale"
+)
+
+// parseKey ignores a key that the route does not take, since some clients put one on every request.
+func (c *call) parseKey(taken bool) (err error) {
+	switch values := c.request.Header[keyHeader]; {
+	case len(values) == 0:
+	case len(values) > 1:
+		return domain.Invalid("%s was sent %d times: send it once", keyHeader, len(values))
+	case taken:
+		c.key, err = bareKey(keyHeader, values[0])
+	}
+	return err
+}
+
+var unescapeKey = strings.NewReplacer(`\\`, `\`, `\"`, `"`)
+
+// bareKey takes off the double quotes in which the IETF's draft for this header sends a key.
+func bareKey(field, key string) (string, error) {
+	if len(key) >= 2 && key[0] == '"' && key[len(key)-1] == '"' {
+		key = unescapeKey.Replace(key[1 : len(key)-1])
+	}
+	if key == "" {
+		return "", domain.Invalid("%s is empty: send 1 to 255 characters", field)
+	}
+	return key, nil
+}
+
+// parseQuery refuses what it does not know: a mistyped filter would otherwise list everything.
+func (c *call) parseQuery(known []string) (err error) {
+	if c.request.URL.RawQuery == "" {
+		return nil
+	}
+	if c.query, err = url.ParseQuery(c.request.URL.RawQuery); err != nil {
+		return domain.Invalid("the query cannot be read: percent-encode its values")
+	}
+	for name, values := range c.query {
+		if !slices.Contains(known, name) {
+			return domain.Invalid("%.64q is not a query parameter of this route, which takes %q", name, known)
+		}
+		if len(values) > 1 {
+			return domain.Invalid("%s was sent %d times: send it once", name, len(values))
+		}
+	}
+	return nil
+}
+
+// number returns 0 for a parameter that is absent or empty.
+func (c *call) number(name string, least, most int) (int, error) {
+	text := c.query.Get(name)
+	if text == "" {
+		return 0, nil
+	}
+	n, err := strconv.Atoi(text)
+	if err != nil || n < least || n > most {
+		return 0, domain.Invalid("%s must be a whole number from %d to %d", name, least, most)
+	}
+	return n, nil
+}
+
+func (c *call) page() (app.PageRequest, error) {
+	limit, err := c.number("limit", 1, app.MaxPageSize)
+	return app.PageRequest{Cursor: c.query.Get("cursor"), Limit: limit}, err
+}
+
+// filter refuses an empty value, which a caller's unset variable would send.
+func (c *call) filter(name string) (string, error) {
+	if values := c.query[name]; values != nil {
+		return optionalText(name, &values[0])
+	}
+	return "", nil
+}
+
+// optionalText tells a field that was left out from one that was sent empty, which the domain cannot.
+func optionalText(field string, text *string) (string, error) {
+	switch {
+	case text == nil:
+		return "", nil
+	case *text == "":
+		return "", domain.Invalid("%s is empty: give it a value, or leave it out", field)
+	}
+	return *text, nil
+}

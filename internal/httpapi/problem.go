@@ -1,0 +1,143 @@
+package httpapi
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"log/slog"
+	"net/http"
+	"time"
+
+	"golang.org/x/time/rate"
+
+	"github.com/orderd/orderd/app"
+	"github.com/orderd/orderd/domain"
+	"github.com/orderd/orderd/ports"
+)
+
+// The codes that do not come from the domain.
+const (
+	malformedRequest     domain.Code = "malformed_request"
+	unauthenticated      domain.Code = "unauthenticated"
+	forbidden            domain.Code = "forbidden"
+	methodNotAllowed     domain.Code = "method_not_allowed"
+	tooLarge             domain.Code = "too_large"
+	unsupportedMediaType domain.Code = "unsupported_media_type"
+	internal             domain.Code = "internal"
+	unavailable          domain.Code = "unavailable"
+	overloaded           domain.Code = "overloaded"
+)
+
+// meanings gives each code its status, and its description in the OpenAPI document.
+var meanings = map[domain.Code]struct {
+	status int
+	text   string
+}{
+	malformedRequest:              {http.StatusBadRequest, "The body is not JSON."},
+	domain.IdempotencyKeyRequired: {http.StatusBadRequest, "The request needs an idempotency key."},
+	unauthenticated:               {http.StatusUnauthorized, "The API key is missing or unknown."},
+	forbidden:                     {http.StatusForbidden, "The key is read-only, or a web page called a service that has no keys."},
+	domain.NotFound:               {http.StatusNotFound, "There is no such order, SKU or route."},
+	methodNotAllowed:              {http.StatusMethodNotAllowed, "The route does not take this method."},
+	domain.LimitExceeded:          {http.StatusConflict, "The customer would pass a per-customer limit."},
+	domain.InsufficientStock:      {http.StatusConflict, "Too few units are available."},
+	domain.OrderExpired:           {http.StatusConflict, "The order's hold lapsed, and its stock was released."},
+	domain.OrderCancelled:         {http.StatusConflict, "The order was cancelled."},
+	domain.OrderPaid:              {http.StatusConflict, "The order is already paid."},
+	domain.InvalidTransition:      {http.StatusConflict, "The order's status does not allow the step."},
+	domain.StockChanged:           {http.StatusConflict, "The count is not the expected one."},
+	domain.StockReserved:          {http.StatusConflict, "Open orders hold some of the item."},
+	domain.CursorExpired:          {http.StatusGone, "The events at the cursor were trimmed or lost."},
+	tooLarge:                      {http.StatusRequestEntityTooLarge, "The body is over 1 MiB, or 8 MiB for a batch."},
+	unsupportedMediaType:          {http.StatusUnsupportedMediaType, "The body is not application/json."},
+	domain.InvalidRequest:         {http.StatusUnprocessableEntity, "A field or a parameter is unknown, missing or past its limits."},
+	domain.IdempotencyKeyReused:   {http.StatusUnprocessableEntity, "The key was used for a different request."},
+	domain.ExternalRefReused:      {http.StatusUnprocessableEntity, "The reference names an order with other contents."},
+	domain.UnknownSKU:             {http.StatusUnprocessableEntity, "Some SKUs are not stocked."},
+	internal:                      {http.StatusInternalServerError, "orderd met a bug."},
+	unavailable:                   {http.StatusServiceUnavailable, "The store failed or took too long. A write may have been applied: send the same request again."},
+	overloaded:                    {http.StatusServiceUnavailable, "Too many requests are waiting. Nothing was changed."},
+}
+
+type problem struct {
+	Title       string      `json:"title" example:"Conflict"`
+	Status      int         `json:"status" example:"409"`
+	Code        domain.Code `json:"code" example:"insufficient_stock" doc:"Stable, and meant for programs. New codes may appear."`
+	Detail      string      `json:"detail" doc:"What went wrong and what to do, for a person."`
+	Shortages   []shortage  `json:"shortages,omitempty" doc:"Every SKU that is short, with insufficient_stock."`
+	Limits      []excess    `json:"limits,omitempty" doc:"Every SKU whose limit would be passed, with limit_exceeded."`
+	UnknownSKUs []string    `json:"unknown_skus,omitempty" doc:"Every SKU that is not stocked, with unknown_sku."`
+	Order       *order      `json:"order,omitzero" doc:"The existing order that the refusal is about."`
+	Item        *item       `json:"item,omitzero" doc:"The existing item that the refusal is about."`
+}
+
+type shortage struct {
+	SKU       string `json:"sku" example:"MUG-01"`
+	Requested int64  `json:"requested" example:"3"`
+	Available int64  `json:"available" example:"2"`
+}
+
+type excess struct {
+	SKU       string `json:"sku" example:"MUG-01"`
+	Requested int64  `json:"requested" example:"3"`
+	Remaining int64  `json:"remaining" example:"2" doc:"What the limit still leaves to this customer."`
+}
+
+func refuse(code domain.Code, format string, args ...any) *domain.Refusal {
+	return &domain.Refusal{Code: code, Detail: fmt.Sprintf(format, args...)}
+}
+
+func newProblem(ctx context.Context, err error) *problem {
+	r, ok := errors.AsType[*domain.Refusal](err)
+	if !ok {
+		r = explain(ctx, err)
+	}
+	status := meanings[r.Code].status
+	p := &problem{Title: http.StatusText(status), Status: status, Code: r.Code, Detail: r.Detail, UnknownSKUs: r.UnknownSKUs}
+	for _, s := range r.Shortages {
+		p.Shortages = append(p.Shortages, shortage(s))
+	}
+	for _, e := range r.Excesses {
+		p.Limits = append(p.Limits, excess(e))
+	}
+	if r.Order != nil {
+		p.Order = new(newOrder(r.Order))
+	}
+	if r.Item != nil {
+		p.Item = new(newItem(r.Item))
+	}
+	return p
+}
+
+// An outage fails every request, and one line a second says as much as thousands.
+var outageLog = rate.Sometimes{Interval: time.Second}
+
+// explain keeps a failure's cause, which names servers, for the log, and tells the caller what to do.
+func explain(ctx context.Context, err error) *domain.Refusal {
+	switch {
+	case errors.Is(err, app.ErrOverloaded):
+		return refuse(overloaded, "too many requests are waiting, and this one changed nothing: send it again shortly")
+	case !errors.Is(err, app.ErrUnavailable):
+		slog.ErrorContext(ctx, "a request failed", "error", err)
+		return refuse(internal, "orderd met a bug, which its log describes: a request with a key is safe to send again")
+	}
+	if ctx.Err() == nil {
+		outageLog.Do(func() { slog.WarnContext(ctx, "a request found the store unavailable", "error", err) })
+	}
+	switch {
+	case errors.Is(err, ports.ErrFull):
+		return refuse(unavailable, "the store is full: its operator must make room, and then the same request can be sent again")
+	case errors.Is(err, ports.ErrUnknownOutcome):
+		return refuse(unavailable, "the store did not answer in time, and the request may have been applied: send it again, with the same key")
+	}
+	return refuse(unavailable, "the store or its lock cannot be reached: send the same request again shortly")
+}
+
+func writeProblem(ctx context.Context, w http.ResponseWriter, err error) int {
+	p := newProblem(ctx, err)
+	if p.Status == http.StatusServiceUnavailable {
+		w.Header().Set("Retry-After", "1")
+	}
+	writeJSON(w, p.Status, problemType, p)
+	return p.Status
+}

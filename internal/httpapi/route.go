@@ -1,0 +1,93 @@
+package httpapi
+
+import (
+	"cmp"
+	"context"
+	"fmt"
+	"net/http"
+	"net/url"
+	"runtime/debug"
+	"strings"
+	"time"
+
+	"github.com/orderd/orderd/domain"
+)
+
+// A route is a handler, and all that the OpenAPI document says about it.
+type route struct {
+	method, path         string
+	id, tag              string
+	summary, description string
+
+	key      bool     // whether it takes an Idempotency-Key
+	query    []string // the names of its query parameters
+	headers  []string // the names of its own response headers
+	request  any      // a value of the body's type, if it takes one
+	optional bool     // whether the body may be left out
+	status   int      // 200 if 0
+	response any      // a value of the response's type, if it has one
+	codes    []domain.Code
+
+	handle func(*call) (reply, error)
+}
+
+func (r *route) pattern() string { return r.method + " " + r.path }
+
+// A call is one request to a route.
+type call struct {
+	*api
+	ctx     context.Context
+	request *http.Request
+	header  http.Header // of the response
+
+	tenant  domain.Tenant
+	key     string
+	query   url.Values
+	charged int64 // bytes of the tenant's budget for large bodies
+}
+
+// A reply is a route's answer, unless it refuses.
+type reply struct {
+	body     any
+	replayed bool
+}
+
+func (a *api) endpoint(r *route) http.HandlerFunc {
+	observer := newObserver(r)
+	return func(w http.ResponseWriter, request *http.Request) {
+		start := time.Now()
+		c := &call{api: a, ctx: observer.begin(request), request: request, header: w.Header()}
+		defer c.refund()
+
+		status := cmp.Or(r.status, http.StatusOK)
+		if answer, err := c.run(r); err != nil {
+			status = writeProblem(c.ctx, w, err)
+		} else {
+			if answer.replayed {
+				c.header.Set(replayedHeader, "true")
+			}
+			writeJSON(w, status, jsonType, answer.body)
+		}
+		observer.end(c.ctx, start, status)
+	}
+}
+
+func (c *call) run(r *route) (answer reply, err error) {
+	defer func() {
+		if cause := recover(); cause != nil {
+			err = fmt.Errorf("panic: %v\n%s", cause, debug.Stack())
+		}
+	}()
+	if !strings.HasPrefix(c.request.URL.Path, "/v1/") {
+		return r.handle(c)
+	}
+	if err := c.authorize(); err != nil {
+		return reply{}, err
+	}
+	if r.path != "" {
+		if err := cmp.Or(c.parseQuery(r.query), c.parseKey(r.key)); err != nil {
+			return reply{}, err
+		}
+	}
+	return r.handle(c)
+}

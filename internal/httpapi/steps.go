@@ -1,0 +1,81 @@
+package httpapi
+
+import (
+	"net/http"
+
+	"github.com/orderd/orderd/domain"
+)
+
+// A stepBody is the body of one step's route.
+type stepBody interface {
+	toDomain() (domain.StepRequest, error)
+}
+
+type emptyRequest struct{}
+
+func (emptyRequest) toDomain() (domain.StepRequest, error) { return domain.StepRequest{}, nil }
+
+type extendRequest struct {
+	HoldSeconds int64 `json:"hold_seconds" minimum:"1" maximum:"2592000" example:"600" doc:"Hold until at least this long from now."`
+}
+
+func (r extendRequest) toDomain() (domain.StepRequest, error) {
+	return domain.StepRequest{HoldSeconds: r.HoldSeconds}, nil
+}
+
+type payRequest struct {
+	PaymentRef *string `json:"payment_ref,omitempty" minLength:"1" maxLength:"128" example:"p1" doc:"A second, different one is order_paid: the customer was charged twice."`
+	Reacquire  bool    `json:"reacquire,omitempty" doc:"If the order has expired, take its stock again, or be refused as a new order would be."`
+}
+
+func (r payRequest) toDomain() (domain.StepRequest, error) {
+	ref, err := optionalText("payment_ref", r.PaymentRef)
+	return domain.StepRequest{PaymentRef: ref, Reacquire: r.Reacquire}, err
+}
+
+type cancelRequest struct {
+	Reason    string `json:"reason,omitempty" maxLength:"1024" example:"changed their mind" doc:"Kept in the event."`
+	AllowPaid bool   `json:"allow_paid,omitempty" doc:"Cancel the order even if it is paid."`
+}
+
+func (r cancelRequest) toDomain() (domain.StepRequest, error) {
+	return domain.StepRequest{Reason: r.Reason, AllowPaid: r.AllowPaid}, nil
+}
+
+func stepRoutes() []*route {
+	const expired, cancelled = domain.OrderExpired, domain.OrderCancelled
+	return []*route{
+		stepRoute[emptyRequest](domain.StartPayment, "Note that the customer has begun to pay", expired, cancelled),
+		stepRoute[extendRequest](domain.Extend, "Hold an unpaid order's stock for longer", expired, cancelled),
+		stepRoute[payRequest](domain.Pay, "Record a payment, which ends the hold's deadline", expired, cancelled,
+			domain.OrderPaid, domain.UnknownSKU, domain.LimitExceeded, domain.InsufficientStock),
+		stepRoute[emptyRequest](domain.Ship, "Take a paid order's units out of the stock", expired, cancelled, domain.InvalidTransition),
+		stepRoute[emptyRequest](domain.Complete, "Close a shipped order", expired, cancelled, domain.InvalidTransition),
+		stepRoute[cancelRequest](domain.Cancel, "Cancel an order and release what it holds", domain.OrderPaid, domain.InvalidTransition),
+	}
+}
+
+func stepRoute[B stepBody](step domain.Step, summary string, codes ...domain.Code) *route {
+	return &route{
+		method: http.MethodPost, path: "/v1/orders/{id}/" + string(step), id: string(step) + "-order", tag: "Orders",
+		summary: summary, description: "An order that is already at or past this step is returned unchanged.",
+		key: true, request: *new(B), optional: step != domain.Extend, response: order{}, codes: append(codes, domain.NotFound),
+		handle: func(c *call) (reply, error) {
+			// An extend without a body is refused for its missing field, by name.
+			body, err := decode[B](c, maxBody, true)
+			if err != nil {
+				return reply{}, err
+			}
+			request, err := body.toDomain()
+			if err != nil {
+				return reply{}, err
+			}
+			if request.OrderID, err = domain.ParseOrderID(c.request.PathValue("id")); err != nil {
+				return reply{}, err
+			}
+			request.Step, request.Key = step, c.key
+			result, err := c.service.Advance(c.ctx, c.tenant, request)
+			return reply{body: new(newOrder(&result.Order)), replayed: result.Replayed}, err
+		},
+	}
+}
