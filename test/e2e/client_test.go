@@ -1,0 +1,129 @@
+// Package e2e_test runs the real orderd binary against real servers.
+package e2e_test
+
+import (
+	"encoding/json"
+	"io"
+	"net/http"
+	"strings"
+	"testing"
+	"time"
+)
+
+// patience is how long a test waits for something that should take a moment.
+const patience = 30 * time.Second
+
+// A caller sends requests to one running orderd.
+type caller struct {
+	t       *testing.T
+	url     string
+	headers []string     // sent with every request, as "Name: value"
+	client  *http.Client // nil for the usual one
+}
+
+var usualClient = &http.Client{Timeout: 2 * patience, Transport: &http.Transport{MaxIdleConnsPerHost: 64}}
+
+// A response is what came back. Its status is 0 if nothing did, and text then holds the error.
+type response struct {
+	t      *testing.T
+	status int
+	header http.Header
+	text   string
+}
+
+// with returns a caller that also sends the given headers.
+func (c caller) with(headers ...string) caller {
+	c.headers = append(headers, c.headers...)
+	return c
+}
+
+func (c caller) keyed(key string) caller { return c.with("Idempotency-Key: " + key) }
+
+func (c caller) get(path string) response        { return c.send(http.MethodGet, path, "") }
+func (c caller) post(path, body string) response { return c.send(http.MethodPost, path, body) }
+func (c caller) put(path, body string) response  { return c.send(http.MethodPut, path, body) }
+
+// send is safe to call from any goroutine.
+func (c caller) send(method, path, body string) response {
+	request, err := http.NewRequest(method, c.url+path, strings.NewReader(body))
+	if err != nil {
+		return response{t: c.t, text: err.Error()}
+	}
+	if body != "" {
+		request.Header.Set("Content-Type", "application/json")
+	}
+	for i := len(c.headers) - 1; i >= 0; i-- {
+		name, value, _ := strings.Cut(c.headers[i], ": ")
+		request.Header.Set(name, value)
+	}
+	if host := request.Header.Get("Host"); host != "" {
+		request.Host = host
+	}
+	client := c.client
+	if client == nil {
+		client = usualClient
+	}
+	reply, err := client.Do(request)
+	if err != nil {
+		return response{t: c.t, text: err.Error()}
+	}
+	defer reply.Body.Close()
+	text, err := io.ReadAll(reply.Body)
+	if err != nil {
+		return response{t: c.t, text: err.Error()}
+	}
+	return response{t: c.t, status: reply.StatusCode, header: reply.Header, text: string(text)}
+}
+
+// want ends the test unless the response has the status, and holds each of the texts.
+func (r response) want(status int, texts ...string) response {
+	r.t.Helper()
+	if r.status != status {
+		r.t.Fatalf("got status %d, want %d: %.500s", r.status, status, r.text)
+	}
+	for _, text := range texts {
+		if !strings.Contains(r.text, text) {
+			r.t.Fatalf("the response lacks %s: %.1000s", text, r.text)
+		}
+	}
+	return r
+}
+
+// refused ends the test unless the response is a problem with the status and the code.
+func (r response) refused(status int, code string, texts ...string) response {
+	r.t.Helper()
+	r.want(status, append(texts, `"code":"`+code+`"`)...)
+	if got := r.header.Get("Content-Type"); got != "application/problem+json" {
+		r.t.Fatalf("a refusal has Content-Type %q", got)
+	}
+	return r
+}
+
+func (r response) replayed() bool { return r.header.Get("Idempotent-Replayed") == "true" }
+
+// field returns a string at the top of the body, or "".
+func (r response) field(name string) string {
+	var fields map[string]json.RawMessage
+	var value string
+	if json.Unmarshal([]byte(r.text), &fields) != nil || json.Unmarshal(fields[name], &value) != nil {
+		return ""
+	}
+	return value
+}
+
+func (r response) into(value any) {
+	r.t.Helper()
+	if err := json.Unmarshal([]byte(r.text), value); err != nil {
+		r.t.Fatalf("decode %.500s: %v", r.text, err)
+	}
+}
+
+// eventually ends the test unless the condition comes true within patience.
+func eventually(t *testing.T, what string, condition func() bool) {
+	t.Helper()
+	for deadline := time.Now().Add(patience); !condition(); time.Sleep(25 * time.Millisecond) {
+		if time.Now().After(deadline) {
+			t.Fatalf("gave up waiting until %s", what)
+		}
+	}
+}
