@@ -16,6 +16,7 @@
 package contract
 
 import (
+	"slices"
 	"sync"
 	"testing"
 
@@ -41,11 +42,22 @@ func Run(t *testing.T, backend Backend) {
 var subjects = []subject{
 	{name: "Update", checks: updateChecks},
 	{name: "Lists", checks: listChecks},
+
+	// The eight promises.
+	{name: "NoOversell", checks: oversellChecks},
+	{name: "NoDuplicate", checks: duplicateChecks},
 	{name: "OneWrite", checks: oneWriteChecks},
+	{name: "AHoldEndsOnce", checks: holdChecks},
 	{name: "GuardsAreForSafety", checks: guardChecks},
 	{name: "EveryRequestEndsByItsDeadline", checks: deadlineChecks, serial: true},
-	{name: "SameAnswers", checks: sameAnswerChecks},
+	{name: "SameAnswers", checks: slices.Concat(sameAnswerChecks, propertyChecks)},
 	{name: "NothingAcknowledgedIsLost", checks: durabilityChecks},
+
+	{name: "Stock", checks: stockChecks},
+	{name: "CustomerLimits", checks: customerLimitChecks},
+	{name: "Paging", checks: pagingChecks},
+	{name: "Retention", checks: retentionChecks},
+	{name: "Largest", checks: largestChecks, serial: true},
 }
 
 // A subject is a group of checks. Most checks spend their time waiting for a

@@ -17,6 +17,8 @@ var deadlineChecks = []check{
 	{"AnEndedContextEndsEveryMethod", anEndedContextEndsEveryMethod},
 	{"AStalledWriterHoldsNobodyPastTheirDeadline", aStalledWriterHoldsNobodyPastTheirDeadline},
 	{"OutcomesAreHonest", outcomesAreHonest},
+	{"ARequestThatTimedOutIsSafeToResend", inShop(aRequestThatTimedOutIsSafeToResend)},
+	{"AWriteWhoseReplyWasLostIsSafeToResend", inShop(aWriteWhoseReplyWasLostIsSafeToResend)},
 }
 
 // queries returns a call of each method that must not wait for a writer.

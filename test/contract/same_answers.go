@@ -10,6 +10,8 @@ var sameAnswerChecks = []check{
 	{"EveryFieldComesBack", everyFieldComesBack},
 	{"TextIsComparedByteForByte", textIsComparedByteForByte},
 	{"TenantsShareNothing", tenantsShareNothing},
+	{"NamesStayApart", inShop(namesStayApart)},
+	{"TenantsHaveTheirOwnKeysAndStock", inShop(tenantsHaveTheirOwnKeysAndStock)},
 }
 
 func everyFieldComesBack(s *scene) {

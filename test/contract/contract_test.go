@@ -1,0 +1,52 @@
+package contract_test
+
+import (
+	"os"
+	"os/exec"
+	"strings"
+	"testing"
+
+	"github.com/orderd/orderd/ports"
+	"github.com/orderd/orderd/test/contract"
+)
+
+const faultVariable = "CONTRACT_TEST_FAULT"
+
+// TestStore is the control: with no fault named, the store passes the whole suite.
+func TestStore(t *testing.T) {
+	contract.Run(t, func(*testing.T) func() (ports.Store, error) {
+		store := newFaultyStore(fault(os.Getenv(faultVariable)))
+		return func() (ports.Store, error) { return store, nil }
+	})
+}
+
+// TestTheSuiteRejects runs TestStore with each fault. That takes another process, because a failed subtest fails its parent.
+func TestTheSuiteRejects(t *testing.T) {
+	for _, c := range []struct {
+		fault         fault
+		check, reason string
+	}{
+		{noGuard, "GuardsAreForSafety/ConcurrentUpdatesLoseNothing", "updates applied"},
+		{noGuard, "GuardsAreForSafety/AStaleWriterOverwritesNothing", "100, plus 1 and the rival's 10"},
+		{noGuard, "Stock/AWriterOfARemovedSKUCannotCommit", "the order and the removal ended in [accepted accepted]"},
+		{versionAfterData, "GuardsAreForSafety/ConcurrentUpdatesLoseNothing", "updates applied"},
+		{tornRefusal, "GuardsAreForSafety/ARefusalStandsOnOneVersion", "which every commit leaves equal"},
+		{halfACommit, "OneWrite/ACommitIsSeenWhole", "the loaded items"},
+		{receiptApart, "OneWrite/ACommitIsSeenWhole", "the loaded receipts"},
+		{caseIgnored, "SameAnswers/TextIsComparedByteForByte", "the loaded items"},
+		{caseIgnored, "SameAnswers/ModelScript", "the moves so far"},
+		{ttlIgnored, "Receipts/ALapsedReceiptDoesNotCount", "receipts that have not lapsed"},
+		{unknownAsFailed, "EveryRequestEndsByItsDeadline/OutcomesAreHonest", "was applied, yet its error is not ErrUnknownOutcome"},
+		{eventsDisordered, "Lists/EventsAreInOrder", "all events"},
+	} {
+		t.Run(string(c.fault), func(t *testing.T) {
+			name := "TestStore/" + c.check
+			child := exec.CommandContext(t.Context(), os.Args[0], "-test.run=^"+name, "-test.timeout=1m")
+			child.Env = append(os.Environ(), faultVariable+"="+string(c.fault))
+			output, err := child.CombinedOutput()
+			if err == nil || !strings.Contains(string(output), "--- FAIL: "+name) || !strings.Contains(string(output), c.reason) {
+				t.Fatalf("%s should fail with %q. It ended with error %v, and wrote:\n%s", name, c.reason, err, output)
+			}
+		})
+	}
+}
