@@ -105,12 +105,26 @@ func (s *faultyStore) commit(ctx context.Context, tenant domain.Tenant, read int
 		rest.Items, change.Items = change.Items, nil
 	case receiptApart:
 		rest.Receipts, change.Receipts = change.Receipts, nil
+	case caseIgnored:
+		return s.write(ctx, tenant, s.withLookalikesReplaced(ctx, tenant, change))
 	default:
 		return s.write(ctx, tenant, change)
 	}
 	err := s.write(ctx, tenant, change)
 	exchange()
 	return cmp.Or(err, s.write(ctx, tenant, rest))
+}
+
+func (s *faultyStore) withLookalikesReplaced(ctx context.Context, tenant domain.Tenant, change domain.Change) domain.Change {
+	for _, item := range change.Items {
+		found, _ := s.Load(ctx, tenant, domain.Keys{SKUs: []string{item.SKU}})
+		for _, lookalike := range found.Items {
+			if lookalike.SKU != item.SKU {
+				change.RemovedSKUs = append(change.RemovedSKUs, lookalike.SKU)
+			}
+		}
+	}
+	return change
 }
 
 func (s *faultyStore) write(ctx context.Context, tenant domain.Tenant, change domain.Change) error {

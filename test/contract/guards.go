@@ -3,6 +3,7 @@ package contract
 import (
 	"context"
 	"fmt"
+	"time"
 
 	"github.com/orderd/orderd/domain"
 	"github.com/orderd/orderd/ports"
@@ -76,6 +77,7 @@ func concurrentUpdatesLoseNothing(s *scene) {
 	const writers, rounds = 2 * instances, 8
 	next := func(ctx context.Context, load ports.Load) (domain.Change, error) {
 		change, err := adding(1, "A")(ctx, load)
+		time.Sleep(time.Millisecond) // Even the quickest store's writers must overlap.
 		change.Feed.Last++
 		change.Events = []domain.Event{plainEvent(int(change.Feed.Last))}
 		return change, err
