@@ -83,11 +83,14 @@ func (c Change) String() string {
 // returns the changes and the summary that an import would make now.
 func (s *Sheet) Preview(ctx context.Context, service *client.Client, advance func(items int)) ([]Change, *Summary, error) {
 	const notStocked = -1
-	onHand := slices.Repeat([]int64{notStocked}, s.Len())
+	onHand := make(map[string]int64, s.Len())
+	for _, e := range s.entries {
+		onHand[e.sku] = notStocked
+	}
 	err := service.EachPage(ctx, func(items []client.Item) error {
 		for _, item := range items {
-			if i, listed := s.index[item.SKU]; listed {
-				onHand[i] = item.OnHand
+			if _, listed := onHand[item.SKU]; listed {
+				onHand[item.SKU] = item.OnHand
 			}
 		}
 		advance(len(items))
@@ -96,10 +99,10 @@ func (s *Sheet) Preview(ctx context.Context, service *client.Client, advance fun
 	if err != nil {
 		return nil, nil, err
 	}
-	var changes []Change
+	changes := make([]Change, 0, s.Len())
 	summary := &Summary{sheet: s, dryRun: true}
-	for i, e := range s.entries {
-		switch now := onHand[i]; {
+	for _, e := range s.entries {
+		switch now := onHand[e.sku]; {
 		case now == notStocked:
 			summary.count(domain.ItemCreated)
 			changes = append(changes, Change{SKU: e.sku, New: true, To: e.count})

@@ -6,9 +6,6 @@ import (
 	"fmt"
 	"io"
 	"slices"
-	"strings"
-
-	"github.com/orderd/orderd/domain"
 )
 
 // Read checks a whole file, and tells advance how many more bytes it has read.
@@ -24,7 +21,8 @@ func Read(ctx context.Context, file *io.SectionReader, o Options, advance func(b
 	}
 	o.SkipRows = slices.Sorted(slices.Values(o.SkipRows))
 	r := reader{
-		Sheet:     &Sheet{layout: l, index: map[string]int{}},
+		Sheet:     &Sheet{layout: l},
+		index:     map[string]int{},
 		options:   o,
 		table:     newTable(watchedReader{ctx, fromStart(file), advance}, d),
 		shape:     shape{layout: l, separator: d.separator},
@@ -50,17 +48,10 @@ type reader struct {
 	table     *table
 	shape     shape
 	locations locations
-	placed    map[place]placedCount // only for a file with locations
+	index     map[string]int        // from a SKU to its entry
+	placed    map[place]placedCount // only of SKUs that have several rows
 	sum       int64                 // of the counts so far, by which a totals row is known
 	problems  Problems
-}
-
-// A place is a SKU's entry at one location.
-type place struct{ entry, location int }
-
-type placedCount struct {
-	count, exported int64
-	row             int
 }
 
 func (r *reader) readRows() error {
@@ -124,7 +115,8 @@ func (r *reader) readRow(row int, cells []string) error {
 		if err != nil {
 			return err
 		}
-		if err := r.add(e, location); err != nil {
+		e.location = location
+		if err := r.add(e); err != nil {
 			return r.at(row, counted, err)
 		}
 	}
@@ -166,45 +158,6 @@ func (r *reader) parseSKU(cell string, e entry) (string, error) {
 		cell = unmarkSKU(cell)
 	}
 	return cleanSKU(cell, e.row)
-}
-
-// add sums a SKU's counts over its locations, and allows it one count at each.
-func (r *reader) add(e entry, location int) error {
-	i, known := r.index[e.sku]
-	if !known {
-		// The copy lets go of the rest of the row, which shares the SKU's memory.
-		i, e.sku = r.Len(), strings.Clone(e.sku)
-		r.index[e.sku], r.entries = i, append(r.entries, e)
-	}
-	sum := &r.entries[i]
-	earlier, repeated := placedCount{sum.count, sum.exported, sum.row}, known
-	if r.layout.location != 0 {
-		if earlier, repeated = r.placed[place{i, location}]; !repeated {
-			r.placed[place{i, location}] = placedCount{e.count, e.exported, e.row}
-		}
-	}
-	switch {
-	case repeated && earlier.count != e.count:
-		return fmt.Errorf("SKU %s has two counts, %d in row %d and %d in row %d: leave one out with --skip-rows, or name the column that tells them apart with --location-column to sum them",
-			quote(e.sku), earlier.count, earlier.row, e.count, e.row)
-	case repeated && earlier.exported != e.exported:
-		return fmt.Errorf("SKU %s has another %s in row %d: leave one out with --skip-rows, or pass --overwrite", quote(e.sku), exportedHeader, earlier.row)
-	case repeated:
-		r.skipped[skippedRepeat].add(e.row, e.sku)
-	case known:
-		return sum.include(e)
-	}
-	return nil
-}
-
-func (e *entry) include(other entry) error {
-	if other.exported != notExported {
-		e.exported = max(e.exported, 0) + other.exported
-	}
-	if e.count += other.count; max(e.count, e.exported) > domain.MaxUnits {
-		return fmt.Errorf("the locations of SKU %s add up to more than %d units: %s", quote(e.sku), int64(domain.MaxUnits), correctOrSkip(other.row))
-	}
-	return nil
 }
 
 // A watchedReader reports progress, and stops when its context ends.

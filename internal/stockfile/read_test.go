@@ -114,6 +114,7 @@ func TestEachDoubtNamesItsPlaceAndTheFlagThatSettlesIt(t *testing.T) {
 		{"sku,bin,qty\nA,x,1\nA,y,2\n", "1 in row 2 and 2 in row 3", "--location-column", Options{LocationColumn: "bin"}, "A=3"},
 		{"sku,qty,exported_on_hand\nA,1,x\nB,1,1\n", "row 2, column 3", "--skip-rows 2", Options{SkipRows: []int{2}}, "B=1"},
 		{"sku,qty\nA,1\ncaf\xe9,2\n", "row 3, column 1", "--encoding", Options{Encoding: "windows-1252"}, "A=1 café=2"},
+		{encode(t, unicode.UTF16(unicode.LittleEndian, unicode.IgnoreBOM), "sku,qty\nA,3\n"), "row 1, column 1", "--encoding", Options{Encoding: "utf-16le"}, "A=3"},
 		{encode(t, simplifiedchinese.GBK, "商品编码,库存\n茶杯,3\n"), "row 1, column 1", "--encoding", Options{Encoding: "gbk"}, "茶杯=3"},
 	} {
 		if got := counts(c.file, Options{}); !strings.HasPrefix(got, "refused") || !strings.Contains(got, c.place) || !strings.Contains(got, c.flag) {

@@ -12,8 +12,7 @@ const notExported = -1
 
 // A Sheet is a whole file that has been checked: one count for each SKU.
 type Sheet struct {
-	entries []entry        // in the order of the file
-	index   map[string]int // from a SKU to its entry
+	entries []entry // in the order of the file
 	layout  layout
 	skipped [skipKinds]rowList
 	raised  rowList // the rows whose negative count was taken as 0
@@ -24,6 +23,7 @@ type entry struct {
 	count    int64
 	exported int64
 	row      int // the first that names the SKU
+	location int
 }
 
 // Len returns the number of SKUs.
