@@ -30,36 +30,49 @@ func (db *DB) migrate(ctx context.Context, prefix string, files fs.FS) error {
 	if err != nil {
 		return err
 	}
-	table := prefix + "_migrations"
+	table := versionTable(prefix)
 	provider, err := goose.NewProvider(goose.DialectMySQL, db.writers, nil, goose.WithTableName(table),
 		goose.WithGoMigrations(migrations...), goose.WithDisableGlobalRegistry(true), goose.WithSessionLocker(namedLock(table)))
 	if err != nil {
 		return err
 	}
 	// Tables that are up to date need no lock, and no right to change them.
-	for latest := int64(len(migrations)); ; {
-		switch version, err := db.version(ctx, table); {
-		case err != nil:
-			return fmt.Errorf("read %s: %w", table, err)
-		case version > latest:
-			return fmt.Errorf("%s is at version %d, and this orderd knows %d: %w", table, version, latest, ports.ErrNewerFormat)
-		case version == latest:
-			return nil
-		default:
-			// Unlike Up, this does all its work under the lock, and copes with an empty version table.
-			if _, err := provider.ApplyVersion(ctx, version+1, true); err != nil && !errors.Is(err, goose.ErrAlreadyApplied) {
-				return fmt.Errorf("cannot create the %s tables in MySQL (%w): check that it takes writes, and that the user may create tables", prefix, err)
-			}
+	for {
+		version, err := db.version(ctx, prefix, len(migrations))
+		if err != nil || version == int64(len(migrations)) {
+			return err
+		}
+		// Unlike Up, this does all its work under the lock, and copes with an empty version table.
+		if _, err := provider.ApplyVersion(ctx, version+1, true); err != nil && !errors.Is(err, goose.ErrAlreadyApplied) {
+			return fmt.Errorf("cannot create the %s tables in MySQL (%w): check that it takes writes, and that the user may create tables", prefix, err)
 		}
 	}
 }
 
-func (db *DB) version(ctx context.Context, table string) (version int64, err error) {
-	err = db.ORM(ctx).Table(table).Select("COALESCE(MAX(version_id), 0)").Scan(&version).Error
-	if code(err) == unknownTable {
-		return 0, nil
+// Prepared connects, and reports whether [DB.Prepare] has brought the tables up to date. It changes nothing.
+func (db *DB) Prepared(ctx context.Context, prefix string, files fs.FS) (bool, error) {
+	migrations, err := readMigrations(prefix, files)
+	if err != nil {
+		return false, err
 	}
-	return version, err
+	if err := db.reach(ctx); err != nil {
+		return false, err
+	}
+	version, err := db.version(ctx, prefix, len(migrations))
+	return version == int64(len(migrations)), err
+}
+
+func versionTable(prefix string) string { return prefix + "_migrations" }
+
+func (db *DB) version(ctx context.Context, prefix string, known int) (version int64, err error) {
+	table := versionTable(prefix)
+	switch err := db.ORM(ctx).Table(table).Select("COALESCE(MAX(version_id), 0)").Scan(&version).Error; {
+	case err != nil && code(err) != unknownTable:
+		return 0, fmt.Errorf("read %s: %w", table, err)
+	case version > int64(known):
+		return 0, fmt.Errorf("%s is at version %d, and this orderd knows %d: %w", table, version, known, ports.ErrNewerFormat)
+	}
+	return version, nil
 }
 
 func readMigrations(prefix string, files fs.FS) ([]*goose.Migration, error) {

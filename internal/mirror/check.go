@@ -1,0 +1,166 @@
+package mirror
+
+import (
+	"cmp"
+	"context"
+	"fmt"
+	"maps"
+	"slices"
+
+	"github.com/orderd/orderd/domain"
+	"github.com/orderd/orderd/ports"
+)
+
+const (
+	recordsPerCheck = 250
+
+	// maxUnread is how far behind the mirror may be for a check to go ahead.
+	maxUnread = 1000
+)
+
+// check takes one step of the rolling check, for the tenant whose turn it is.
+func (m *Mirror) check(ctx context.Context) (bool, error) {
+	marks := m.lastSeen.Load()
+	if marks == nil || len(*marks) == 0 {
+		return false, nil
+	}
+	tenants := slices.Sorted(maps.Keys(*marks))
+	m.checked = tenants[(slices.Index(tenants, m.checked)+1)%len(tenants)]
+	// Catching up first lets the check go ahead on a busy tenant.
+	if _, err := m.followTenant(ctx, (*marks)[m.checked]); err != nil {
+		return false, err
+	}
+	_, err := m.step(ctx, m.checked, skipIfBusy, (*step).check)
+	return false, err
+}
+
+// check compares the next page of stock and the next page of orders on both sides.
+func (s *step) check(ctx context.Context) error {
+	items, err := s.store.Items(ctx, s.tenant, s.mark.StockAfter, recordsPerCheck)
+	if err != nil {
+		return err
+	}
+	orders, err := s.store.Orders(ctx, s.tenant, ports.OrderQuery{Before: s.mark.OrdersBefore}, recordsPerCheck)
+	if err != nil {
+		return err
+	}
+	// These are read after the pages, so they explain every difference that is only the mirror's lag.
+	bounds, err := s.bounds(ctx)
+	if err != nil {
+		return err
+	}
+	unread, intact, err := s.after(ctx, s.mark.Position, maxUnread)
+	switch {
+	case err != nil:
+		return err
+	case !intact || len(unread) == maxUnread:
+		return errNotNow
+	}
+	moving := footprintOf(unread)
+	if err := s.checkStock(items, moving); err != nil {
+		return err
+	}
+	if err := s.checkOrders(orders, moving, bounds); err != nil {
+		return err
+	}
+	s.more = s.mark.copying()
+	// No fork can be traced to a commit that the store has trimmed.
+	return s.in(s.commits).Where("seq < ?", bounds.Trimmed.Seq).Limit(maxUnread).Delete(&commit{}).Error
+}
+
+func (s *step) checkStock(items []domain.Item, moving footprint) error {
+	var mirrored []stockRow
+	if err := s.in(s.stock).Where("sku > ?", s.mark.StockAfter).Order("sku").Limit(recordsPerCheck).Find(&mirrored).Error; err != nil {
+		return err
+	}
+	pairs, last := align(s.stockRows(items), mirrored, func(a, b *stockRow) int { return cmp.Compare(a.SKU, b.SKU) })
+
+	var tasks []Task
+	var stale []stockRow
+	var strays []string
+	for _, p := range pairs {
+		switch sku := p.either().SKU; {
+		case moving.skus[sku], p.stored != nil && p.mirrored != nil && *p.stored == *p.mirrored:
+		case !s.mark.CopyingStock:
+			tasks = append(tasks, p.either().mismatch(fmt.Sprintf("the store has %s, and the mirror %s", describeStock(p.stored), describeStock(p.mirrored))))
+		case p.stored == nil:
+			strays = append(strays, sku)
+		default:
+			stale = append(stale, *p.stored)
+		}
+	}
+	if s.mark.StockAfter = ""; last != nil {
+		s.mark.StockAfter = last.SKU
+	}
+	s.mark.CopyingStock = s.mark.CopyingStock && last != nil
+	refused, err := s.replaceStock(stale, strays)
+	if err != nil {
+		return err
+	}
+	return s.openNew(append(tasks, refused...))
+}
+
+func (s *step) checkOrders(orders []domain.Order, moving footprint, bounds domain.Feed) error {
+	query := s.in(s.orders).Where("NOT lost").Order("seq DESC, id DESC").Limit(recordsPerCheck)
+	if s.mark.OrdersBefore != 0 {
+		query = query.Where("seq < ?", s.mark.OrdersBefore)
+	}
+	var mirrored []orderRow
+	if err := query.Find(&mirrored).Error; err != nil {
+		return err
+	}
+	stored := make([]orderRow, len(orders))
+	for i := range orders {
+		stored[i] = s.orderRow(&orders[i], s.mark.Seq)
+	}
+	pairs, last := align(stored, mirrored, func(a, b *orderRow) int { return cmp.Or(cmp.Compare(b.Seq, a.Seq), cmp.Compare(b.ID, a.ID)) })
+
+	var tasks []Task
+	var stale []orderRow
+	for _, p := range pairs {
+		id, _ := domain.ParseOrderID(p.either().ID) // A malformed ID is in no event.
+		switch {
+		case moving.orders[id] != nil, sameOrder(p.stored, p.mirrored), p.stored == nil && p.mirrored.retired(bounds):
+		case p.stored == nil:
+			tasks = append(tasks, p.mirrored.loss("the store does not have this order"))
+		case s.mark.CopyingOrders:
+			stale = append(stale, *p.stored)
+		default:
+			tasks = append(tasks, p.stored.mismatch(fmt.Sprintf("the rows differ: the store has %s, and the mirror %s", describeOrder(p.stored), describeOrder(p.mirrored))))
+		}
+	}
+	if s.mark.OrdersBefore = 0; last != nil {
+		s.mark.OrdersBefore = last.Seq
+	}
+	s.mark.CopyingOrders = s.mark.CopyingOrders && last != nil
+	refused, err := put(s, s.orders, stale)
+	if err != nil {
+		return err
+	}
+	return s.openNew(append(tasks, refused...))
+}
+
+// A pair is one record on both sides. A side that lacks it is nil.
+type pair[R any] struct{ stored, mirrored *R }
+
+func (p pair[R]) either() *R { return cmp.Or(p.stored, p.mirrored) }
+
+// align pairs two sorted pages as far as both reach. It returns the last record
+// paired if a page was full, and nil if both sides have come to their end.
+func align[R any](stored, mirrored []R, compare func(a, b *R) int) (pairs []pair[R], last *R) {
+	for i, j := 0, 0; i < len(stored) || j < len(mirrored); {
+		var p pair[R]
+		switch {
+		case j == len(mirrored) || i < len(stored) && compare(&stored[i], &mirrored[j]) < 0:
+			p.stored, i = &stored[i], i+1
+		case i == len(stored) || compare(&stored[i], &mirrored[j]) > 0:
+			p.mirrored, j = &mirrored[j], j+1
+		default:
+			p.stored, p.mirrored, i, j = &stored[i], &mirrored[j], i+1, j+1
+		}
+		if pairs = append(pairs, p); i == recordsPerCheck || j == recordsPerCheck {
+			return pairs, p.either()
+		}
+	}
+	return pairs, nil
+}

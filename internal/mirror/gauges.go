@@ -1,0 +1,57 @@
+package mirror
+
+import (
+	"context"
+	"time"
+
+	"github.com/orderd/orderd/internal/metrics"
+)
+
+// recordLag asks only the store, so that the lag goes on rising while MySQL is down.
+func (m *Mirror) recordLag(ctx context.Context) (bool, error) {
+	ctx, cancel := context.WithTimeout(ctx, stepTimeout)
+	defer cancel()
+	lag, err := m.lag(ctx)
+	if err == nil {
+		metrics.MirrorLag.Record(ctx, lag.Seconds())
+	}
+	return false, err
+}
+
+func (m *Mirror) lag(ctx context.Context) (lag time.Duration, err error) {
+	marks := m.lastSeen.Load()
+	if marks == nil {
+		return time.Since(m.started), nil // All that is known is that nothing has been applied since.
+	}
+	now, err := m.store.Now(ctx)
+	if err != nil {
+		return 0, err
+	}
+	tenants, err := m.store.Tenants(ctx)
+	if err != nil {
+		return 0, err
+	}
+	for _, tenant := range tenants {
+		unread, err := m.store.Events(ctx, tenant, (*marks)[tenant].Seq, 1)
+		if err != nil {
+			return 0, err
+		}
+		if len(unread) > 0 {
+			lag = max(lag, now.Sub(unread[0].At))
+		}
+	}
+	return lag, nil
+}
+
+func (m *Mirror) recordTasks(ctx context.Context) error {
+	ctx, cancel := context.WithTimeout(ctx, stepTimeout)
+	defer cancel()
+	for _, status := range Statuses() {
+		var count int64
+		if err := m.tasks(m.db.ORM(ctx)).Where("status = ?", status).Count(&count).Error; err != nil {
+			return err
+		}
+		metrics.CompensationTasks.Record(ctx, count, metrics.Label("status", string(status)))
+	}
+	return nil
+}

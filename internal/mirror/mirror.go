@@ -1,0 +1,169 @@
+// Package mirror follows a store's feeds of events, and keeps its orders and
+// stock in MySQL tables that people can query.
+//
+// An event says which records changed, and the mirror copies them from the
+// store. Each step is one transaction that holds the tenant's bookmark, so any
+// number of instances can take part. What cannot be copied, differs on a later
+// check or was lost by the store becomes a [Task].
+package mirror
+
+import (
+	"cmp"
+	"context"
+	"crypto/tls"
+	"embed"
+	"errors"
+	"fmt"
+	"log/slog"
+	"sync"
+	"sync/atomic"
+	"time"
+
+	"github.com/orderd/orderd/domain"
+	"github.com/orderd/orderd/internal/metrics"
+	"github.com/orderd/orderd/internal/namespace"
+	"github.com/orderd/orderd/internal/pause"
+	"github.com/orderd/orderd/internal/sqldb"
+	"github.com/orderd/orderd/ports"
+)
+
+//go:embed migrations
+var migrations embed.FS
+
+// DefaultDelay is how old a task is before the worker takes it.
+const DefaultDelay = 30 * time.Second
+
+const (
+	followInterval = 250 * time.Millisecond
+	lagInterval    = time.Second
+
+	// startTimeout bounds how long a silent MySQL can hold up the start of the service.
+	startTimeout = 3 * time.Second
+	stepTimeout  = 15 * time.Second
+)
+
+// Config says where the mirror is.
+type Config struct {
+	DSN       string
+	Namespace string
+	TLS       *tls.Config
+
+	// Delay is [DefaultDelay] if 0. The worker's retries and the rolling check keep pace with it.
+	Delay time.Duration
+}
+
+// tables are those of one namespace's mirror.
+type tables struct {
+	db                                       *sqldb.DB
+	namespace, prefix                        string
+	orders, stock, bookmarks, commits, forks string
+}
+
+func openTables(config Config) (*tables, error) {
+	name, err := namespace.Clean(config.Namespace)
+	if err != nil {
+		return nil, err
+	}
+	db, err := sqldb.Open(config.DSN, config.TLS)
+	if err != nil {
+		return nil, fmt.Errorf("mirror: %w", err)
+	}
+	prefix := name + "_mirror"
+	return &tables{
+		db: db, namespace: name, prefix: prefix, orders: prefix + "_orders", stock: prefix + "_stock",
+		bookmarks: prefix + "_bookmarks", commits: prefix + "_commits", forks: prefix + "_forks",
+	}, nil
+}
+
+// Close releases the connections to MySQL.
+func (t *tables) Close() error { return t.db.Close() }
+
+// A Mirror is one instance's part in keeping the tables.
+type Mirror struct {
+	*tables
+	store   ports.Store
+	delay   time.Duration
+	started time.Time
+
+	prepared atomic.Bool
+	lastSeen atomic.Pointer[map[domain.Tenant]bookmark] // nil until MySQL has answered
+	checked  domain.Tenant                              // whose turn the rolling check took last
+}
+
+// Open refuses a malformed DSN and tables in a newer format. If MySQL is out of
+// reach it only warns, and [Mirror.Run] keeps trying. The store stays the caller's to close.
+func Open(ctx context.Context, config Config, store ports.Store) (*Mirror, error) {
+	if config.Delay < 0 {
+		return nil, errors.New("the compensation delay must not be negative")
+	}
+	tables, err := openTables(config)
+	if err != nil {
+		return nil, err
+	}
+	m := &Mirror{tables: tables, store: store, delay: cmp.Or(config.Delay, DefaultDelay), started: time.Now()}
+	ctx, cancel := context.WithTimeout(ctx, startTimeout)
+	defer cancel()
+	switch err := m.prepare(ctx); {
+	case errors.Is(err, ports.ErrNewerFormat):
+		_ = m.Close()
+		return nil, err
+	case err != nil:
+		slog.WarnContext(ctx, "the mirror is unavailable: orders go on, and it will catch up", "error", err)
+	}
+	return m, nil
+}
+
+func (m *Mirror) prepare(ctx context.Context) error {
+	if m.prepared.Load() {
+		return nil
+	}
+	err := m.db.Prepare(ctx, m.prefix, migrations)
+	m.prepared.Store(err == nil)
+	return err
+}
+
+// Run keeps the tables until ctx ends. What fails is logged, and tried again.
+func (m *Mirror) Run(ctx context.Context) {
+	metrics.MirrorForks.Add(ctx, 0) // An alert on an increase needs a first sample to compare with.
+	var duties sync.WaitGroup
+	duties.Go(func() { keep(ctx, "follow the feeds", followInterval, m.follow) })
+	duties.Go(func() { keep(ctx, "check both sides", m.delay/30, m.check) })
+	duties.Go(func() { keep(ctx, "work on tasks", m.delay/6, m.compensate) })
+	duties.Go(func() { keep(ctx, "measure the lag", lagInterval, m.recordLag) })
+	duties.Wait()
+}
+
+// keep runs a duty again at once while it has more to do, and otherwise after a
+// rest. It logs the start and the end of an outage, and nothing between.
+func keep(ctx context.Context, name string, rest time.Duration, duty func(context.Context) (more bool, err error)) {
+	const shortestRest = 10 * time.Millisecond
+	var previous error
+	for ctx.Err() == nil {
+		more, err := duty(ctx)
+		if err != nil && previous == nil && ctx.Err() == nil {
+			slog.WarnContext(ctx, "the mirror is held up, and will try again", "duty", name, "error", sqldb.Explain(err))
+		}
+		if err == nil && previous != nil {
+			slog.InfoContext(ctx, "the mirror goes on", "duty", name)
+		}
+		if previous = err; !more {
+			_ = pause.About(ctx, max(rest, shortestRest))
+		}
+	}
+}
+
+// Consumed returns the number of the last event that retention may remove.
+func (m *Mirror) Consumed(ctx context.Context, tenant domain.Tenant) (uint64, error) {
+	if !m.prepared.Load() {
+		return 0, nil
+	}
+	var mark bookmark
+	if err := m.db.ORM(ctx).Table(m.bookmarks).Where("tenant = ?", tenant).Find(&mark).Error; err != nil || mark.CopyingOrders {
+		return 0, err
+	}
+	// After a fork, the numbers below the bookmark belong to events that the mirror has not read.
+	if _, intact, err := (feed{m.store, tenant}).after(ctx, mark.Position, 0); err != nil || !intact {
+		return 0, err
+	}
+	return mark.Seq, nil
+}

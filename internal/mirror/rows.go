@@ -1,0 +1,170 @@
+package mirror
+
+import (
+	"database/sql"
+	"fmt"
+	"slices"
+	"time"
+
+	"gorm.io/gorm/clause"
+
+	"github.com/orderd/orderd/domain"
+	"github.com/orderd/orderd/internal/sqldb"
+)
+
+// An orderRow is an order in the mirror.
+type orderRow struct {
+	Tenant domain.Tenant `gorm:"primaryKey"`
+	Seq    uint64        `gorm:"primaryKey"`
+	ID     string        `gorm:"primaryKey"`
+
+	CustomerID, ExternalRef        string
+	Status                         domain.Status
+	Version, Total                 int64
+	Currency, OrderLines, Metadata string
+	HoldSeconds, RiskLevel         int64
+	CreatedAt, UpdatedAt           time.Time `gorm:"autoCreateTime:false;autoUpdateTime:false"`
+	ExpiresAt, PaidAt              sql.NullTime
+	PaymentRef                     string
+
+	LastEvent uint64
+	Lost      bool
+}
+
+func (s *step) orderRow(o *domain.Order, lastEvent uint64) orderRow {
+	return orderRow{
+		Tenant: s.tenant, Seq: o.Seq, ID: o.ID.String(), CustomerID: o.CustomerID, ExternalRef: o.ExternalRef,
+		Status: o.Status, Version: o.Version, Total: o.Total(), Currency: o.Currency,
+		OrderLines: sqldb.EncodeLines(o.Lines), Metadata: sqldb.EncodeMetadata(o.Metadata), HoldSeconds: o.HoldSeconds, RiskLevel: o.RiskLevel,
+		CreatedAt: o.CreatedAt.UTC(), UpdatedAt: o.UpdatedAt.UTC(), ExpiresAt: nullIfZero(o.ExpiresAt), PaidAt: nullIfZero(o.PaidAt),
+		PaymentRef: o.PaymentRef, LastEvent: lastEvent,
+	}
+}
+
+func nullIfZero(t time.Time) sql.NullTime { return sql.NullTime{Time: t.UTC(), Valid: !t.IsZero()} }
+
+// sameOrder reports whether both rows exist and say the same, whenever they were copied.
+func sameOrder(a, b *orderRow) bool {
+	if a == nil || b == nil {
+		return false
+	}
+	recopied := *b
+	recopied.LastEvent = a.LastEvent
+	return *a == recopied
+}
+
+func describeOrder(r *orderRow) string {
+	if r == nil {
+		return "no such order"
+	}
+	return fmt.Sprintf("version %d, %s, with total %d", r.Version, r.Status, r.Total)
+}
+
+// retired reports whether retention explains why the store no longer has the order.
+func (r orderRow) retired(bounds domain.Feed) bool {
+	return !r.Lost && !r.Status.Open() && r.Seq <= bounds.Trimmed.Seq
+}
+
+func (r orderRow) bytes() int { return len(r.OrderLines) + len(r.Metadata) }
+
+func (r orderRow) mismatch(detail string) Task {
+	return Task{Kind: orderMismatch, BizID: r.ID, ExpectedStatus: r.Status, Detail: detail}
+}
+
+// loss describes the row in the task, because the store's new history may overwrite it.
+func (r orderRow) loss(cause string) Task {
+	return Task{
+		Kind: lostOrder, BizID: r.ID, ExpectedStatus: r.Status, PaymentRef: r.PaymentRef,
+		Detail: fmt.Sprintf("%s: it was %s at version %d, for customer %q with reference %q and total %d",
+			cause, r.Status, r.Version, r.CustomerID, r.ExternalRef, r.Total),
+	}
+}
+
+// A stockRow is an item in the mirror.
+type stockRow struct {
+	Tenant domain.Tenant `gorm:"primaryKey"`
+	SKU    string        `gorm:"primaryKey;column:sku"`
+
+	OnHand, Reserved, LimitPerCustomer int64
+}
+
+func (s *step) stockRows(items []domain.Item) []stockRow {
+	rows := make([]stockRow, len(items))
+	for n, i := range items {
+		rows[n] = stockRow{Tenant: s.tenant, SKU: i.SKU, OnHand: i.OnHand, Reserved: i.Reserved, LimitPerCustomer: i.LimitPerCustomer}
+	}
+	return rows
+}
+
+func describeStock(r *stockRow) string {
+	if r == nil {
+		return "no such item"
+	}
+	return fmt.Sprintf("%d on hand, %d reserved and a limit of %d", r.OnHand, r.Reserved, r.LimitPerCustomer)
+}
+
+func (r stockRow) bytes() int { return len(r.SKU) }
+
+func (r stockRow) mismatch(detail string) Task {
+	return Task{Kind: stockMismatch, BizID: r.SKU, Detail: detail}
+}
+
+type row interface {
+	bytes() int
+	mismatch(detail string) Task
+}
+
+var replacing = clause.OnConflict{UpdateAll: true}
+
+// statementBytes keeps a statement well under any server's max_allowed_packet.
+const statementBytes = 1 << 20
+
+// put creates or replaces rows. It returns a task for each that the table
+// refuses, as a constraint or a trigger that somebody added may.
+func put[R row](s *step, table string, rows []R) (refused []Task, err error) {
+	size := 0
+	for _, r := range rows {
+		size += r.bytes()
+	}
+	switch {
+	case len(rows) == 0:
+		return nil, nil
+	case len(rows) == 1 || size <= statementBytes:
+		err := s.tx.Table(table).Clauses(replacing).Create(&rows).Error
+		if !sqldb.IsBadData(err) {
+			return nil, err
+		}
+		if len(rows) == 1 {
+			return []Task{rows[0].mismatch(fmt.Sprintf("the table refused the row: %v", err))}, nil
+		}
+	}
+	if refused, err = put(s, table, rows[:len(rows)/2]); err != nil {
+		return nil, err
+	}
+	more, err := put(s, table, rows[len(rows)/2:])
+	return append(refused, more...), err
+}
+
+// putStock makes the rows of the SKUs what the items say. A SKU with no item has been removed.
+func (s *step) putStock(skus []string, items []domain.Item) (refused []Task, err error) {
+	stocked := make(map[string]bool, len(items))
+	for i := range items {
+		stocked[items[i].SKU] = true
+	}
+	return s.replaceStock(s.stockRows(items), slices.DeleteFunc(slices.Clone(skus), func(sku string) bool { return stocked[sku] }))
+}
+
+func (s *step) replaceStock(rows []stockRow, removed []string) (refused []Task, err error) {
+	if refused, err = put(s, s.stock, rows); err != nil {
+		return nil, err
+	}
+	for _, sku := range removed {
+		switch err := s.in(s.stock).Where("sku = ?", sku).Delete(&stockRow{}).Error; {
+		case sqldb.IsBadData(err):
+			refused = append(refused, stockRow{SKU: sku}.mismatch(fmt.Sprintf("the table refused to give the row up: %v", err)))
+		case err != nil:
+			return nil, err
+		}
+	}
+	return refused, nil
+}

@@ -1,0 +1,116 @@
+package mirror
+
+import (
+	"context"
+	"errors"
+
+	"gorm.io/gorm"
+	"gorm.io/gorm/clause"
+
+	"github.com/orderd/orderd/domain"
+	"github.com/orderd/orderd/internal/sqldb"
+)
+
+// A bookmark is how far a tenant's feed has been applied, and how far its records have been checked.
+type bookmark struct {
+	Tenant domain.Tenant `gorm:"primaryKey"`
+	domain.Position
+
+	StockAfter   string
+	OrdersBefore uint64
+
+	// While one of these is set, the check copies what differs and opens no task.
+	CopyingStock, CopyingOrders bool
+}
+
+func (b *bookmark) copying() bool { return b.CopyingStock || b.CopyingOrders }
+
+// A step is one transaction that holds a tenant's bookmark. It reads the store
+// while it does, so an older copy of a record can never overwrite a newer one.
+type step struct {
+	*tables
+	feed
+	tx   *gorm.DB
+	mark bookmark
+
+	more      bool     // the step left work that should not wait
+	committed []func() // what to report once the step is sure to have happened
+}
+
+var (
+	waitForTurn = clause.Locking{Strength: clause.LockingStrengthUpdate}
+	skipIfBusy  = clause.Locking{Strength: clause.LockingStrengthUpdate, Options: clause.LockingOptionsSkipLocked}
+
+	// errNotNow rolls a step back without failing it: the feed is not where the step needs it.
+	errNotNow = errors.New("the step has to wait for the mirror to catch up")
+)
+
+// step runs work, and saves the bookmark as work leaves it. It does nothing if it does not get the bookmark.
+func (m *Mirror) step(ctx context.Context, tenant domain.Tenant, lock clause.Locking, work func(*step, context.Context) error) (more bool, err error) {
+	ctx, cancel := context.WithTimeout(ctx, stepTimeout)
+	defer cancel()
+	s := &step{tables: m.tables, feed: feed{m.store, tenant}}
+	err = m.db.Transact(ctx, func(tx *gorm.DB) error {
+		s.tx = tx
+		if locked := s.in(s.bookmarks).Clauses(lock).Find(&s.mark); locked.Error != nil || locked.RowsAffected == 0 {
+			return locked.Error
+		}
+		before := s.mark
+		if err := work(s, ctx); err != nil || s.mark == before {
+			return err
+		}
+		return tx.Table(s.bookmarks).Select("*").Updates(&s.mark).Error
+	})
+	switch {
+	case errors.Is(err, errNotNow):
+		return false, nil
+	case err != nil:
+		return false, err
+	}
+	for _, report := range s.committed {
+		report()
+	}
+	return s.more, nil
+}
+
+// in starts a query on the tenant's rows of a table.
+func (s *step) in(table string) *gorm.DB { return s.tx.Table(table).Where("tenant = ?", s.tenant) }
+
+// stillAt fails the step if the store has lost the event at place, because what was read may then be of another history.
+func (s *step) stillAt(ctx context.Context, place domain.Position) error {
+	if _, intact, err := s.after(ctx, place, 0); err != nil || intact {
+		return err
+	}
+	return errNotNow
+}
+
+// readBookmarks returns every tenant's, after adding one for each new tenant.
+// It includes tenants that the store has lost altogether.
+func (m *Mirror) readBookmarks(ctx context.Context) (map[domain.Tenant]bookmark, error) {
+	ctx, cancel := context.WithTimeout(ctx, stepTimeout)
+	defer cancel()
+	var rows []bookmark
+	if err := m.db.ORM(ctx).Table(m.bookmarks).Find(&rows).Error; err != nil {
+		return nil, err
+	}
+	marks := make(map[domain.Tenant]bookmark, len(rows))
+	for _, mark := range rows {
+		marks[mark.Tenant] = mark
+	}
+	tenants, err := m.store.Tenants(ctx)
+	if err != nil {
+		return nil, err
+	}
+	for _, tenant := range tenants {
+		if _, known := marks[tenant]; known {
+			continue
+		}
+		mark := bookmark{Tenant: tenant}
+		if err := m.db.ORM(ctx).Table(m.bookmarks).Create(&mark).Error; err != nil && !sqldb.IsDuplicate(err) {
+			return nil, err
+		}
+		marks[tenant] = mark
+	}
+	m.lastSeen.Store(&marks)
+	return marks, nil
+}
