@@ -40,6 +40,10 @@ in that order of precedence: --redis-url, ORDERD_REDIS_URL, redis_url.`,
 	root.AddCommand(
 		newServeCommand(),
 		newStockCommand(),
+		newAuditCommand(),
+		newDumpCommand(),
+		newRestoreCommand(),
+		newBenchCommand(),
 		newKeyCommand(),
 		newVersionCommand(),
 	)

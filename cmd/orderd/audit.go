@@ -1,0 +1,72 @@
+package main
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"io"
+
+	"github.com/spf13/cobra"
+
+	"github.com/orderd/orderd/internal/audit"
+	"github.com/orderd/orderd/internal/config"
+	"github.com/orderd/orderd/ports"
+)
+
+// An audit that has no verdict must not look like one that found a breach.
+const (
+	statusNotAudited   = 2
+	statusStoreChanged = 3
+)
+
+func newAuditCommand() *cobra.Command {
+	var (
+		store   config.Store
+		options audit.Options
+	)
+	cmd := &cobra.Command{
+		Use:   "audit",
+		Short: "Check that a store's stock, orders and events agree",
+		Long: `Check that a store's stock, orders and events agree, and name each breach.
+
+MySQL and etcd are read as a snapshot while orders go on. Redis must be quiet, and an embedded store must be stopped.
+
+Exit status: 0 no breach; 1 a breach; 2 the store could not be read; 3 it changed while it was being read.`,
+		Args: cobra.NoArgs,
+		RunE: func(cmd *cobra.Command, _ []string) error {
+			options.Progress = cmd.ErrOrStderr()
+			report, err := auditStore(cmd.Context(), &store, options)
+			return giveVerdict(cmd.OutOrStdout(), report, err)
+		},
+	}
+	store.AddFlags(cmd.Flags())
+	cmd.Flags().DurationVar(&options.Grace, "grace", audit.DefaultGrace, "how long a running service may take to release a lapsed hold")
+	return cmd
+}
+
+func auditStore(ctx context.Context, c *config.Store, options audit.Options) (audit.Report, error) {
+	if options.Grace <= 0 {
+		return audit.Report{}, errors.New("--grace must be more than 0, such as 1m")
+	}
+	store, cleanup, err := openExisting(ctx, c)
+	if err != nil {
+		return audit.Report{}, err
+	}
+	defer cleanup()
+	return audit.Run(ctx, store, options)
+}
+
+func giveVerdict(out io.Writer, report audit.Report, err error) error {
+	switch {
+	case errors.Is(err, ports.ErrChanged):
+		return exitError{fmt.Errorf("no verdict: %w; audit it when it is quiet, or audit a copy", err), statusStoreChanged}
+	case err != nil:
+		return exitError{err, statusNotAudited}
+	}
+	fmt.Fprintln(out, report)
+	warnIfEmpty(report.Tenants)
+	if len(report.Breaches) > 0 {
+		return errors.New("the store is not sound: keep a copy of it, then repair what is named or restore a backup")
+	}
+	return nil
+}

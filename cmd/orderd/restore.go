@@ -1,0 +1,71 @@
+package main
+
+import (
+	"errors"
+	"fmt"
+	"os"
+
+	"github.com/spf13/cobra"
+	"golang.org/x/term"
+
+	"github.com/orderd/orderd/internal/config"
+	"github.com/orderd/orderd/internal/dump"
+	"github.com/orderd/orderd/internal/progress"
+)
+
+func newRestoreCommand() *cobra.Command {
+	var store config.Store
+	cmd := &cobra.Command{
+		Use:   "restore [FILE]",
+		Short: "Read a dump into an empty store",
+		Long: `Read a dump, from FILE or standard input, into an empty store of any backend. No service may be using that store.
+
+If a restore fails, the store refuses to serve. Run restore again, and it starts afresh.`,
+		Example: "  orderd restore --data-dir restored < backup.jsonl",
+		Args:    cobra.MaximumNArgs(1),
+		RunE: func(cmd *cobra.Command, args []string) error {
+			if len(args) == 0 || args[0] == "-" {
+				return restore(cmd, &store, os.Stdin)
+			}
+			file, err := os.Open(args[0])
+			if err != nil {
+				return err
+			}
+			defer file.Close()
+			return restore(cmd, &store, file)
+		},
+	}
+	store.AddFlags(cmd.Flags())
+	return cmd
+}
+
+// restore reads the header before it opens the store, so that the wrong file creates nothing.
+func restore(cmd *cobra.Command, c *config.Store, in *os.File) error {
+	switch {
+	case c.Backend == config.Memory:
+		return errNotDurable
+	case term.IsTerminal(int(in.Fd())):
+		return errors.New("no dump was given: name its file, or send it to standard input")
+	}
+	reader, err := dump.Open(in)
+	if err != nil {
+		return err
+	}
+	store, cleanup, err := openArchive(cmd.Context(), c)
+	if err != nil {
+		return err
+	}
+	defer cleanup()
+	counts, err := reader.Restore(cmd.Context(), store, cmd.ErrOrStderr(), sizeOfDump(in))
+	if err == nil {
+		fmt.Fprintln(cmd.ErrOrStderr(), "restored", counts)
+	}
+	return err
+}
+
+func sizeOfDump(file *os.File) int64 {
+	if info, err := file.Stat(); err == nil && info.Mode().IsRegular() {
+		return info.Size()
+	}
+	return progress.Unknown
+}
