@@ -1,0 +1,50 @@
+package formats_test
+
+import (
+	"io"
+	"strings"
+	"testing"
+
+	"github.com/orderd/orderd/adapters/memory"
+	"github.com/orderd/orderd/internal/archive/archivetest"
+	"github.com/orderd/orderd/internal/dump"
+	"github.com/orderd/orderd/internal/progress"
+	"github.com/orderd/orderd/ports"
+)
+
+func TestDump(t *testing.T) {
+	if *update {
+		source := memory.New()
+		archivetest.Fill(t, source)
+		write(t, "dump.jsonl", dumped(t, source))
+	}
+	fixture, store := read(t, "dump.jsonl"), memory.New()
+	r, err := dump.Open(strings.NewReader(fixture))
+	must(t, err)
+	_, err = r.Restore(t.Context(), store, io.Discard, progress.Unknown)
+	must(t, err)
+	// Other programs read dumps too, so what is written is pinned as well.
+	if got, want := records(dumped(t, store)), records(fixture); got != want {
+		t.Errorf("today's dump has the records:\n%s\nwant:\n%s", got, want)
+	}
+	carryOn(t, store)
+
+	_, err = dump.Open(strings.NewReader(strings.Replace(fixture, `"format":1`, `"format":2`, 1)))
+	if err == nil || !strings.Contains(err.Error(), "format 2, and this orderd reads format 1: upgrade orderd") {
+		t.Errorf("opening format 2 gave %v", err)
+	}
+}
+
+func dumped(t *testing.T, store ports.Archive) string {
+	t.Helper()
+	var text strings.Builder
+	_, err := dump.Write(t.Context(), store, &text, io.Discard)
+	must(t, err)
+	return text.String()
+}
+
+// records leaves out the header and the trailer, which depend on when the dump was taken.
+func records(text string) string {
+	all := lines(text)
+	return strings.Join(all[1:len(all)-1], "\n")
+}
