@@ -3,6 +3,7 @@ package contract_test
 import (
 	"os"
 	"os/exec"
+	"path"
 	"strings"
 	"testing"
 
@@ -39,7 +40,7 @@ func TestTheSuiteRejects(t *testing.T) {
 		{unknownAsFailed, "EveryRequestEndsByItsDeadline/OutcomesAreHonest", "was applied, yet its error is not ErrUnknownOutcome"},
 		{eventsDisordered, "Lists/EventsAreInOrder", "all events"},
 	} {
-		t.Run(string(c.fault), func(t *testing.T) {
+		t.Run(string(c.fault)+" in "+path.Base(c.check), func(t *testing.T) {
 			name := "TestStore/" + c.check
 			child := exec.CommandContext(t.Context(), os.Args[0], "-test.run=^"+name, "-test.timeout=1m")
 			child.Env = append(os.Environ(), faultVariable+"="+string(c.fault))

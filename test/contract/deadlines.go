@@ -6,7 +6,6 @@ import (
 	"fmt"
 	"maps"
 	"slices"
-	"sync"
 	"time"
 
 	"github.com/orderd/orderd/domain"
@@ -17,7 +16,8 @@ var deadlineChecks = []check{
 	{"AnEndedContextEndsEveryMethod", anEndedContextEndsEveryMethod},
 	{"AStalledWriterHoldsNobodyPastTheirDeadline", aStalledWriterHoldsNobodyPastTheirDeadline},
 	{"OutcomesAreHonest", outcomesAreHonest},
-	{"ARequestThatTimedOutIsSafeToResend", inShop(aRequestThatTimedOutIsSafeToResend)},
+	{"AServiceKeepsItsTimeout", inShop(aServiceKeepsItsTimeout)},
+	{"AnAbandonedRequestIsSafeToResend", inShop(anAbandonedRequestIsSafeToResend)},
 	{"AWriteWhoseReplyWasLostIsSafeToResend", inShop(aWriteWhoseReplyWasLostIsSafeToResend)},
 }
 
@@ -55,21 +55,7 @@ func anEndedContextEndsEveryMethod(s *scene) {
 
 func aStalledWriterHoldsNobodyPastTheirDeadline(s *scene) {
 	s.everyHandleCanWrite()
-	stalled, resumed := make(chan struct{}), make(chan struct{})
-	stall, resume := sync.OnceFunc(func() { close(stalled); <-resumed }), sync.OnceFunc(func() { close(resumed) })
-	defer resume()
-	result := make(chan error, 1)
-	go func() {
-		result <- s.stores[0].Update(s.ctx, s.tenant, func(ctx context.Context, load ports.Load) (domain.Change, error) {
-			defer stall()
-			return adding(1, "A")(ctx, load)
-		})
-	}()
-	select {
-	case <-stalled:
-	case err := <-result:
-		s.Fatalf("Update returned %v without deciding", err)
-	}
+	resume := s.stallWriter()
 
 	outcomes := outcomes{}
 	for i, store := range s.stores[:2] {
@@ -83,9 +69,46 @@ func aStalledWriterHoldsNobodyPastTheirDeadline(s *scene) {
 		outcomes[sku] = promptly(s, "an Update with a deadline", func() error { return store.Update(ctx, s.tenant, adding(1, sku)) })
 		cancel()
 	}
-	resume()
-	outcomes["A"] = <-result
+	outcomes["stalled"] = resume()
 	outcomes.verify(s)
+}
+
+// stallWriter leaves an update of the item "stalled" on the first handle between
+// its load and its commit. Resume lets it go on, and returns its result.
+func (s *scene) stallWriter() (resume func() error) {
+	s.Helper()
+	gate, result := newGate(s), make(chan error, 1)
+	go func() { result <- s.stores[0].Update(s.ctx, s.tenant, gate.after(adding(1, "stalled"))) }()
+	select {
+	case <-gate.reached:
+	case err := <-result:
+		s.Fatalf("Update returned %v without deciding", err)
+	}
+	return func() error {
+		gate.open()
+		return <-result
+	}
+}
+
+// A gate stops writers that have decided, until it is opened or the test's context ends.
+type gate struct {
+	reached, opened <-chan struct{}
+	reach, open     context.CancelFunc
+}
+
+func newGate(s *scene) gate {
+	reached, reach := context.WithCancel(s.ctx)
+	opened, open := context.WithCancel(s.ctx)
+	return gate{reached.Done(), opened.Done(), reach, open}
+}
+
+func (g gate) after(decide ports.Decide) ports.Decide {
+	return func(ctx context.Context, load ports.Load) (domain.Change, error) {
+		change, err := decide(ctx, load)
+		g.reach()
+		<-g.opened
+		return change, err
+	}
 }
 
 // outcomesAreHonest hangs up at moments that are spread over the time that a commit takes on this store.

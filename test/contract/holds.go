@@ -45,10 +45,10 @@ func anUnreadHoldIsReleased(s *shop) {
 	}
 }
 
-// buyMany places n orders of one unit.
-func (s *shop) buyMany(n int, sku string) []domain.OrderID {
+// buyMany places n orders for one unit of A.
+func (s *shop) buyMany(n int) []domain.OrderID {
 	s.Helper()
-	replies := s.placeAll(listOf(n, func(int) domain.OrderRequest { return request("ann", units(1, sku)) })...)
+	replies := s.placeAll(listOf(n, func(int) domain.OrderRequest { return request("ann", units(1, "A")) })...)
 	s.are(spread{accepted: n}, replies)
 	return each(replies, func(r reply) domain.OrderID { return r.Order.ID })
 }
@@ -81,7 +81,7 @@ func (s *shop) expectWinners(ids []domain.OrderID, pairs [][2]reply, endings map
 
 func payRacesCancel(s *shop) {
 	s.stock("A", 50)
-	ids := s.buyMany(50, "A")
+	ids := s.buyMany(50)
 	pairs := races(ids, func(id domain.OrderID, side int) reply {
 		return s.step(id, []domain.Step{domain.Pay, domain.Cancel}[side])
 	})
@@ -96,7 +96,7 @@ func payRacesExpiry(s *shop) {
 	s.stock("A", 30)
 	ahead := s.serve(s.stores[1], app.Options{Now: func() time.Time { return s.now().Add(defaultHold) }})
 	for range 3 {
-		ids := s.buyMany(10, "A")
+		ids := s.buyMany(10)
 		s.expectWinners(ids, races(ids, func(id domain.OrderID, side int) reply {
 			if side == 0 {
 				return replyOf(s.services[0].Advance(s.ctx, s.tenant, domain.StepRequest{OrderID: id, Step: domain.Pay}))
@@ -177,7 +177,7 @@ func aSecondPaymentIsRefused(s *shop) {
 func aBacklogIsReleasedOnce(s *shop) {
 	const backlog = 300
 	s.stock("A", backlog)
-	s.buyMany(backlog, "A")
+	s.buyMany(backlog)
 	s.pass(defaultHold)
 	for range 2 { // A call may stop after one step.
 		s.releaseHolds()

@@ -16,17 +16,17 @@ var largestChecks = []check{
 // longName returns the ith of the longest names, which holds what SQL and JSON escape.
 func longName(i int) string { return fmt.Sprintf("%04d", i) + strings.Repeat(`'"\😀`, 17) + "商xy" }
 
-func (s *shop) stockMany(n int, name func(int) string, onHand, limit int64) {
+func (s *shop) stockMany(n int, onHand, limit int64) {
 	s.Helper()
 	s.are(spread{accepted: n}, s.putAll(listOf(n, func(i int) domain.StockRequest {
-		return domain.StockRequest{SKU: name(i), OnHand: &onHand, LimitPerCustomer: &limit}
+		return domain.StockRequest{SKU: longName(i), OnHand: &onHand, LimitPerCustomer: &limit}
 	})...))
 }
 
 // theLargestOrder sends three to one instance at once, which no single commit has room for.
 func theLargestOrder(s *shop) {
 	const orders = 3
-	s.stockMany(domain.MaxLines, longName, orders, 1)
+	s.stockMany(domain.MaxLines, orders, 1)
 	placed := s.placeAll(listOf(orders, func(i int) domain.OrderRequest {
 		return domain.OrderRequest{
 			Key: strings.Repeat("😀", 254) + fmt.Sprint(i), CustomerID: longName(i), ExternalRef: longName(i), Currency: "EUR",
@@ -62,9 +62,8 @@ func theLargestOrder(s *shop) {
 
 // theLargestBatch sells out one entry before its end, which shows that entries are decided in order.
 func theLargestBatch(s *shop) {
-	sku := func(i int) string { return fmt.Sprint("sku-", i) }
-	s.stockMany(domain.MaxBatch, sku, domain.MaxBatch-1, 0)
-	batch := listOf(domain.MaxBatch+1, func(i int) domain.OrderRequest { return request(fmt.Sprint("customer-", i), units(1, sku(0))) })
+	s.stockMany(domain.MaxBatch, domain.MaxBatch-1, 0)
+	batch := listOf(domain.MaxBatch+1, func(i int) domain.OrderRequest { return request(longName(i), units(1, longName(0))) })
 	s.are(spread{domain.InvalidRequest: 1}, s.placeAll(batch...))
 
 	replies := s.placeAll(batch[:domain.MaxBatch]...)

@@ -15,7 +15,7 @@ import (
 
 const (
 	scripts        = 4
-	movesPerScript = 70
+	movesPerScript = 90
 )
 
 // propertyChecks play one random script each. They take examples from rapid,
@@ -25,7 +25,7 @@ var propertyChecks = listOf(scripts, func(i int) check {
 	return check{fmt.Sprint("ModelScript", i), inShop(func(s *shop) {
 		seed, err := strconv.Atoi(flag.Lookup("rapid.seed").Value.String())
 		must(s, "read -rapid.seed", err)
-		s.playScript(listOf(movesPerScript, func(n int) move { return moves.Example((seed*scripts+i)*movesPerScript + n) }))
+		s.playScript(script.Example(seed*scripts + i))
 	})}
 })
 
@@ -40,9 +40,12 @@ func evenly[T any](t *rapid.T, label string, values ...T) T {
 	return values[n%len(values)]
 }
 
+// orderNames serve as keys and as references. A third of them are left out.
+var orderNames = append(make([]string, 12), listOf(24, strconv.Itoa)...)
+
 // moves draws from few names and small numbers, so that keys collide and stock runs out.
 var moves = rapid.Custom(func(t *rapid.T) move {
-	sku := func() string { return evenly(t, "sku", "A", "A", "A", "a", "a", "b") }
+	sku := func() string { return evenly(t, "sku", "A", "A", "A", "A", "a", "a", "a", "b") }
 	c := move{
 		kind: evenly(t, "kind", "place", "place", "place", "place", "place", "place", "put", "put", "put", "adjust", "delete", "wait", "wait", "release",
 			"start-payment", "extend", "pay", "pay", "pay", "ship", "ship", "complete", "cancel", "cancel"),
@@ -50,8 +53,8 @@ var moves = rapid.Custom(func(t *rapid.T) move {
 	}
 	switch c.kind {
 	case "place":
-		c.key, c.ref = evenly(t, "key", "", "1", "2", "3", "4", "5", "6", "7", "8", "9"), evenly(t, "ref", "", "", "", "1", "2", "3", "4", "5", "6")
-		c.customer, c.seconds = evenly(t, "customer", "ann", "ann", "Ann"), evenly[int64](t, "hold", 1, 2, 4, 60)
+		c.key, c.ref = evenly(t, "key", orderNames...), evenly(t, "ref", orderNames...)
+		c.customer, c.seconds = evenly(t, "customer", "ann", "ann", "Ann"), evenly[int64](t, "hold", 1, 1, 3, 60)
 		c.lines = listOf(evenly(t, "lines", 1, 1, 1, 2), func(int) modelLine { return modelLine{sku(), evenly[int64](t, "quantity", 1, 1, 1, 2)} })
 	case "put":
 		c.sku, c.onHand = sku(), evenly[int64](t, "on hand", -1, 1, 4, 9)
@@ -68,7 +71,18 @@ var moves = rapid.Custom(func(t *rapid.T) move {
 	return c
 })
 
-var openingMoves = []move{{kind: "put", sku: "A", onHand: 6, expected: -1, limit: -1}, {kind: "put", sku: "a", onHand: 4, expected: -1, limit: 2}}
+// script stocks two SKUs and goes on at random. A fifth of its moves are earlier ones, sent again.
+var script = rapid.Custom(func(t *rapid.T) []move {
+	script := []move{{kind: "put", sku: "A", onHand: 4, expected: -1, limit: -1}, {kind: "put", sku: "a", onHand: 4, expected: -1, limit: 2}}
+	for len(script) < movesPerScript {
+		if evenly(t, "again", true, false, false, false, false) {
+			script = append(script, evenly(t, "earlier move", script...))
+		} else {
+			script = append(script, moves.Draw(t, "move"))
+		}
+	}
+	return script
+})
 
 // playScript compares every answer with the model's, and all that is stored after every few moves.
 func (s *shop) playScript(script []move) {
@@ -82,7 +96,7 @@ func (s *shop) playScript(script []move) {
 			s.Logf("the moves so far:\n%s", strings.Join(played, "\n"))
 		}
 	}()
-	for n, c := range slices.Concat(openingMoves, script) {
+	for n, c := range script {
 		var id domain.OrderID
 		if i := m.target(c); i >= 0 {
 			id = ids[i]

@@ -3,43 +3,50 @@ package contract
 import (
 	"context"
 	"errors"
-	"sync"
+	"time"
 
 	"github.com/orderd/orderd/app"
 	"github.com/orderd/orderd/domain"
 	"github.com/orderd/orderd/ports"
 )
 
-// aRequestThatTimedOutIsSafeToResend gives up on an order whose commit is slow,
-// and sends it again through another instance while that commit is still to come.
-func aRequestThatTimedOutIsSafeToResend(s *shop) {
+// aServiceKeepsItsTimeout sends an order, with no deadline of the caller's, through a handle that is kept busy.
+func aServiceKeepsItsTimeout(s *shop) {
 	s.stock("A", 5)
+	hasty := s.serve(localClock{s.stores[0]}, app.Options{Now: s.now, Timeout: 100 * time.Millisecond})
+	resume := s.stallWriter()
 	order := request("ann", units(2, "A"))
-	decided, resumed := make(chan struct{}), make(chan struct{})
-	stall, resume := sync.OnceFunc(func() { close(decided); <-resumed }), sync.OnceFunc(func() { close(resumed) })
-	defer resume()
-	other := s.services[1]
-	s.intercept(func(decide ports.Decide) ports.Decide {
-		return func(ctx context.Context, load ports.Load) (domain.Change, error) {
-			defer stall()
-			return decide(ctx, load)
-		}
-	})
+	err := promptly(s, "PlaceOrder", func() error { return errorOf(hasty.PlaceOrder(s.ctx, s.tenant, order)) })
+	if err != nil && !errors.Is(err, app.ErrUnavailable) {
+		s.Fatalf("the request ended in %v, want success or ErrUnavailable", err)
+	}
+	must(s, "Update", resume())
+	s.is(accepted, s.remove("stalled"))
+	must(s, "send the order again", errorOf(s.next().PlaceOrder(s.ctx, s.tenant, order)))
+	s.expectCounts("A", 5, 2, 3)
+}
 
+// localClock spares a service with a short timeout from asking a busy server the time as it starts.
+type localClock struct{ ports.Store }
+
+func (localClock) Now(context.Context) (time.Time, error) { return time.Now(), nil }
+
+// anAbandonedRequestIsSafeToResend gives up on an order whose commit is slow,
+// and sends it again through another instance while that commit is still to come.
+func anAbandonedRequestIsSafeToResend(s *shop) {
+	s.stock("A", 5)
+	order, other, gate := request("ann", units(2, "A")), s.services[1], newGate(s.scene)
+	s.intercept(gate.after)
 	ctx, hangUp := context.WithCancel(s.ctx)
-	defer hangUp()
 	go func() {
-		select {
-		case <-decided:
-			hangUp()
-		case <-ctx.Done():
-		}
+		<-gate.reached
+		hangUp()
 	}()
 	s.expectUnknown(promptly(s, "PlaceOrder", func() error { return errorOf(s.next().PlaceOrder(ctx, s.tenant, order)) }))
 
 	resend := newRival(func() error { return errorOf(other.PlaceOrder(s.ctx, s.tenant, order)) })
 	resend.cutIn()
-	resume()
+	gate.open()
 	must(s, "send the order again", resend.wait())
 	s.is(replayed, s.place(order))
 	s.expectCounts("A", 5, 2, 3)

@@ -36,7 +36,7 @@ func (s *shop) expectOrders(newestFirst ...domain.OrderID) {
 
 func endedOrdersGoAndOpenOnesStay(s *shop) {
 	s.stock("A", 10)
-	ids := s.buyMany(6, "A")
+	ids := s.buyMany(6)
 	expired, paid, endedLate := ids[0], ids[1], ids[2]
 	s.take(paid, domain.Pay)
 	s.take(endedLate, domain.Pay, domain.Ship)
