@@ -1,10 +1,12 @@
 package bench
 
 import (
+	"bytes"
 	"fmt"
 	"image/color"
 	"io"
 	"math"
+	"os"
 	"strconv"
 
 	"gonum.org/v1/plot"
@@ -41,8 +43,19 @@ type series struct {
 	peaks   plotter.Values
 }
 
-// WriteChart draws, as SVG, P99 against the open-loop load, and below it the peak rates.
-func (r *Report) WriteChart(w io.Writer) error {
+// SaveChart draws P99 against the open-loop load, and below it the peak rates,
+// in an SVG file. Each setup in the report must have finished the plan.
+func (r *Report) SaveChart(path string) error {
+	var svg bytes.Buffer
+	if err := r.drawChart(&svg); err != nil {
+		return err
+	}
+	// The library names one font, and a browser that lacks it would choose a serif. Arial has the same widths.
+	portable := bytes.ReplaceAll(svg.Bytes(), []byte("Liberation Sans"), []byte("Liberation Sans,Arial,sans-serif"))
+	return os.WriteFile(path, portable, 0o644)
+}
+
+func (r *Report) drawChart(w io.Writer) error {
 	all, legend := r.series(), plot.NewLegend()
 	peaks, err := r.peakPanel(all, &legend)
 	if err != nil {
@@ -157,8 +170,9 @@ func newPanel(title, unit string) *plot.Plot {
 	for _, style := range []*draw.TextStyle{&p.X.Label.TextStyle, &p.Y.Label.TextStyle, &p.X.Tick.Label, &p.Y.Tick.Label} {
 		style.Font.Variant, style.Font.Size = "Sans", 10
 	}
+	p.Y.Tick.Color = color.Transparent // The grid does their job, and the gap leaves room for a wider font.
 	grid := plotter.NewGrid()
-	grid.Vertical.Color, grid.Horizontal.Color = nil, color.Gray{Y: 220}
+	grid.Vertical.Color, grid.Horizontal.Color = nil, color.Gray{Y: 190}
 	p.Add(grid)
 	return p
 }

@@ -24,6 +24,8 @@ type Plan struct {
 	Workloads []string
 	// Rates are the open-loop steps, in requests a second. They run on the first workload.
 	Rates []int
+	// PeakOnly leaves the open-loop steps out.
+	PeakOnly bool
 	// Duration is the length of each peak and step.
 	Duration time.Duration
 	// Connections is the most requests in flight, over all instances.
@@ -84,6 +86,9 @@ func (p Plan) steps() []step {
 	var steps []step
 	for _, name := range p.Workloads {
 		steps = append(steps, step{workload: workloads[slices.Index(WorkloadNames(), name)]})
+	}
+	if p.PeakOnly {
+		return steps
 	}
 	for _, rate := range slices.Compact(slices.Sorted(slices.Values(p.Rates))) {
 		steps = append(steps, step{workload: steps[0].workload, rate: rate})

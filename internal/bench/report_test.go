@@ -52,7 +52,7 @@ func TestChartIsSmallAndNamesEverySetup(t *testing.T) {
 				}
 			}
 			var svg strings.Builder
-			if err := report.WriteChart(&svg); err != nil {
+			if err := report.drawChart(&svg); err != nil {
 				t.Fatal(err)
 			}
 			var picture struct {

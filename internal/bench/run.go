@@ -24,7 +24,13 @@ type Result struct {
 // Run takes the target through the plan, which must have passed [Plan.Check],
 // and hands over each result as it comes. All that it writes to the service is
 // named with a random prefix of its own.
-func Run(ctx context.Context, target Target, plan Plan, emit func(Result)) error {
+func Run(ctx context.Context, target Target, plan Plan, emit func(Result)) (err error) {
+	defer func() {
+		// An interruption cuts the connections, and their errors would only mislead.
+		if err != nil && ctx.Err() != nil {
+			err = context.Cause(ctx)
+		}
+	}()
 	r := run{
 		id:     "bench-" + strings.ToLower(rand.Text()[:10]),
 		target: target,

@@ -95,8 +95,8 @@ func (in *instance) awaitReady(ctx context.Context) error {
 		if time.Now().After(deadline) {
 			return fmt.Errorf("the service was not ready after %v: check its servers", startTimeout)
 		}
-		if err := pause.For(ctx, pollInterval); err != nil {
-			return err
+		if pause.For(ctx, pollInterval) != nil {
+			return context.Cause(ctx)
 		}
 	}
 	return nil
@@ -152,5 +152,5 @@ func (t *tail) Write(p []byte) (int, error) {
 
 func (t *tail) lastLine() []byte {
 	text := bytes.TrimSpace(*t)
-	return text[bytes.LastIndexByte(text, '\n')+1:]
+	return bytes.TrimPrefix(text[bytes.LastIndexByte(text, '\n')+1:], []byte("orderd: "))
 }

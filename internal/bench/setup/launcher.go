@@ -23,8 +23,8 @@ type Launcher struct {
 	Given Settings
 	// Instances is how many processes share a store that can be shared.
 	Instances int
-	// Erase empties the store that the settings name.
-	Erase func(context.Context, Settings) error
+	// Erase empties a namespace on the backend's server.
+	Erase func(ctx context.Context, backend, namespace string) error
 }
 
 // With starts the setup on a fresh namespace or folder, and hands it to use.
@@ -74,7 +74,7 @@ func stopAll(instances []*instance) error {
 func (l Launcher) erase(ctx context.Context, settings Settings) error {
 	ctx, cancel := context.WithTimeout(context.WithoutCancel(ctx), eraseTimeout)
 	defer cancel()
-	if err := l.Erase(ctx, settings); err != nil {
+	if err := l.Erase(ctx, settings["backend"], settings["namespace"]); err != nil {
 		return fmt.Errorf("the namespace %s is left on the server, for you to remove: %w", settings["namespace"], err)
 	}
 	return nil

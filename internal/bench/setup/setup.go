@@ -51,10 +51,12 @@ func Names() []string {
 }
 
 // Choose returns the named setups, and checks that given locates their servers.
-// The name "all" stands for every setup.
+// The name "all" stands for every setup, and no name for those that need no server.
 func Choose(names []string, given Settings) ([]Setup, error) {
 	if slices.Equal(names, []string{"all"}) {
 		names = Names()
+	} else if len(names) == 0 {
+		names = []string{"memory", "embedded"}
 	}
 	var chosen []Setup
 	for i, name := range names {

@@ -1,0 +1,99 @@
+package main
+
+import (
+	"context"
+	"fmt"
+	"io"
+	"os"
+	"slices"
+	"strings"
+
+	"github.com/spf13/pflag"
+
+	"github.com/orderd/orderd/app"
+	"github.com/orderd/orderd/internal/bench"
+	"github.com/orderd/orderd/internal/bench/setup"
+	"github.com/orderd/orderd/internal/config"
+)
+
+const maxBenchInstances = 32
+
+// benchSetups holds the settings of the services that orderd bench starts.
+type benchSetups struct {
+	instances, maxBatch int
+	store               config.Store
+	flags               pflag.FlagSet
+}
+
+func (s *benchSetups) addFlags(flags *pflag.FlagSet) {
+	s.flags.SortFlags = false
+	s.flags.IntVar(&s.instances, "instances", 1, "how many processes share each store, except memory and embedded")
+	s.flags.IntVar(&s.maxBatch, "max-batch", app.DefaultMaxBatch, "the most requests in one commit; 1 turns gathering off")
+
+	// Leaving these out means that no variable or config file can point a
+	// benchmark, and the erasing that follows it, at somebody's data.
+	chosenBySetup := []string{"backend", "lock", "replay-cache", "namespace", "data-dir"}
+	var storeFlags pflag.FlagSet
+	s.store.AddFlags(&storeFlags)
+	// Each setup names its backend, so the addresses of the other servers are no mistake.
+	storeFlags.Lookup("backend").Changed = true
+	storeFlags.VisitAll(func(f *pflag.Flag) {
+		if !slices.Contains(chosenBySetup, f.Name) {
+			s.flags.AddFlag(f)
+		}
+	})
+	flags.AddFlagSet(&s.flags)
+}
+
+// given returns the flags that have been set.
+func (s *benchSetups) given() setup.Settings {
+	given := setup.Settings{}
+	s.flags.VisitAll(func(f *pflag.Flag) {
+		switch list, isList := f.Value.(pflag.SliceValue); {
+		case f.Changed && isList:
+			given[f.Name] = strings.Join(list.GetSlice(), ",")
+		case f.Changed:
+			given[f.Name] = f.Value.String()
+		}
+	})
+	return given
+}
+
+// each starts the named setups one after another, and hands each to load.
+func (s *benchSetups) each(ctx context.Context, names []string, notes io.Writer, load func(bench.Target) error) error {
+	if s.instances < 1 || s.instances > maxBenchInstances {
+		return fmt.Errorf("--instances is %d: use 1 to %d", s.instances, maxBenchInstances)
+	}
+	if s.maxBatch < 1 {
+		return fmt.Errorf("--max-batch is %d: use 1 or more", s.maxBatch)
+	}
+	executable, err := os.Executable()
+	if err != nil {
+		return err
+	}
+	launcher := setup.Launcher{Executable: executable, Given: s.given(), Instances: s.instances, Erase: s.erase}
+	setups, err := setup.Choose(names, launcher.Given)
+	if err != nil {
+		return err
+	}
+	for _, chosen := range setups {
+		if s.instances > 1 && chosen.OneProcess() {
+			fmt.Fprintf(notes, "Note: %s lives in one process, so it runs as one instance.\n", chosen.Name)
+		}
+		if err := launcher.With(ctx, chosen, load); err != nil {
+			return fmt.Errorf("%s: %w", chosen.Name, err)
+		}
+	}
+	return nil
+}
+
+func (s *benchSetups) erase(ctx context.Context, backend, namespace string) error {
+	store := s.store
+	store.Backend, store.Namespace = backend, namespace
+	archive, cleanup, err := openArchive(ctx, &store)
+	if err != nil {
+		return err
+	}
+	defer cleanup()
+	return archive.Erase(ctx)
+}
