@@ -1,0 +1,106 @@
+package e2e_test
+
+import (
+	"context"
+	"fmt"
+	"net/http"
+	"os"
+	"path/filepath"
+	"strings"
+	"sync"
+	"sync/atomic"
+	"testing"
+
+	goredis "github.com/redis/go-redis/v9"
+
+	"github.com/orderd/orderd/internal/testbed"
+)
+
+// expectExit runs a command, and returns its standard output. The text must be on either of its outputs.
+func expectExit(t *testing.T, status int, text, stdin string, args ...string) string {
+	t.Helper()
+	stdout, stderr, got := testbed.Run(t, stdin, args...)
+	if got != status || !strings.Contains(stdout+stderr, text) {
+		t.Fatalf("orderd %q ended with %d, want %d and %q:\n%.1000s\n%s", args, got, status, text, stdout, stderr)
+	}
+	return stdout
+}
+
+func onStore(store []string, args ...string) []string { return append(args, store...) }
+
+// keepOrdering places orders of one mug until stop is called, and counts those that were acknowledged.
+func keepOrdering(t *testing.T, api caller) (placed *atomic.Int64, stop func()) {
+	api.put("/v1/stock/mug", `{"on_hand": 1000000000}`).want(http.StatusOK)
+	placed = new(atomic.Int64)
+	ctx, cancel := context.WithTimeout(t.Context(), 2*patience)
+	var clients sync.WaitGroup
+	for client := range 4 {
+		clients.Go(func() {
+			for i := 0; ctx.Err() == nil; i++ {
+				r := api.keyed(fmt.Sprint(client, "-", i)).post("/v1/orders", `{"customer_id": "c1", "lines": [{"sku": "mug", "quantity": 1}]}`)
+				if r.status == http.StatusCreated {
+					placed.Add(1)
+				}
+			}
+		})
+	}
+	stop = func() { cancel(); clients.Wait() }
+	t.Cleanup(stop)
+	eventually(t, "orders are flowing", func() bool { return placed.Load() >= 600 })
+	return placed, stop
+}
+
+func TestAuditOfRedis(t *testing.T) {
+	t.Parallel()
+	url, namespace := testbed.RedisURL(t), testbed.Namespace()
+	store := []string{"--backend", "redis", "--redis-url", url, "--namespace", namespace}
+	_, stop := keepOrdering(t, caller{t: t, url: testbed.Orderd(t, store...).URL})
+
+	// A command can fit between two commits, and is then right to succeed.
+	for command, status := range map[string]int{"audit": 3, "dump": 1} {
+		eventually(t, command+" meets a commit", func() bool {
+			stdout, stderr, got := testbed.Run(t, "", onStore(store, command)...)
+			if got != 0 && (got != status || !strings.Contains(stderr, "the store changed") || strings.Contains(stdout, "breach") || strings.Contains(stdout, `{"end"`)) {
+				t.Fatalf("%s of a busy Redis ended with %d:\n%.500s\n%s", command, got, stdout, stderr)
+			}
+			return got != 0
+		})
+	}
+	stop()
+	expectExit(t, 0, "no breach in 1 tenant(s)", "", onStore(store, "audit")...)
+
+	options, err := goredis.ParseURL(url)
+	if err != nil {
+		t.Fatal(err)
+	}
+	client := goredis.NewClient(options)
+	defer client.Close()
+	if err := client.ZRemRangeByRank(t.Context(), namespace+":{default}:events", 4, 4).Err(); err != nil {
+		t.Fatal(err)
+	}
+	expectExit(t, 1, "breach: tenant default: feed: event 5 is missing", "", onStore(store, "audit")...)
+}
+
+func TestAuditAndDumpNeedAStoppedEmbeddedStore(t *testing.T) {
+	t.Parallel()
+	store := newEmbeddedStore(t)
+	server := testbed.Orderd(t, store...)
+	caller{t: t, url: server.URL}.put("/v1/stock/mug", `{"on_hand": 1}`).want(http.StatusOK)
+	expectExit(t, 2, "locked by a running orderd: stop", "", onStore(store, "audit")...)
+	expectExit(t, 1, "locked by a running orderd: stop", "", onStore(store, "dump")...)
+	server.Kill()
+	expectExit(t, 0, "no breach in 1 tenant(s): 1 items", "", onStore(store, "audit")...)
+}
+
+func TestNoStoreIsCreatedByMistake(t *testing.T) {
+	t.Parallel()
+	empty := t.TempDir()
+	for _, dir := range []string{empty, filepath.Join(empty, "typo")} {
+		expectExit(t, 2, "there is no store in the data folder", "", "audit", "--data-dir", dir)
+		expectExit(t, 1, "there is no store in the data folder", "", "dump", "--data-dir", dir)
+		expectExit(t, 1, "not the header of a dump", "sku,on_hand\n", "restore", "--data-dir", dir)
+	}
+	if created, err := os.ReadDir(empty); err != nil || len(created) > 0 {
+		t.Errorf("the folder holds %v, %v", created, err)
+	}
+}
