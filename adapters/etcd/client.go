@@ -6,6 +6,7 @@ import (
 	"fmt"
 	"time"
 
+	pb "go.etcd.io/etcd/api/v3/etcdserverpb"
 	"go.etcd.io/etcd/api/v3/v3rpc/rpctypes"
 	clientv3 "go.etcd.io/etcd/client/v3"
 	"go.uber.org/zap"
@@ -25,6 +26,10 @@ var reconnect = grpc.ConnectParams{
 	Backoff:           backoff.Config{BaseDelay: 50 * time.Millisecond, Multiplier: 1.6, Jitter: 0.2, MaxDelay: 500 * time.Millisecond},
 	MinConnectTimeout: openTimeout,
 }
+
+// errStaleLogin calls for a new client. The old one sends its void token even
+// when it logs in again, which etcd 3.4 refuses, and so it would try for ever.
+var errStaleLogin = errors.New("the login has lapsed")
 
 // dial returns a client of one member, if that member can serve now.
 func dial(ctx context.Context, config Config, endpoint string) (*clientv3.Client, error) {
@@ -73,6 +78,9 @@ func failPromptly(ctx context.Context, method string, request, reply any, conn *
 	if code := status.Code(err); ctx.Err() == nil && (code == codes.Canceled || code == codes.DeadlineExceeded) {
 		// After these two codes the loop re-sends even a Txn, which may have been applied.
 		return status.Error(codes.Unavailable, status.Convert(err).Message())
+	}
+	if method == pb.Auth_Authenticate_FullMethodName && errors.Is(rpctypes.Error(err), rpctypes.ErrInvalidAuthToken) {
+		return errStaleLogin
 	}
 	return err
 }

@@ -52,7 +52,7 @@ func connect(ctx context.Context, config Config) (*cluster, error) {
 	c := &cluster{config: config}
 	c.life, c.stop = context.WithCancel(context.Background())
 	c.current.Store(client)
-	if c.hasStandby() {
+	if c.hasStandby() || config.Username != "" {
 		c.watching.Go(c.watch)
 	}
 	return c, nil
@@ -101,17 +101,22 @@ func (c *cluster) watch() {
 	}
 }
 
-// leave moves to another member if one serves. Closing the old client ends the calls that hang on it.
+// leave moves to a new client, if a member serves. Closing the old client ends the calls that hang on it.
 func (c *cluster) leave(old *clientv3.Client, cause error) {
 	from := old.Endpoints()[0]
-	others := slices.DeleteFunc(slices.Clone(c.config.Endpoints), func(endpoint string) bool { return endpoint == from })
-	next, err := firstServing(c.life, c.config, others, failoverPatience)
+	candidates := slices.DeleteFunc(slices.Clone(c.config.Endpoints), func(endpoint string) bool {
+		return endpoint == from && !errors.Is(cause, errStaleLogin)
+	})
+	if len(candidates) == 0 {
+		return
+	}
+	next, err := firstServing(c.life, c.config, candidates, failoverPatience)
 	if err != nil {
 		return
 	}
 	c.current.Store(next)
 	_ = old.Close()
-	slog.Warn("moved to another etcd member", "from", from, "to", next.Endpoints()[0], "error", cause)
+	slog.Warn("connected to etcd anew", "from", from, "to", next.Endpoints()[0], "error", cause)
 }
 
 // retry makes a call that is safe to repeat, and repeats it while another member may be about to take over.

@@ -7,6 +7,7 @@ import (
 	"sync"
 	"time"
 
+	"go.etcd.io/etcd/api/v3/v3rpc/rpctypes"
 	clientv3 "go.etcd.io/etcd/client/v3"
 
 	"github.com/orderd/orderd/domain"
@@ -132,10 +133,10 @@ func (l *lock) endSession(ctx context.Context, s *seat) {
 	s.session = nil
 }
 
-// revoke asks the current member, who may not be the one that granted the lease. It returns false if there was no answer.
+// revoke asks the current member, who may not be the one that granted the lease. It reports whether that settles it.
 func (l *lock) revoke(ctx context.Context, lease clientv3.LeaseID) bool {
 	_, err := l.current.Load().Revoke(ctx, lease)
-	return err == nil || ctx.Err() == nil && !unavailable(err)
+	return err == nil || errors.Is(err, rpctypes.ErrLeaseNotFound) || errors.Is(err, rpctypes.ErrPermissionDenied)
 }
 
 // keepRevoking outlasts an outage. A new leader renews every lease, so the key would block all writers for a TTL more.
