@@ -18,11 +18,10 @@ const holdsPerStep = DefaultMaxBatch / 2
 // commit decides which of them releases a hold. After about a second it returns,
 // and leaves what remains of a backlog to the next call.
 func (s *Service) ReleaseHolds(ctx context.Context) error {
-	var (
-		mu  sync.Mutex
-		lag time.Duration
-	)
-	return s.eachTenant(ctx, func(tenant domain.Tenant) step {
+	var mu sync.Mutex
+	start := s.now()
+	oldest := start
+	err := s.eachTenant(ctx, func(tenant domain.Tenant) step {
 		var after ports.Hold
 		return func(ctx context.Context) (more bool, err error) {
 			now := s.now()
@@ -32,15 +31,30 @@ func (s *Service) ReleaseHolds(ctx context.Context) error {
 			if err != nil {
 				return false, err
 			}
-			mu.Lock()
 			if len(holds) > 0 {
-				lag, after = max(lag, now.Sub(holds[0].ExpiresAt)), holds[len(holds)-1]
+				after = holds[len(holds)-1]
+				mu.Lock()
+				oldest = earlier(oldest, holds[0].ExpiresAt)
+				mu.Unlock()
 			}
-			metrics.ExpiryLag.Record(ctx, lag.Seconds())
-			mu.Unlock()
 			return len(holds) == holdsPerStep, s.expire(ctx, tenant, holds)
 		}
 	})
+	// A pass that failed may not have seen every hold, so it assumes the worst:
+	// the lag grows for as long as the store is down.
+	if before := s.oldestHold.Load(); err != nil && before != nil {
+		oldest = earlier(oldest, *before)
+	}
+	s.oldestHold.Store(&oldest)
+	metrics.ExpiryLag.Record(ctx, start.Sub(oldest).Seconds())
+	return err
+}
+
+func earlier(a, b time.Time) time.Time {
+	if b.Before(a) {
+		return b
+	}
+	return a
 }
 
 func (s *Service) expire(ctx context.Context, tenant domain.Tenant, holds []ports.Hold) error {

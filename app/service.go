@@ -12,6 +12,7 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"sync/atomic"
 	"time"
 
 	"github.com/orderd/orderd/domain"
@@ -68,6 +69,9 @@ type Service struct {
 	clock    *clock
 	lanes    *lanes
 	lastSeen *lastSeen
+
+	// oldestHold is a time before which no unreleased hold lapsed.
+	oldestHold atomic.Pointer[time.Time]
 }
 
 // New returns a service on the store, which stays the caller's to close. Call

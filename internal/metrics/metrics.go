@@ -36,7 +36,7 @@ var (
 	RenewalDuration = seconds("orderd.lock.renewal.duration", "Time to renew a lock.")       // [lock]
 	RenewalFailures = counter("orderd.lock.renewal.failures", "Lock renewals that failed.")  // [lock]
 
-	ExpiryLag    = secondsGauge("orderd.expiry.lag", "How overdue the oldest unreleased hold was when last looked at.")
+	ExpiryLag    = secondsGauge("orderd.expiry.lag", "How overdue the oldest unreleased hold is; while the store is down, how overdue it could be.")
 	ClockOffset  = secondsGauge("orderd.clock.offset", "The store's clock minus this machine's.")
 	OpenBreakers = level("orderd.breakers.open", "Breakers that are leaving a failed node alone.") // [node]
 
