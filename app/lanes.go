@@ -65,6 +65,7 @@ func (ls *lanes) enqueue(tenant domain.Tenant, jobs ...*job) error {
 		j.arrived = now
 		q.push(j)
 	}
+	metrics.QueueDepth.Add(context.Background(), int64(len(jobs)))
 	return nil
 }
 
@@ -79,12 +80,10 @@ func (ls *lanes) run(tenant domain.Tenant, l *lane) {
 	var (
 		deferred []*job
 		took     time.Duration
-		waiting  int
 	)
 	for {
-		batch, left := ls.next(tenant, l, deferred, took)
-		metrics.QueueDepth.Add(context.Background(), int64(left-waiting))
-		if waiting = left; len(batch) == 0 {
+		batch := ls.next(tenant, l, deferred, took)
+		if len(batch) == 0 {
 			return
 		}
 		start := time.Now()
@@ -93,26 +92,32 @@ func (ls *lanes) run(tenant domain.Tenant, l *lane) {
 	}
 }
 
-// next returns the lane's next batch and the number of jobs left waiting. It retires a lane that has none.
-func (ls *lanes) next(tenant domain.Tenant, l *lane, deferred []*job, took time.Duration) (batch []*job, left int) {
+// next returns the lane's next batch. It retires a lane that has none.
+func (ls *lanes) next(tenant domain.Tenant, l *lane, deferred []*job, took time.Duration) (batch []*job) {
 	ls.mu.Lock()
 	defer ls.mu.Unlock()
 	if l.pace == 0 {
 		l.pace = took
 	}
 	l.pace += (took - l.pace) / 16
+	before := l.waiting()
 	for _, j := range slices.Backward(deferred) {
 		l.queues[j.priority].pushFront(j)
 	}
 	if batch = l.take(ls.maxBatch); len(batch) == 0 {
 		delete(ls.busy, tenant)
 	}
-	return batch, len(l.queues[urgent].jobs) + len(l.queues[ordinary].jobs)
+	if change := l.waiting() - before; change != 0 {
+		metrics.QueueDepth.Add(context.Background(), int64(change))
+	}
+	return batch
 }
+
+func (l *lane) waiting() int { return len(l.queues[urgent].jobs) + len(l.queues[ordinary].jobs) }
 
 // take fills a batch with urgent jobs first, and puts it in order of arrival.
 func (l *lane) take(maxBatch int) []*job {
-	batch := make([]*job, 0, min(maxBatch, len(l.queues[urgent].jobs)+len(l.queues[ordinary].jobs)))
+	batch := make([]*job, 0, min(maxBatch, l.waiting()))
 	size := 0
 	for p := range l.queues {
 		for q := &l.queues[p]; len(q.jobs) > 0 && len(batch) < maxBatch && size < domain.MaxChangeSize; {
