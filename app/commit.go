@@ -12,6 +12,7 @@ import (
 	"go.opentelemetry.io/otel"
 	"go.opentelemetry.io/otel/attribute"
 	"go.opentelemetry.io/otel/codes"
+	"go.opentelemetry.io/otel/trace"
 
 	"github.com/orderd/orderd/domain"
 	"github.com/orderd/orderd/internal/metrics"
@@ -30,7 +31,7 @@ var (
 // change. It has a deadline of its own, so no caller's hanging up fails its
 // neighbours. It returns the jobs that the commit had no room for.
 func (s *Service) commit(tenant domain.Tenant, batch []*job) (deferred []*job) {
-	ctx, cancel := context.WithTimeout(context.Background(), s.options.Timeout)
+	ctx, cancel := context.WithTimeout(traceOf(batch), s.options.Timeout)
 	defer cancel()
 	ctx, span := tracer.Start(ctx, "commit")
 	defer span.End()
@@ -72,6 +73,21 @@ func (s *Service) commit(tenant domain.Tenant, batch []*job) (deferred []*job) {
 	}
 	s.cacheReceipts(ctx, tenant, batch[:decided], change.Receipts)
 	return batch[decided:]
+}
+
+// traceOf puts a commit into the trace of its first sampled request, so that it
+// is kept exactly when a request that links to it is.
+func traceOf(batch []*job) context.Context {
+	var parent trace.SpanContext
+	for _, j := range batch {
+		if span := trace.SpanContextFromContext(j.ctx); span.IsValid() && !parent.IsSampled() {
+			parent = span
+		}
+	}
+	if !parent.IsValid() {
+		return context.Background()
+	}
+	return trace.ContextWithSpanContext(context.Background(), parent)
 }
 
 // decide runs again after a lost race, but never once the caller has been told that time is up.

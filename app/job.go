@@ -42,7 +42,8 @@ func (j *job) fail(err error) {
 }
 
 // await gives up at the job's deadline. Its commit may be under way by then.
-func (j *job) await() Answer {
+// It links the request's span to the commit, unless linked names that one already.
+func (j *job) await(linked *trace.SpanID) Answer {
 	select {
 	case <-j.done:
 	case <-j.ctx.Done():
@@ -52,7 +53,8 @@ func (j *job) await() Answer {
 			return Answer{Err: unavailable(fmt.Errorf("%w: %w", ports.ErrUnknownOutcome, j.ctx.Err()))}
 		}
 	}
-	if j.commit.IsValid() {
+	if j.commit.IsValid() && j.commit.SpanID() != *linked {
+		*linked = j.commit.SpanID()
 		trace.SpanFromContext(j.ctx).AddLink(trace.Link{SpanContext: j.commit})
 	}
 	if j.answer.Replayed {
@@ -72,7 +74,7 @@ func (s *Service) write(ctx context.Context, tenant domain.Tenant, command domai
 	if err := s.lanes.enqueue(tenant, j); err != nil {
 		return domain.Result{}, err
 	}
-	answer := j.await()
+	answer := j.await(new(trace.SpanID))
 	return answer.Result, answer.Err
 }
 
@@ -91,6 +93,7 @@ func (s *Service) writeAll(ctx context.Context, tenant domain.Tenant, n int, p p
 	defer cancel()
 
 	answers := make([]Answer, n)
+	var linked trace.SpanID
 	for next := 0; next < n; {
 		var (
 			jobs  []*job
@@ -106,7 +109,7 @@ func (s *Service) writeAll(ctx context.Context, tenant domain.Tenant, n int, p p
 		err := s.lanes.enqueue(tenant, jobs...)
 		for i, j := range jobs {
 			if slots[i].Err = err; err == nil {
-				*slots[i] = j.await()
+				*slots[i] = j.await(&linked)
 			}
 		}
 	}
