@@ -20,8 +20,9 @@ help: ## List the targets
 run: build ## Build orderd and serve; ARGS adds flags
 	bin/orderd serve $(ARGS)
 
+# orderd version reads the commit that -buildvcs records, which GOFLAGS may have turned off.
 build: ## Build bin/orderd
-	go build -o bin/orderd ./cmd/orderd
+	go build $(if $(wildcard .git),$(shell git rev-parse HEAD >/dev/null 2>&1 && echo -buildvcs=true)) -o bin/orderd ./cmd/orderd
 
 tools: ## Install the servers that tests need, unless they are on PATH
 	@$(INSTALL) redis mysql etcd promtool
