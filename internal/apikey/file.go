@@ -49,7 +49,7 @@ func parse(text []byte) (grants, error) {
 	return found, nil
 }
 
-// parseRecord quotes no value but the tenant, in case someone pasted a key into the file.
+// parseRecord quotes no value, in case someone pasted a key into the file.
 func parseRecord(node *yaml.Node) (hash [sha256.Size]byte, grant Grant, err error) {
 	var r record
 	if node.Kind != yaml.MappingNode || node.Decode(&r) != nil {
@@ -65,7 +65,10 @@ func parseRecord(node *yaml.Node) (hash [sha256.Size]byte, grant Grant, err erro
 	if err != nil || len(raw) != sha256.Size {
 		return hash, grant, errors.New("sha256 must be the key's hash in 64 hex digits, not the key")
 	}
-	return [sha256.Size]byte(raw), Grant{Tenant: r.Tenant, ReadOnly: r.ReadOnly}, r.Tenant.Check()
+	if r.Tenant.Check() != nil {
+		return hash, grant, errors.New("tenant must be a name of ASCII letters, digits, dots, dashes or underscores")
+	}
+	return [sha256.Size]byte(raw), Grant{Tenant: r.Tenant, ReadOnly: r.ReadOnly}, nil
 }
 
 // Add makes a key, appends its hash to the file, and returns it. Appending keeps
