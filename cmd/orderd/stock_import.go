@@ -2,6 +2,7 @@ package main
 
 import (
 	"bufio"
+	"context"
 	"errors"
 	"fmt"
 
@@ -38,7 +39,9 @@ left alone. After an interruption, run the import again.`,
 				return err
 			}
 			sheet, err := readSheet(cmd, args[0], options)
-			if err != nil {
+			if errors.Is(err, context.Canceled) {
+				return errors.New("interrupted before anything was written")
+			} else if err != nil {
 				return err
 			}
 			fmt.Fprintln(cmd.ErrOrStderr(), sheet.Columns())

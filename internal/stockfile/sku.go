@@ -1,6 +1,7 @@
 package stockfile
 
 import (
+	"errors"
 	"fmt"
 	"regexp"
 	"strings"
@@ -74,8 +75,8 @@ func doubtSKU(cell string, row int, addsUp, exported bool) error {
 
 func cleanSKU(cell string, row int) (string, error) {
 	sku, err := domain.CleanName("sku", cell)
-	if err != nil {
-		return "", fmt.Errorf("%s is no SKU (%w): %s", quote(cell), err, correctOrSkip(row))
+	if refusal, ok := errors.AsType[*domain.Refusal](err); ok {
+		return "", fmt.Errorf("%s is no SKU (%s): %s", quote(cell), refusal.Detail, correctOrSkip(row))
 	}
-	return sku, nil
+	return sku, err
 }
