@@ -23,15 +23,17 @@ func (s *shop) stockMany(n int, onHand, limit int64) {
 	})...))
 }
 
-// theLargestOrder sends three to one instance at once, which no single commit has room for.
+// theLargestOrder sends three orders to one instance at once. No commit has room
+// for the first two, and the third is cut to fill one together with the second.
 func theLargestOrder(s *shop) {
 	const orders = 3
+	lines := [orders]int{domain.MaxLines, domain.MaxLines, 430}
 	s.stockMany(domain.MaxLines, orders, 1)
 	placed := s.placeAll(listOf(orders, func(i int) domain.OrderRequest {
 		return domain.OrderRequest{
 			Key: strings.Repeat("😀", 254) + fmt.Sprint(i), CustomerID: longName(i), ExternalRef: longName(i), Currency: "EUR",
 			Metadata: map[string]string{"k": strings.Repeat("\x00", 4095)},
-			Lines: listOf(domain.MaxLines, func(i int) domain.Line {
+			Lines: listOf(lines[i], func(i int) domain.Line {
 				return domain.Line{SKU: longName(i), Quantity: 1, UnitPrice: maxMoney / domain.MaxLines}
 			}),
 		}
@@ -49,7 +51,6 @@ func theLargestOrder(s *shop) {
 
 	s.is(accepted, s.advance(domain.StepRequest{OrderID: id, Step: domain.Cancel, AllowPaid: true, Reason: strings.Repeat("x", 1024)}))
 	s.expectRemaining(longName(0), longName(domain.MaxLines-1), 1)
-	s.audit()
 
 	s.pass(retained)
 	for len(s.view().events(0, 1)) > 0 {

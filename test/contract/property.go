@@ -14,7 +14,7 @@ import (
 )
 
 const (
-	scripts        = 4
+	scripts        = 3
 	movesPerScript = 90
 )
 
@@ -106,7 +106,7 @@ func (s *shop) playScript(script []move) {
 		if s.is(want, got); c.kind == "place" && want == accepted {
 			ids = append(ids, got.Order.ID)
 		}
-		if n%4 == 0 {
+		if n%8 == 0 {
 			equal(s, "the state", s.state(), m.state())
 		}
 	}

@@ -10,13 +10,16 @@ import (
 
 const retained = 24 * time.Hour
 
-var retaining = app.Options{Policy: domain.Policy{Retain: retained}}
+var (
+	retaining               = app.Options{Policy: domain.Policy{Retain: retained}}
+	retainingReceiptsLonger = app.Options{Policy: domain.Policy{Retain: retained, ReceiptFloor: 2 * retained}}
+)
 
 var retentionChecks = []check{
 	{"EndedOrdersGoAndOpenOnesStay", inShopWith(retaining, endedOrdersGoAndOpenOnesStay)},
 	{"ACursorBehindTheTrimExpires", inShopWith(retaining, aCursorBehindTheTrimExpires)},
 	{"UnconsumedEventsStay", inShopWith(retaining, unconsumedEventsStay)},
-	{"ARemovedOrderFreesItsNameOnly", inShopWith(retaining, aRemovedOrderFreesItsNameOnly)},
+	{"ARemovedOrderFreesItsNameOnly", inShopWith(retainingReceiptsLonger, aRemovedOrderFreesItsNameOnly)},
 	{"ASKUMadeAgainOwnsNoOldEvents", inShopWith(retaining, aSKUMadeAgainOwnsNoOldEvents)},
 	{"NothingGoesUnlessAsked", inShop(nothingGoesUnlessAsked)},
 }
@@ -100,6 +103,8 @@ func unconsumedEventsStay(s *shop) {
 	s.expectOrders()
 }
 
+// aRemovedOrderFreesItsNameOnly leaves receipts and a tally behind. The receipts
+// must not answer for the order's namesake, and the tally must still count.
 func aRemovedOrderFreesItsNameOnly(s *shop) {
 	s.stock("A", 10)
 	s.limit("A", 3)
