@@ -24,7 +24,7 @@ const (
 	legendWidth = 130
 	margin      = 14
 	// clusterWidth is the room for the bars of one workload, when all workloads are shown.
-	clusterWidth = 72
+	clusterWidth = 64
 	maxBarWidth  = 28
 )
 
@@ -137,6 +137,20 @@ func spanDecades(axis *plot.Axis) {
 	axis.Min, axis.Max, axis.Scale, axis.Tick.Marker = math.Pow10(low), math.Pow10(high), plot.LogScale{}, decades
 }
 
+// spanRoundNumbers makes the axis run from 0 to a whole number, in at most ten steps.
+func spanRoundNumbers(axis *plot.Axis) {
+	top := max(axis.Max, 1)
+	stride := math.Pow10(int(math.Log10(top)))
+	if stride > 1 && top < 4*stride {
+		stride /= 2
+	}
+	var marks plot.ConstantTicks
+	for value := 0.0; value < top+stride; value += stride {
+		marks, axis.Max = append(marks, tick(value)), value
+	}
+	axis.Tick.Marker = marks
+}
+
 func tick(value float64) plot.Tick {
 	return plot.Tick{Value: value, Label: strconv.FormatFloat(value, 'f', -1, 64)}
 }
@@ -160,6 +174,7 @@ func (r *Report) peakPanel(all []series, legend *plot.Legend) (*plot.Plot, error
 	}
 	p.NominalX(names...)
 	p.X.Min, p.X.Max = -0.5, float64(len(names))-0.5
+	spanRoundNumbers(&p.Y)
 	return p, nil
 }
 

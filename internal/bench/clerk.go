@@ -3,9 +3,9 @@ package bench
 import (
 	"context"
 	"encoding/json"
+	"errors"
 	"fmt"
 	"net/http"
-	"slices"
 	"time"
 
 	"github.com/orderd/orderd/internal/pause"
@@ -15,8 +15,7 @@ const (
 	callTimeout = 10 * time.Second
 	callTries   = 6
 	firstPause  = 100 * time.Millisecond
-	// stockBatch is small enough to meet the service's deadline at one commit an item.
-	stockBatch = 100
+	stockBatch  = 100
 )
 
 // A clerk does the unmeasured work around the steps: it stocks SKUs before, and counts after.
@@ -35,20 +34,32 @@ type stockEntry struct {
 	OnHand int64  `json:"on_hand"`
 }
 
-// stock creates those of the sale's SKUs that no earlier step did.
+// stock creates those of the sale's SKUs that no earlier step did. At one commit
+// an item, a slow store may finish only part of a batch by its deadline, so
+// this goes on for as long as some get through.
 func (c *clerk) stock(ctx context.Context, sale sale) error {
-	var entries []stockEntry
-	for _, sku := range sale.skus {
-		if !c.stocked[sku] {
-			entries = append(entries, stockEntry{SKU: sku, OnHand: sale.units})
+	for stalls := 0; stalls < callTries; {
+		var batch []stockEntry
+		for _, sku := range sale.skus {
+			if !c.stocked[sku] && len(batch) < stockBatch {
+				batch = append(batch, stockEntry{SKU: sku, OnHand: sale.units})
+			}
 		}
-	}
-	for batch := range slices.Chunk(entries, stockBatch) {
+		if len(batch) == 0 {
+			return nil
+		}
+		before := len(c.stocked)
 		if err := c.put(ctx, batch); err != nil {
 			return err
 		}
+		if len(c.stocked) == before {
+			stalls++
+			if err := pause.For(ctx, firstPause<<stalls); err != nil {
+				return err
+			}
+		}
 	}
-	return nil
+	return errors.New("the service keeps answering 503: check its store")
 }
 
 func (c *clerk) put(ctx context.Context, batch []stockEntry) error {
@@ -57,7 +68,10 @@ func (c *clerk) put(ctx context.Context, batch []stockEntry) error {
 		return err
 	}
 	answer, err := call[struct {
-		Results []struct{ Error *problem }
+		Results []struct {
+			Status int
+			Error  *problem
+		}
 	}](ctx, c.conn, request{method: http.MethodPost, path: "/v1/stock/batch", body: body})
 	if err != nil {
 		return err
@@ -66,10 +80,12 @@ func (c *clerk) put(ctx context.Context, batch []stockEntry) error {
 		return fmt.Errorf("a batch of %d items got %d results: check that the service is orderd", len(batch), len(answer.Results))
 	}
 	for i, result := range answer.Results {
-		if result.Error != nil {
+		switch {
+		case result.Error == nil:
+			c.stocked[batch[i].SKU] = true
+		case result.Status != http.StatusServiceUnavailable:
 			return fmt.Errorf("%s was refused: %q", batch[i].SKU, result.Error.Detail)
 		}
-		c.stocked[batch[i].SKU] = true
 	}
 	return nil
 }

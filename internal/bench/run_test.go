@@ -66,6 +66,13 @@ func TestCountsComeFromTheStore(t *testing.T) {
 	}
 }
 
+func TestStockingOutlastsASlowStore(t *testing.T) {
+	got := lastResult(t, serve(t, mockshop.New(mockshop.Faults{SlowStock: true})), fourHundred("sell-out"))
+	if got.Orders != 200 {
+		t.Errorf("got %d orders, want all 200 units stocked and sold", got.Orders)
+	}
+}
+
 func TestARequestIsNeverSentTwice(t *testing.T) {
 	got := lastResult(t, serve(t, mockshop.New(mockshop.Faults{HangUp: true, Duplicate: true})), fourHundred("hot"))
 	if got.Counts != (Counts{Orders: 400}) || got.Failures["connection failed"] != 400 || got.Rate != 0 {

@@ -28,6 +28,8 @@ func compare(ctx context.Context, host *host, args []string) int {
 	cmd := exec.CommandContext(ctx, testbed.Binary(host), append([]string{"bench"}, withSetups(args)...)...)
 	cmd.Env = append(os.Environ(), startServers(host)...)
 	cmd.Stdout, cmd.Stderr = os.Stdout, os.Stderr
+	// Ctrl-C must reach the benchmark once, through us. A second signal would end it before it has cleared up.
+	cmd.SysProcAttr = &syscall.SysProcAttr{Setpgid: true}
 	cmd.Cancel = func() error { return cmd.Process.Signal(os.Interrupt) }
 	if err := cmd.Run(); cmd.ProcessState == nil {
 		host.Fatalf("%v", err)

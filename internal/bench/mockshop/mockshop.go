@@ -26,6 +26,8 @@ type Faults struct {
 	Lose bool
 	// HangUp takes each order, and then cuts the connection in place of an answer.
 	HangUp bool
+	// SlowStock stores only the first item of each batch, and answers 503 for the rest.
+	SlowStock bool
 	// Delay holds each order up.
 	Delay time.Duration
 }
@@ -82,10 +84,16 @@ func (s *shop) putItems(r *http.Request) (int, any) {
 	if err := json.NewDecoder(r.Body).Decode(&batch); err != nil {
 		return http.StatusBadRequest, nil
 	}
-	for _, it := range batch.Items {
+	var results []map[string]any
+	for i, it := range batch.Items {
+		if s.SlowStock && i > 0 {
+			results = append(results, map[string]any{"status": http.StatusServiceUnavailable, "error": struct{}{}})
+			continue
+		}
 		s.items[it.SKU] = it
+		results = append(results, map[string]any{"status": http.StatusOK})
 	}
-	return http.StatusOK, map[string][]struct{}{"results": make([]struct{}, len(batch.Items))}
+	return http.StatusOK, map[string]any{"results": results}
 }
 
 func (s *shop) getItem(r *http.Request) (int, any) {
