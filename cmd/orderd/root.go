@@ -44,6 +44,7 @@ in that order of precedence: --redis-url, ORDERD_REDIS_URL, redis_url.`,
 		newDumpCommand(),
 		newRestoreCommand(),
 		newBenchCommand(),
+		newCompensationCommand(),
 		newKeyCommand(),
 		newVersionCommand(),
 	)

@@ -8,6 +8,7 @@ import (
 	"github.com/orderd/orderd/app"
 	"github.com/orderd/orderd/domain"
 	"github.com/orderd/orderd/internal/config"
+	"github.com/orderd/orderd/internal/mirror"
 	"github.com/orderd/orderd/internal/telemetry"
 	"github.com/orderd/orderd/ports"
 )
@@ -46,11 +47,15 @@ func serve(ctx context.Context, settings *config.Serve) error {
 	return s.run(ctx)
 }
 
-func serviceOptions(c *config.Serve, cache replayCache) app.Options {
-	return app.Options{
+func serviceOptions(c *config.Serve, cache replayCache, m *mirror.Mirror) app.Options {
+	options := app.Options{
 		MaxBatch: c.MaxBatch, Timeout: c.RequestTimeout, StaleReads: c.StaleReads, ReplayCache: cache,
 		Policy: domain.Policy{ReceiptFloor: c.ReceiptFloor, Retain: c.Retain},
 	}
+	if m != nil {
+		options.Consumed = m.Consumed
+	}
+	return options
 }
 
 func newService(ctx context.Context, store ports.Store, options app.Options) (*app.Service, func(), error) {

@@ -17,6 +17,7 @@ import (
 	"github.com/orderd/orderd/internal/apikey"
 	"github.com/orderd/orderd/internal/config"
 	"github.com/orderd/orderd/internal/httpapi"
+	"github.com/orderd/orderd/internal/mirror"
 	"github.com/orderd/orderd/ports"
 )
 
@@ -35,6 +36,7 @@ type server struct {
 	keys      *apikey.Ring
 	listeners *listeners
 	archive   ports.Archive
+	mirror    *mirror.Mirror // nil if there is none
 	service   *app.Service
 	metrics   http.Handler
 }
@@ -46,6 +48,9 @@ func (s *server) run(ctx context.Context) error {
 	signal.Notify(hangups, syscall.SIGHUP)
 	group.Go(func() error { s.reloadKeys(ctx, hangups); return nil })
 	group.Go(func() error { s.service.Run(ctx); return nil })
+	if s.mirror != nil {
+		group.Go(func() error { s.mirror.Run(ctx); return nil })
+	}
 
 	longestRequest := readTimeout + s.settings.RequestTimeout
 	api := &http.Server{
@@ -54,6 +59,7 @@ func (s *server) run(ctx context.Context) error {
 	}
 	group.Go(func() error { return serveHTTP(ctx, api, s.listeners.api, longestRequest) })
 	if s.listeners.admin != nil {
+		slog.Info("the admin address is open", "url", "http://"+s.listeners.admin.Addr().String())
 		admin := &http.Server{Handler: s.adminHandler()}
 		group.Go(func() error { return serveHTTP(ctx, admin, s.listeners.admin, time.Second) })
 	}

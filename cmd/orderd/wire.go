@@ -15,7 +15,7 @@ func newServer(ctx context.Context, settings *config.Serve, metrics http.Handler
 	panic(wire.Build(
 		wire.FieldsOf(new(*config.Serve), "Store"),
 		openKeys, openListeners,
-		openArchive, guardStore, openReplayCache,
+		openArchive, guardStore, openReplayCache, openMirror,
 		serviceOptions, newService,
 		wire.Struct(new(server), "*"),
 	))

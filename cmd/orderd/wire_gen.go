@@ -29,22 +29,31 @@ func newServer(ctx context.Context, settings *config.Serve, metrics http.Handler
 		cleanup()
 		return nil, nil, err
 	}
-	portsStore, cleanup3, err := guardStore(ctx, store, archive)
+	mirror, cleanup3, err := openMirror(ctx, settings, archive)
 	if err != nil {
 		cleanup2()
 		cleanup()
 		return nil, nil, err
 	}
-	mainReplayCache, cleanup4, err := openReplayCache(ctx, store)
+	portsStore, cleanup4, err := guardStore(ctx, store, archive)
 	if err != nil {
 		cleanup3()
 		cleanup2()
 		cleanup()
 		return nil, nil, err
 	}
-	options := serviceOptions(settings, mainReplayCache)
-	service, cleanup5, err := newService(ctx, portsStore, options)
+	mainReplayCache, cleanup5, err := openReplayCache(ctx, store)
 	if err != nil {
+		cleanup4()
+		cleanup3()
+		cleanup2()
+		cleanup()
+		return nil, nil, err
+	}
+	options := serviceOptions(settings, mainReplayCache, mirror)
+	service, cleanup6, err := newService(ctx, portsStore, options)
+	if err != nil {
+		cleanup5()
 		cleanup4()
 		cleanup3()
 		cleanup2()
@@ -56,10 +65,12 @@ func newServer(ctx context.Context, settings *config.Serve, metrics http.Handler
 		keys:      ring,
 		listeners: mainListeners,
 		archive:   archive,
+		mirror:    mirror,
 		service:   service,
 		metrics:   metrics,
 	}
 	return mainServer, func() {
+		cleanup6()
 		cleanup5()
 		cleanup4()
 		cleanup3()

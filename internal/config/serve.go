@@ -9,6 +9,7 @@ import (
 	"github.com/spf13/pflag"
 
 	"github.com/orderd/orderd/app"
+	"github.com/orderd/orderd/internal/mirror"
 )
 
 // Serve holds the settings of orderd serve.
@@ -26,6 +27,9 @@ type Serve struct {
 	StaleReads     time.Duration
 	ReceiptFloor   time.Duration
 	Retain         time.Duration
+
+	Mirror            Mirror
+	CompensationDelay time.Duration
 }
 
 // AddFlags declares the settings.
@@ -42,6 +46,8 @@ func (s *Serve) AddFlags(flags *pflag.FlagSet) {
 	flags.DurationVar(&s.StaleReads, "stale-reads", 0, "while the store is down, show an item as last seen up to this long ago; off if 0")
 	flags.DurationVar(&s.ReceiptFloor, "receipt-floor", 0, "remember idempotency keys for at least this long")
 	flags.DurationVar(&s.Retain, "retain", 0, "remove ended orders and events after this long; 0 keeps everything")
+	s.Mirror.AddFlags(flags)
+	flags.DurationVar(&s.CompensationDelay, "compensation-delay", mirror.DefaultDelay, "how old a task of the mirror is before the worker takes it")
 }
 
 // Check refuses settings that are out of range or do not go together.
@@ -53,6 +59,8 @@ func (s *Serve) Check() error {
 		return fmt.Errorf("--max-batch must be at least 1; its default is %d", app.DefaultMaxBatch)
 	case s.StaleReads < 0 || s.ReceiptFloor < 0 || s.Retain < 0:
 		return errors.New("--stale-reads, --receipt-floor and --retain must not be negative; 0 turns each off")
+	case s.CompensationDelay <= 0:
+		return errors.New("--compensation-delay must be more than 0, such as 30s")
 	}
 	return s.Store.Check()
 }

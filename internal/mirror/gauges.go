@@ -46,7 +46,7 @@ func (m *Mirror) lag(ctx context.Context) (lag time.Duration, err error) {
 func (m *Mirror) recordTasks(ctx context.Context) error {
 	ctx, cancel := context.WithTimeout(ctx, stepTimeout)
 	defer cancel()
-	for _, status := range Statuses() {
+	for _, status := range statuses {
 		var count int64
 		if err := m.tasks(m.db.ORM(ctx)).Where("status = ?", status).Count(&count).Error; err != nil {
 			return err

@@ -75,8 +75,7 @@ func (r orderRow) mismatch(detail string) Task {
 func (r orderRow) loss(cause string) Task {
 	return Task{
 		Kind: lostOrder, BizID: r.ID, ExpectedStatus: r.Status, PaymentRef: r.PaymentRef,
-		Detail: fmt.Sprintf("%s: it was %s at version %d, for customer %q with reference %q and total %d",
-			cause, r.Status, r.Version, r.CustomerID, r.ExternalRef, r.Total),
+		Detail: fmt.Sprintf("%s: it was %s at version %d, for customer %q with reference %q", cause, r.Status, r.Version, r.CustomerID, r.ExternalRef),
 	}
 }
 

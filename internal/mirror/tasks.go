@@ -1,9 +1,6 @@
 package mirror
 
 import (
-	"context"
-	"errors"
-	"fmt"
 	"slices"
 	"time"
 
@@ -33,8 +30,7 @@ const (
 	Failed  Status = "FAILED"
 )
 
-// Statuses returns every status.
-func Statuses() []Status { return []Status{Pending, Success, Failed} }
+var statuses = []Status{Pending, Success, Failed}
 
 // A Task is a row of compensation_task: a place where the store and the mirror may disagree.
 type Task struct {
@@ -88,57 +84,4 @@ func (s *step) openNew(tasks []Task) error {
 			return old.BizID == task.BizID && (old.Status == Pending || old.Kind == task.Kind)
 		})
 	}))
-}
-
-// A Desk is a person's way to the tasks. It needs no store.
-type Desk struct{ *tables }
-
-// OpenDesk connects to a mirror that orderd has set up.
-func OpenDesk(ctx context.Context, config Config) (*Desk, error) {
-	tables, err := openTables(config)
-	if err != nil {
-		return nil, err
-	}
-	// Creating the tables here would make a mistyped namespace look free of tasks.
-	exists, err := tables.db.Prepared(ctx, tables.prefix, migrations)
-	if err == nil && !exists {
-		err = fmt.Errorf("this database has no mirror of namespace %s: check the DSN and the namespace", tables.namespace)
-	}
-	if err != nil {
-		return nil, errors.Join(err, tables.Close())
-	}
-	return &Desk{tables}, nil
-}
-
-// List visits the tasks that have one of the statuses, oldest first, a page at a time.
-func (d *Desk) List(ctx context.Context, statuses []Status, visit func([]Task) error) error {
-	const pageSize = 1000
-	var page []Task
-	return d.tasks(d.db.ORM(ctx)).Where("status IN ?", statuses).FindInBatches(&page, pageSize, func(*gorm.DB, int) error { return visit(page) }).Error
-}
-
-// Retry hands failed tasks back to the worker: those named, or else all. It returns how many.
-func (d *Desk) Retry(ctx context.Context, ids []uint64) (int64, error) {
-	return d.updateFailed(ctx, ids, map[string]any{"status": Pending, "retry_count": 0, "next_attempt_at": gorm.Expr("NOW(3)")})
-}
-
-// Resolve closes failed tasks that a person has settled: those named, or else all. It returns how many.
-func (d *Desk) Resolve(ctx context.Context, ids []uint64) (int64, error) {
-	return d.updateFailed(ctx, ids, map[string]any{"status": Success})
-}
-
-func (d *Desk) updateFailed(ctx context.Context, ids []uint64, columns map[string]any) (changed int64, err error) {
-	ids = slices.Compact(slices.Sorted(slices.Values(ids)))
-	err = d.db.Transact(ctx, func(tx *gorm.DB) error {
-		query := d.tasks(tx).Where("status = ?", Failed)
-		if len(ids) > 0 {
-			query = query.Where("id IN ?", ids)
-		}
-		result := query.Updates(columns)
-		if changed = result.RowsAffected; result.Error == nil && changed < int64(len(ids)) {
-			return fmt.Errorf("only %d of these %d tasks are %s, so none was changed: see orderd compensation list", changed, len(ids), Failed)
-		}
-		return result.Error
-	})
-	return changed, err
 }

@@ -1,0 +1,78 @@
+package main
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"strconv"
+
+	"github.com/spf13/cobra"
+
+	"github.com/orderd/orderd/internal/config"
+	"github.com/orderd/orderd/internal/mirror"
+	"github.com/orderd/orderd/internal/namespace"
+)
+
+func newCompensationCommand() *cobra.Command {
+	group := &cobra.Command{Use: "compensation", Short: "Look after the tasks that the MySQL mirror opens", Args: cobra.NoArgs, RunE: showHelp}
+	group.AddCommand(
+		newTaskListCommand(),
+		newTaskChangeCommand("retry", "Hand FAILED tasks back to the worker", "handed back to the worker", (*mirror.Desk).Retry),
+		newTaskChangeCommand("resolve", "Close FAILED tasks that were settled by hand", "closed", (*mirror.Desk).Resolve),
+	)
+	return group
+}
+
+func newTaskListCommand() *cobra.Command {
+	var statuses []string
+	cmd := &cobra.Command{Use: "list", Short: "List tasks, oldest first", Args: cobra.NoArgs}
+	cmd.Flags().StringSliceVar(&statuses, "status", []string{string(mirror.Pending), string(mirror.Failed)}, "the statuses to list: PENDING, FAILED, SUCCESS")
+	return atDesk(cmd, func(desk *mirror.Desk, _ []string) error {
+		return desk.Print(cmd.Context(), cmd.OutOrStdout(), statuses)
+	})
+}
+
+func newTaskChangeCommand(verb, short, done string, change func(*mirror.Desk, context.Context, []uint64) (int64, error)) *cobra.Command {
+	var all bool
+	cmd := &cobra.Command{Use: verb + " [ID...]", Short: short}
+	cmd.Flags().BoolVar(&all, "all", false, verb+" every FAILED task")
+	return atDesk(cmd, func(desk *mirror.Desk, args []string) (err error) {
+		if all == (len(args) > 0) {
+			return errors.New("give either the IDs that orderd compensation list shows, or --all")
+		}
+		ids := make([]uint64, len(args))
+		for i, arg := range args {
+			if ids[i], err = strconv.ParseUint(arg, 10, 64); err != nil {
+				return fmt.Errorf("%q is not a task's ID: use the first column of orderd compensation list", arg)
+			}
+		}
+		changed, err := change(desk, cmd.Context(), ids)
+		if err == nil {
+			_, err = fmt.Fprintf(cmd.OutOrStdout(), "Tasks %s: %d\n", done, changed)
+		}
+		return err
+	})
+}
+
+// atDesk gives a command the mirror's settings, and runs it with a connection.
+func atDesk(cmd *cobra.Command, run func(desk *mirror.Desk, args []string) error) *cobra.Command {
+	var settings config.Mirror
+	settings.AddFlags(cmd.Flags())
+	name := cmd.Flags().String("namespace", namespace.Default, "the namespace that orderd serve runs in")
+	cmd.RunE = func(cmd *cobra.Command, args []string) error {
+		if settings.DSN == "" {
+			return errors.New("--mirror-dsn is missing: give the one that orderd serve has")
+		}
+		tls, err := settings.TLS.Load()
+		if err != nil {
+			return err
+		}
+		desk, err := mirror.OpenDesk(cmd.Context(), mirror.Config{DSN: settings.DSN, Namespace: *name, TLS: tls})
+		if err != nil {
+			return err
+		}
+		defer closer(desk)()
+		return run(desk, args)
+	}
+	return cmd
+}

@@ -1,0 +1,25 @@
+package main
+
+import (
+	"context"
+
+	"github.com/orderd/orderd/internal/config"
+	"github.com/orderd/orderd/internal/mirror"
+	"github.com/orderd/orderd/ports"
+)
+
+// openMirror returns nil if there is no mirror. It reads the store past the breakers, so that its failures cannot turn requests away.
+func openMirror(ctx context.Context, c *config.Serve, archive ports.Archive) (*mirror.Mirror, func(), error) {
+	if c.Mirror.DSN == "" {
+		return nil, func() {}, nil
+	}
+	tls, err := c.Mirror.TLS.Load()
+	if err != nil {
+		return nil, nil, err
+	}
+	m, err := mirror.Open(ctx, mirror.Config{DSN: c.Mirror.DSN, Namespace: c.Store.Namespace, TLS: tls, Delay: c.CompensationDelay}, archive)
+	if err != nil {
+		return nil, nil, err
+	}
+	return m, closer(m), nil
+}

@@ -1,0 +1,15 @@
+package config
+
+import "github.com/spf13/pflag"
+
+// Mirror says where the MySQL mirror is. There is none if DSN is empty.
+type Mirror struct {
+	DSN string
+	TLS ClientTLS
+}
+
+// AddFlags declares the settings.
+func (m *Mirror) AddFlags(flags *pflag.FlagSet) {
+	flags.StringVar(&m.DSN, "mirror-dsn", "", "a MySQL that keeps a copy of orders and stock, such as user:password@tcp(127.0.0.1:3306)/orderd")
+	m.TLS.addFlags(flags, "mirror", "the mirror")
+}
