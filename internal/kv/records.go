@@ -1,6 +1,7 @@
 package kv
 
 import (
+	"encoding/binary"
 	"strings"
 
 	"github.com/orderd/orderd/domain"
@@ -32,6 +33,9 @@ func decodeVersion(value []byte) (guard.Version, error) {
 	}
 	d := decoder{rest: value}
 	v := guard.Version{Number: d.uint(), Commits: d.text()}
+	if v.Number == 0 {
+		d.fail() // The zero version is stored as no entry at all.
+	}
 	return v, d.finish()
 }
 
@@ -134,10 +138,11 @@ func (e encoder) event(ev *domain.Event) encoder {
 }
 
 func decodeEvent(entry Entry) (domain.Event, error) {
-	d := decoder{rest: append([]byte(entry.Name), entry.Value...)}
-	seq := d.fixed()
+	d := decoder{rest: entry.Value}
+	var seq [8]byte
+	d.name(seq[:], entry.Name)
 	ev := domain.Event{
-		Type: eventTypes.decode(&d), Position: domain.Position{Seq: seq, Stamp: d.fixed()}, At: d.time(), Reason: d.text(),
+		Type: eventTypes.decode(&d), Position: domain.Position{Seq: binary.BigEndian.Uint64(seq[:]), Stamp: d.fixed()}, At: d.time(), Reason: d.text(),
 		OrderID: d.orderID(), OrderVersion: d.int(), CustomerID: d.text(), ExternalRef: d.text(),
 	}
 	ev.Stock = decodeList(&d, func() domain.Delta { return domain.Delta{SKU: d.text(), Counts: d.counts()} })

@@ -1,0 +1,176 @@
+package redis_test
+
+import (
+	"bytes"
+	"context"
+	"crypto/tls"
+	"errors"
+	"log/slog"
+	"strings"
+	"testing"
+
+	goredis "github.com/redis/go-redis/v9"
+
+	"github.com/orderd/orderd/adapters/redis"
+	"github.com/orderd/orderd/domain"
+	"github.com/orderd/orderd/internal/testbed"
+	"github.com/orderd/orderd/ports"
+	"github.com/orderd/orderd/test/contract"
+)
+
+func TestContract(t *testing.T) { runContract(t, redis.Config{URL: testbed.RedisURL(t)}) }
+
+func TestContractOnSentinel(t *testing.T) {
+	group := testbed.RedisSentinel(t)
+	url := "redis://" + group.SentinelAddrs[0] + "?master_name=" + group.MasterName + "&addr=" + strings.Join(group.SentinelAddrs[1:], "&addr=")
+	runContract(t, redis.Config{URL: url, Mode: redis.Sentinel, WaitReplicas: 1})
+}
+
+func TestContractOnCluster(t *testing.T) {
+	group := testbed.RedisCluster(t)
+	if _, err := redis.Open(t.Context(), redis.Config{URL: group.Nodes[0].URL}); err == nil || !strings.Contains(err.Error(), "cluster mode") {
+		t.Errorf("with the mode left out: %v", err)
+	}
+	runContract(t, redis.Config{URL: group.Nodes[0].URL, Mode: redis.Cluster})
+}
+
+func runContract(t *testing.T, server redis.Config) {
+	backend := func(t *testing.T) func() (ports.Store, error) {
+		config := server
+		config.Namespace = testbed.Namespace()
+		owner := mustOpen(t, config)
+		t.Cleanup(func() { _ = owner.Erase(context.Background()) })
+		return func() (ports.Store, error) { return redis.Open(context.Background(), config) }
+	}
+	contract.Run(t, backend)
+	contract.RunArchive(t, backend)
+}
+
+func TestReplayCache(t *testing.T) {
+	server := testbed.Redis(t)
+	contract.RunReceipts(t, func(t *testing.T) ports.IdempotencyStore {
+		cache, err := redis.OpenReplayCache(t.Context(), redis.Config{URL: server.URL, Namespace: testbed.Namespace()})
+		if err != nil {
+			t.Fatal(err)
+		}
+		t.Cleanup(func() { _ = cache.Close() })
+		return cache
+	})
+}
+
+func mustOpen(t *testing.T, config redis.Config) ports.Archive {
+	t.Helper()
+	store, err := redis.Open(t.Context(), config)
+	if err != nil {
+		t.Fatal(err)
+	}
+	t.Cleanup(func() { _ = store.Close() })
+	return store
+}
+
+func command(t *testing.T, server *testbed.RedisServer, args ...any) {
+	t.Helper()
+	client := goredis.NewClient(&goredis.Options{Addr: server.Addr})
+	defer client.Close()
+	if err := client.Do(t.Context(), args...).Err(); err != nil {
+		t.Fatal(err)
+	}
+}
+
+// addUnit commits one more unit of SKU A with an event, and returns the count that it found.
+func addUnit(t *testing.T, store ports.Store) (found int64, err error) {
+	err = store.Update(t.Context(), "shop", func(ctx context.Context, load ports.Load) (domain.Change, error) {
+		records, err := load(ctx, domain.Keys{SKUs: []string{"A"}})
+		if len(records.Items) > 0 {
+			found = records.Items[0].OnHand
+		}
+		event := domain.Event{Position: domain.Position{Seq: records.Feed.Last + 1}, Type: domain.StockSet}
+		return domain.Change{Feed: domain.Feed{Last: event.Seq}, Items: []domain.Item{{SKU: "A", OnHand: found + 1}}, Events: []domain.Event{event}}, err
+	})
+	return found, err
+}
+
+func TestACommitThatIsRefusedWritesNothing(t *testing.T) {
+	for name, tc := range map[string]struct {
+		harm, mend []any
+		refused    func(error) bool
+	}{
+		"memory is full": {
+			[]any{"CONFIG", "SET", "maxmemory", "1"}, []any{"CONFIG", "SET", "maxmemory", "0"},
+			func(err error) bool { return errors.Is(err, ports.ErrFull) },
+		},
+		"a key has the wrong type": {
+			[]any{"SET", "orderd:{shop}:events", "x"}, []any{"DEL", "orderd:{shop}:events"},
+			func(err error) bool { return strings.Contains(err.Error(), "something else writes") },
+		},
+	} {
+		t.Run(name, func(t *testing.T) {
+			server := testbed.Redis(t)
+			store := mustOpen(t, redis.Config{URL: server.URL})
+			if _, err := addUnit(t, store); err != nil {
+				t.Fatal(err)
+			}
+			command(t, server, tc.harm...)
+			if found, err := addUnit(t, store); found != 1 || err == nil || !tc.refused(err) || errors.Is(err, ports.ErrUnknownOutcome) {
+				t.Fatalf("found %d, and got %v", found, err)
+			}
+			command(t, server, tc.mend...)
+			command(t, server, "SCRIPT", "FLUSH")
+			if found, err := addUnit(t, store); found != 1 || err != nil {
+				t.Fatalf("afterwards found %d, and got %v", found, err)
+			}
+		})
+	}
+}
+
+func TestWithoutItsReplicasNeitherAWriteNorAReplayIsAcknowledged(t *testing.T) {
+	store := mustOpen(t, redis.Config{URL: testbed.Redis(t).URL, WaitReplicas: 1})
+	if _, err := addUnit(t, store); !errors.Is(err, ports.ErrUnknownOutcome) {
+		t.Errorf("a write got %v", err)
+	}
+	err := store.Update(t.Context(), "shop", func(ctx context.Context, load ports.Load) (domain.Change, error) {
+		_, err := load(ctx, domain.Keys{})
+		return domain.Change{}, err
+	})
+	if err == nil || store.Ping(t.Context()) == nil {
+		t.Errorf("a replay got %v, or Ping passed", err)
+	}
+}
+
+func TestPasswordAndTLS(t *testing.T) {
+	certs, address := testbed.Certs(t), testbed.FreeAddr(t)
+	server := testbed.Redis(t, "--tls-port", address[strings.LastIndex(address, ":")+1:], "--tls-auth-clients", "no",
+		"--tls-cert-file", certs.Cert, "--tls-key-file", certs.Key)
+	command(t, server, "CONFIG", "SET", "requirepass", "hunter2")
+
+	if _, err := addUnit(t, mustOpen(t, redis.Config{URL: "redis://:hunter2@" + address, TLS: &tls.Config{RootCAs: certs.Pool}})); err != nil {
+		t.Fatal(err)
+	}
+	for url, want := range map[string]string{
+		"rediss://:hunter2@" + address:       "certificate",
+		"redis://:hunter22@" + server.Addr:   "WRONGPASS",
+		"redis://:hunter2%zz@" + server.Addr: "malformed",
+	} {
+		if _, err := redis.Open(t.Context(), redis.Config{URL: url}); err == nil || !strings.Contains(err.Error(), want) || strings.Contains(err.Error(), "hunter2") {
+			t.Errorf("%s: got %v, want %q", url, err, want)
+		}
+	}
+}
+
+func TestSettingsThatCanLoseWritesAreWarnedOf(t *testing.T) {
+	defer slog.SetDefault(slog.Default())
+	for want, args := range map[string][]string{
+		"":                 nil,
+		"noeviction":       {"--maxmemory-policy", "volatile-lru"},
+		"set appendonly":   {"--appendonly", "no"},
+		"set appendfsync":  {"--appendfsync", "everysec"},
+		"does not show it": {"--rename-command", "CONFIG", "HIDDEN"},
+	} {
+		var log bytes.Buffer
+		slog.SetDefault(slog.New(slog.NewTextHandler(&log, nil)))
+		mustOpen(t, redis.Config{URL: testbed.Redis(t, args...).URL})
+		if got := log.String(); !strings.Contains(got, want) || (got == "") != (want == "") {
+			t.Errorf("with %v the log has %q, want %q", args, got, want)
+		}
+	}
+}

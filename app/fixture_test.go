@@ -1,0 +1,85 @@
+package app
+
+import (
+	"context"
+	"sync/atomic"
+	"testing"
+	"time"
+
+	"github.com/orderd/orderd/adapters/memory"
+	"github.com/orderd/orderd/domain"
+	"github.com/orderd/orderd/internal/pause"
+	"github.com/orderd/orderd/ports"
+)
+
+const tenant domain.Tenant = "shop"
+
+// A riggedStore is the memory store, which a test can slow, break and count.
+type riggedStore struct {
+	ports.Store
+	commitTime time.Duration
+	skew       time.Duration
+	updates    atomic.Int64
+	down       atomic.Bool
+	panics     atomic.Bool
+}
+
+func (r *riggedStore) Update(ctx context.Context, tenant domain.Tenant, decide ports.Decide) error {
+	r.updates.Add(1)
+	if r.panics.Swap(false) {
+		panic("rigged")
+	}
+	if err := pause.For(ctx, r.commitTime); err != nil {
+		return err
+	}
+	return r.Store.Update(ctx, tenant, decide)
+}
+
+func (r *riggedStore) Load(ctx context.Context, tenant domain.Tenant, keys domain.Keys) (domain.Records, error) {
+	if r.down.Load() {
+		return domain.Records{}, context.DeadlineExceeded
+	}
+	return r.Store.Load(ctx, tenant, keys)
+}
+
+func (r *riggedStore) Now(context.Context) (time.Time, error) { return time.Now().Add(r.skew), nil }
+
+// start returns a service that has plenty of SKU A.
+func start(t testing.TB, store *riggedStore, options Options) *Service {
+	t.Helper()
+	if store.Store == nil {
+		store.Store = memory.New()
+	}
+	s, err := New(t.Context(), store, options)
+	if err != nil {
+		t.Fatal(err)
+	}
+	t.Cleanup(s.Close)
+	if _, err := s.SetStock(t.Context(), tenant, domain.StockRequest{SKU: "A", OnHand: new(int64(domain.MaxUnits))}); err != nil {
+		t.Fatal(err)
+	}
+	store.updates.Store(0)
+	return s
+}
+
+func oneUnit(key string) domain.OrderRequest {
+	return domain.OrderRequest{Key: key, CustomerID: "c", Lines: []domain.Line{{SKU: "A", Quantity: 1}}}
+}
+
+func mustPlace(t testing.TB, s *Service, key string) domain.Result {
+	t.Helper()
+	result, err := s.PlaceOrder(t.Context(), tenant, oneUnit(key))
+	if err != nil {
+		t.Fatal(err)
+	}
+	return result
+}
+
+func reserved(t *testing.T, s *Service) int64 {
+	t.Helper()
+	item, err := s.Item(t.Context(), tenant, "A")
+	if err != nil {
+		t.Fatal(err)
+	}
+	return item.Reserved
+}
