@@ -42,7 +42,8 @@ var (
 
 	MirrorLag         = secondsGauge("orderd.mirror.lag", "Age of the oldest event that the mirror has yet to apply.")
 	MirrorForks       = counter("orderd.mirror.forks", "Times that the store lost events which the mirror had read.")
-	CompensationTasks = must(meter.Int64Gauge("orderd.compensation.tasks", metric.WithDescription("Rows of compensation_task."))) // [status]
+	MirrorForkSpan    = secondsGauge("orderd.mirror.fork.timestamp", "The edges, in Unix time, of the span in which the latest forks may have lost orders.") // [edge]
+	CompensationTasks = must(meter.Int64Gauge("orderd.compensation.tasks", metric.WithDescription("Rows of compensation_task.")))                            // [status]
 )
 
 // Label returns the option that sets one label. Callers on a hot path keep it.

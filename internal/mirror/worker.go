@@ -41,7 +41,7 @@ func (m *Mirror) compensate(ctx context.Context) (more bool, err error) {
 	if more || err != nil {
 		return more, err
 	}
-	return false, m.recordTasks(ctx)
+	return false, errors.Join(m.recordTasks(ctx), m.recordForkSpan(ctx))
 }
 
 func (m *Mirror) due(orm *gorm.DB) *gorm.DB {
