@@ -17,6 +17,9 @@ import (
 	"github.com/orderd/orderd/internal/metrics"
 )
 
+// maxScrapes bounds the work that the page, which needs no key, can be made to do at once.
+const maxScrapes = 8
+
 // StartMetrics turns the instruments on, once for the process, and returns the page that Prometheus reads.
 func StartMetrics() (http.Handler, error) {
 	registry := prometheus.NewRegistry()
@@ -27,9 +30,22 @@ func StartMetrics() (http.Handler, error) {
 	}
 	otel.SetMeterProvider(sdkmetric.NewMeterProvider(sdkmetric.WithReader(exporter), sdkmetric.WithExemplarFilter(exemplar.AlwaysOffFilter)))
 
-	// A counter that first appears at 1 hides that first event from rate and increase.
-	for _, counter := range []metric.Int64Counter{metrics.Replays, metrics.Conflicts} {
-		counter.Add(context.Background(), 0)
+	startAtZero(context.Background())
+	return promhttp.HandlerFor(registry, promhttp.HandlerOpts{MaxRequestsInFlight: maxScrapes}), nil
+}
+
+// startAtZero shows the counters before their first event, which rate and
+// increase would miss in a series that first appears at 1.
+func startAtZero(ctx context.Context) {
+	metrics.QueueDepth.Add(ctx, 0)
+	for _, counter := range []metric.Int64Counter{metrics.Replays, metrics.Conflicts, metrics.MirrorForks} {
+		counter.Add(ctx, 0)
 	}
-	return promhttp.HandlerFor(registry, promhttp.HandlerOpts{}), nil
+	for _, outcome := range []string{"accepted", "replayed", "insufficient_stock", "overloaded", "unavailable"} {
+		metrics.Orders.Add(ctx, 0, metrics.Label("outcome", outcome))
+	}
+	for _, reason := range []string{"conflict", "unknown_outcome"} {
+		metrics.Retries.Add(ctx, 0, metrics.Label("reason", reason))
+	}
+	metrics.RenewalFailures.Add(ctx, 0, metrics.Label("lock", "redlock"))
 }

@@ -9,6 +9,7 @@ import (
 	"strings"
 	"time"
 
+	"github.com/go-logr/logr"
 	"go.opentelemetry.io/otel"
 	"go.opentelemetry.io/otel/attribute"
 	"go.opentelemetry.io/otel/exporters/otlp/otlptrace/otlptracegrpc"
@@ -21,6 +22,7 @@ const flushTimeout = 3 * time.Second
 
 // StartTraces sends spans by OTLP if the standard OTEL_* variables ask for it. The returned function sends what is left.
 func StartTraces(ctx context.Context, version string) (stop func(), err error) {
+	otel.SetLogger(logr.FromSlogHandler(messageOnly{slog.Default().Handler()}))
 	exporter, err := newExporter(ctx)
 	if err != nil || exporter == nil {
 		return func() {}, err
@@ -65,4 +67,15 @@ func newExporter(ctx context.Context) (sdktrace.SpanExporter, error) {
 
 func otlpSetting(name string) string {
 	return cmp.Or(os.Getenv("OTEL_EXPORTER_OTLP_TRACES_"+name), os.Getenv("OTEL_EXPORTER_OTLP_"+name))
+}
+
+// messageOnly logs OpenTelemetry's complaints about its variables without their
+// values, since OTEL_EXPORTER_OTLP_HEADERS usually holds a token.
+type messageOnly struct{ slog.Handler }
+
+func (messageOnly) Enabled(_ context.Context, level slog.Level) bool { return level >= slog.LevelError }
+
+func (messageOnly) Handle(ctx context.Context, record slog.Record) error {
+	slog.WarnContext(ctx, "an OTEL_* variable is malformed, and is ignored", "step", record.Message)
+	return nil
 }
