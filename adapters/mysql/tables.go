@@ -77,6 +77,7 @@ func (t *table[T]) write(b *sqldb.Batch, tenant domain.Tenant, records []T, onDu
 		return
 	}
 	b.Add("INSERT INTO " + t.name + " (tenant, " + t.columns + ") VALUES ")
+	b.Grow(len(records), t.row)
 	row := []any{string(tenant)}
 	sqldb.List(b, records, func(record *T) {
 		row = t.values(row[:1], record)

@@ -4,6 +4,7 @@ import (
 	"context"
 	"database/sql"
 	"errors"
+	"slices"
 	"strings"
 )
 
@@ -19,6 +20,12 @@ type Batch struct {
 func (b *Batch) Add(text string, args ...any) {
 	b.text.WriteString(text)
 	b.args = append(b.args, args...)
+}
+
+// Grow makes room for a number of rows, each of which will be added as the given text.
+func (b *Batch) Grow(rows int, text string) {
+	b.text.Grow(rows * (len(text) + 1))
+	b.args = slices.Grow(b.args, rows*strings.Count(text, "?"))
 }
 
 // End ends a statement that returns no rows.
