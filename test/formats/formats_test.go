@@ -1,4 +1,4 @@
-// Package formats_test pins format 1 of every durable store and of the dump.
+// Package formats_test pins format 1 of every durable store, the mirror and the dump.
 //
 // The files in testdata hold the history of [archivetest.Fill] in each store's
 // raw form. Whatever orderd once wrote, it must go on reading, so a failure here

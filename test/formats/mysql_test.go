@@ -22,7 +22,7 @@ func TestMySQL(t *testing.T) {
 				return mysql.Open(t.Context(), mysql.Config{DSN: dsn, Namespace: tables.namespace})
 			},
 			load:    tables.load,
-			save:    tables.save,
+			save:    func() string { return tables.save(tables.namespace + `\_%`) },
 			advance: func() { tables.load("INSERT INTO {namespace}_migrations (version_id, is_applied) VALUES (1000, 1)") },
 		}
 	})
@@ -52,9 +52,10 @@ func (s sqlTables) load(fixture string) {
 // MariaDB may lack the collation that MySQL names for a table that asked for none.
 var serverCollation = regexp.MustCompile(` COLLATE=utf8mb4_0900_ai_ci`)
 
-func (s sqlTables) save() string {
+// save takes the tables whose names are like the pattern.
+func (s sqlTables) save(pattern string) string {
 	var fixture strings.Builder
-	for _, found := range s.query("SHOW TABLES LIKE '" + s.namespace + `\_%'`) {
+	for _, found := range s.query("SHOW TABLES LIKE '" + pattern + "'") {
 		table := found[0].String
 		fmt.Fprintf(&fixture, "%s;\n", serverCollation.ReplaceAllString(s.query("SHOW CREATE TABLE " + table)[0][1].String, ""))
 		for _, row := range s.query("SELECT * FROM " + table) {
@@ -69,7 +70,7 @@ func (s sqlTables) save() string {
 }
 
 func (s sqlTables) query(query string) (all [][]sql.NullString) {
-	rows, err := s.db.QueryContext(s.t.Context(), query)
+	rows, err := s.db.QueryContext(s.t.Context(), strings.ReplaceAll(query, "{namespace}", s.namespace))
 	must(s.t, err)
 	defer rows.Close()
 	columns, err := rows.Columns()
