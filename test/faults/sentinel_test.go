@@ -1,0 +1,156 @@
+package faults_test
+
+import (
+	"errors"
+	"fmt"
+	"net"
+	"net/http"
+	"slices"
+	"strings"
+	"testing"
+
+	"github.com/orderd/orderd/internal/testbed"
+)
+
+func sentinelFlags(group *testbed.SentinelGroup, more ...string) []string {
+	addrs := group.SentinelAddrs
+	url := fmt.Sprintf("redis://%s/0?master_name=%s&addr=%s", addrs[0], group.MasterName, strings.Join(addrs[1:], "&addr="))
+	return append([]string{"--backend", "redis", "--redis-mode", "sentinel", "--redis-url", url}, more...)
+}
+
+// redisSentinel lets the replica catch up before the master dies, so that every promise must hold.
+func redisSentinel(r *run) []fault {
+	group := testbed.RedisSentinel(r.t)
+	r.storeFlags = sentinelFlags(group)
+	for range instanceCount {
+		r.addInstance(r.storeFlags)
+	}
+	return []fault{
+		{"SCRIPT FLUSH", func(r *run) { r.connect(group.Master()).flushScripts(r) }},
+		{"a Sentinel failover", func(r *run) {
+			master, replica := r.connect(group.Nodes[0]), r.connect(group.Nodes[1])
+			r.must(master.client.Do(r.t.Context(), "CLIENT", "PAUSE", patience.Milliseconds(), "WRITE").Err())
+			r.awaitReplication(master, replica)
+			master.Kill()
+			r.awaitMore(turnedAway, r.instances...)
+			group.Master()
+		}},
+	}
+}
+
+func (w waiter) awaitReplication(master, replica redisNode) {
+	offset := func(n redisNode) (bytes int) {
+		_, err := fmt.Sscan(n.client.InfoMap(w.t.Context(), "replication").Item("Replication", "master_repl_offset"), &bytes)
+		w.must(err)
+		return bytes
+	}
+	written := offset(master)
+	w.await("the replica to catch up", func() error { return atLeast("bytes", offset(replica), written) })
+}
+
+// This is the exception to the promises. Two services share a master whose replica falls behind before it dies.
+func TestAFailoverCanLoseAcknowledgedWrites(t *testing.T) {
+	t.Parallel()
+	w, group := waiter{t}, testbed.RedisSentinel(t)
+	master, replica := w.connect(group.Nodes[0]), w.connect(group.Nodes[1])
+	hasty := openShop(w, sentinelFlags(group, "--namespace", "hasty"))
+	careful := openShop(w, sentinelFlags(group, "--namespace", "careful", "--redis-wait-replicas", "1"))
+	hasty.buy("early")
+	careful.buy("early")
+	w.awaitReplication(master, replica)
+	safeCursor := hasty.endOfFeed()
+
+	w.must(master.client.Do(t.Context(), "ACL", "SETUSER", "default", "-psync", "-sync").Err())
+	w.must(master.client.Do(t.Context(), "CLIENT", "KILL", "TYPE", "replica").Err())
+	hasty.buy("late")
+	lostCursor := hasty.endOfFeed()
+	// The second is a repeat of an order that the master has, and still is not acknowledged.
+	for range 2 {
+		if got := careful.place("late"); got.status != http.StatusServiceUnavailable {
+			t.Fatalf("with no replica to wait for, an order was answered %v", got)
+		}
+	}
+	master.Kill()
+	host, port, err := net.SplitHostPort(group.Master().Addr)
+	w.must(err)
+	testbed.Redis(t, "--replicaof", host, port)
+
+	hasty.expectOrders("early") // The late one was acknowledged, and is gone.
+	careful.expectOrders("early")
+	careful.buy("late")
+	careful.expectOrders("late", "early")
+
+	hasty.expectFeed(lostCursor, http.StatusGone, "cursor_expired")
+	// New events take the numbers of the lost ones, and must not pass for them.
+	hasty.buy("next")
+	hasty.buy("last")
+	hasty.expectFeed(lostCursor, http.StatusGone, "cursor_expired")
+	hasty.expectFeed(safeCursor, http.StatusOK, "next")
+}
+
+// A shop is one orderd with one SKU, whose orders are named by their customers.
+type shop struct {
+	waiter
+	url string
+}
+
+func openShop(w waiter, flags []string) shop {
+	s := shop{w, testbed.Orderd(w.t, flags...).URL}
+	s.await("stock to be set", func() error {
+		got := send(s.t.Context(), s.url, message{path: "/v1/stock/batch", body: object{"items": []object{{"sku": "A", "on_hand": 10}}}})
+		return atLeast("items", strings.Count(string(got.body), `"outcome"`), 1)
+	})
+	return s
+}
+
+func placementBy(customer string) message {
+	return message{path: "/v1/orders", key: customer, body: object{"customer_id": customer, "lines": []line{{"A", 1}}}}
+}
+
+func (s shop) place(customer string) reply { return send(s.t.Context(), s.url, placementBy(customer)) }
+
+// insist sends a message again after each 503, and checks the answer that it gets in the end.
+func (s shop) insist(m message, status int, text string) {
+	s.t.Helper()
+	var got reply
+	s.await("an answer to "+m.path, func() error {
+		if got = send(s.t.Context(), s.url, m); got.status == http.StatusServiceUnavailable {
+			return errors.New(got.String())
+		}
+		return nil
+	})
+	if got.status != status || !strings.Contains(string(got.body), text) {
+		s.t.Fatalf("%s was answered %v, want %d with %q", m.path, got, status, text)
+	}
+}
+
+func (s shop) buy(customer string) {
+	s.t.Helper()
+	s.insist(placementBy(customer), http.StatusCreated, customer)
+}
+
+func (s shop) expectFeed(cursor string, status int, text string) {
+	s.t.Helper()
+	s.insist(message{path: "/v1/events?cursor=" + cursor}, status, text)
+}
+
+func (s shop) expectOrders(newestFirst ...string) {
+	s.t.Helper()
+	var customers []string
+	for _, o := range awaitPage[order](s, "/v1/orders").Items {
+		customers = append(customers, o.CustomerID)
+	}
+	if !slices.Equal(customers, newestFirst) {
+		s.t.Fatalf("the orders are %q, want %q", customers, newestFirst)
+	}
+}
+
+func (s shop) endOfFeed() string { return awaitPage[event](s, "/v1/events").NextCursor }
+
+func awaitPage[T any](s shop, path string) (p page[T]) {
+	s.await("a page of "+path, func() (err error) {
+		p, _, err = readPage[T](s.t.Context(), s.url, path, "")
+		return err
+	})
+	return p
+}
