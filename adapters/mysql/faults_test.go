@@ -18,7 +18,7 @@ import (
 // blockedCommit starts to restock A, and returns once that commit has passed
 // its guard and waits for the item's row, which the rival holds.
 func blockedCommit(ctx context.Context, s *site, store ports.Store) (rival *sql.Tx, decisions *int, result <-chan error) {
-	must(s.t, restock(ctx, store, "A", nil))
+	must(s.t, restock(ctx, store, nil))
 	rival, err := s.db.Begin()
 	must(s.t, err)
 	s.t.Cleanup(func() { _ = rival.Rollback() })
@@ -26,7 +26,7 @@ func blockedCommit(ctx context.Context, s *site, store ports.Store) (rival *sql.
 	must(s.t, err)
 
 	decisions, done := new(0), make(chan error, 1)
-	go func() { done <- restock(ctx, store, "A", func() { *decisions++ }) }()
+	go func() { done <- restock(ctx, store, func() { *decisions++ }) }()
 	s.await("SELECT COUNT(*) FROM information_schema.processlist WHERE info LIKE 'INSERT INTO {}_stock%'", "1")
 	return rival, decisions, done
 }
@@ -82,11 +82,11 @@ func testStalledTurnIsTakenAway(t *testing.T, s *site, _ *testbed.MySQLServer) {
 	ctx, cancel := context.WithTimeout(t.Context(), time.Minute)
 	defer cancel()
 	var waits []time.Duration
-	must(t, restock(ctx, slow, "A", func() {
+	must(t, restock(ctx, slow, func() {
 		// The first run loses a race, so the second takes a turn.
 		if len(waits) < 2 {
 			start := time.Now()
-			must(t, restock(ctx, other, "A", nil))
+			must(t, restock(ctx, other, nil))
 			waits = append(waits, time.Since(start))
 		}
 	}))
@@ -140,10 +140,10 @@ func testReadOnlyServerFailsPing(t *testing.T, s *site, _ *testbed.MySQLServer) 
 
 func testRestartLeavesNoStaleConnection(t *testing.T, s *site, server *testbed.MySQLServer) {
 	store := s.open()
-	must(t, restock(t.Context(), store, "A", nil))
+	must(t, restock(t.Context(), store, nil))
 	server.Kill()
 	server.Restart()
-	must(t, restock(t.Context(), store, "A", nil))
+	must(t, restock(t.Context(), store, nil))
 	must(t, store.Ping(t.Context()))
 	s.await("SELECT on_hand FROM {}_stock", "2")
 }

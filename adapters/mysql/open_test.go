@@ -54,7 +54,7 @@ func testInstancesMigrateAtOnce(t *testing.T, s *site, _ *testbed.MySQLServer) {
 			if err != nil {
 				return err
 			}
-			return errors.Join(restock(t.Context(), store, "A", nil), store.Close())
+			return errors.Join(restock(t.Context(), store, nil), store.Close())
 		})
 	}
 	must(t, instances.Wait())
@@ -136,7 +136,7 @@ func testTLSAndPassword(t *testing.T, s *site, server *testbed.MySQLServer, cert
 	s.exec("GRANT ALL ON orderd.* TO guarded@'127.0.0.1'")
 	trusting, address := &tls.Config{RootCAs: certs.Pool}, "@tcp("+server.Addr+")/orderd"
 	s.DSN, s.TLS = "guarded:"+password+address, trusting
-	must(t, restock(t.Context(), s.open(), "A", nil))
+	must(t, restock(t.Context(), s.open(), nil))
 
 	refused(t, mysql.Config{DSN: s.DSN}, "TLS requirements")
 	refused(t, mysql.Config{DSN: s.DSN, TLS: &tls.Config{}}, "certificate")

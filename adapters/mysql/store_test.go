@@ -76,8 +76,9 @@ func (s *site) await(query, want string) {
 	}
 }
 
-// restock adds one unit to an item. It calls between, if not nil, after each load.
-func restock(ctx context.Context, store ports.Store, sku string, between func()) error {
+// restock adds one unit to item A. It calls between, if not nil, after each load.
+func restock(ctx context.Context, store ports.Store, between func()) error {
+	const sku = "A"
 	return store.Update(ctx, tenant, func(ctx context.Context, load ports.Load) (domain.Change, error) {
 		found, err := load(ctx, domain.Keys{SKUs: []string{sku}})
 		if err != nil {

@@ -20,6 +20,9 @@ const (
 
 // check takes one step of the rolling check, for the tenant whose turn it is.
 func (m *Mirror) check(ctx context.Context) (bool, error) {
+	if !m.prepared.Load() {
+		return false, errUnprepared
+	}
 	marks := m.lastSeen.Load()
 	if marks == nil || len(*marks) == 0 {
 		return false, nil

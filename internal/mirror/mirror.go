@@ -113,6 +113,8 @@ func Open(ctx context.Context, config Config, store ports.Store) (*Mirror, error
 	return m, nil
 }
 
+var errUnprepared = errors.New("the mirror's tables are out of reach")
+
 func (m *Mirror) prepare(ctx context.Context) error {
 	if m.prepared.Load() {
 		return nil
@@ -155,7 +157,7 @@ func keep(ctx context.Context, name string, rest time.Duration, duty func(contex
 // Consumed returns the number of the last event that retention may remove.
 func (m *Mirror) Consumed(ctx context.Context, tenant domain.Tenant) (uint64, error) {
 	if !m.prepared.Load() {
-		return 0, nil
+		return 0, errUnprepared
 	}
 	var mark bookmark
 	if err := m.db.ORM(ctx).Table(m.bookmarks).Where("tenant = ?", tenant).Find(&mark).Error; err != nil || mark.CopyingOrders {

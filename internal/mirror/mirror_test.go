@@ -25,6 +25,7 @@ func TestMirror(t *testing.T) {
 		"FollowsAnOrdersLife":            followsAnOrdersLife,
 		"InstancesApplyEachEventOnce":    instancesApplyEachEventOnce,
 		"CatchesUpAfterAnOutage":         catchesUpAfterAnOutage,
+		"FillsAnEmptyServerAgain":        fillsAnEmptyServerAgain,
 		"RefusesWhatCannotGetBetter":     refusesWhatCannotGetBetter,
 		"RepairsEditedRows":              repairsEditedRows,
 		"LeavesYoungTasksAlone":          leavesYoungTasksAlone,
@@ -60,6 +61,7 @@ func followsAnOrdersLife(s *scene) {
 func instancesApplyEachEventOnce(s *scene) {
 	proxy := s.throughProxy()
 	_, stop := s.start()
+	s.await("SELECT MAX(version_id) FROM {}_migrations", "1")
 	s.exec("CREATE TABLE {}_writes (id VARCHAR(32))")
 	s.exec("CREATE TRIGGER {}_count BEFORE INSERT ON {}_orders FOR EACH ROW INSERT INTO {}_writes VALUES (NEW.id)")
 	s.start()
@@ -93,6 +95,15 @@ func catchesUpAfterAnOutage(s *scene) {
 		s.awaitMetric("orderd.mirror.lag", 0, 0)
 	}
 	s.awaitTasks()
+}
+
+func fillsAnEmptyServerAgain(s *scene) {
+	s.stock("A")
+	s.place("r")
+	s.start()
+	s.awaitMirror()
+	s.exec("DROP TABLE {}_migrations, {}_orders, {}_stock, {}_commits, {}_forks, {}_bookmarks")
+	s.awaitMirror()
 }
 
 func refusesWhatCannotGetBetter(s *scene) {

@@ -134,7 +134,7 @@ func put[R row](s *step, table string, rows []R) (refused []Task, err error) {
 			return nil, err
 		}
 		if len(rows) == 1 {
-			return []Task{rows[0].mismatch(fmt.Sprintf("the table refused the row: %v", err))}, nil
+			return []Task{rows[0].mismatch(fmt.Sprintf("the table refused the row: %q", err))}, nil
 		}
 	}
 	if refused, err = put(s, table, rows[:len(rows)/2]); err != nil {
@@ -160,7 +160,7 @@ func (s *step) replaceStock(rows []stockRow, removed []string) (refused []Task, 
 	for _, sku := range removed {
 		switch err := s.in(s.stock).Where("sku = ?", sku).Delete(&stockRow{}).Error; {
 		case sqldb.IsBadData(err):
-			refused = append(refused, stockRow{SKU: sku}.mismatch(fmt.Sprintf("the table refused to give the row up: %v", err)))
+			refused = append(refused, stockRow{SKU: sku}.mismatch(fmt.Sprintf("the table refused to give the row up: %q", err)))
 		case err != nil:
 			return nil, err
 		}

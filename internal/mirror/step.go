@@ -91,6 +91,7 @@ func (m *Mirror) readBookmarks(ctx context.Context) (map[domain.Tenant]bookmark,
 	defer cancel()
 	var rows []bookmark
 	if err := m.db.ORM(ctx).Table(m.bookmarks).Find(&rows).Error; err != nil {
+		m.prepared.Store(false) // The server that comes back may be a new, empty one.
 		return nil, err
 	}
 	marks := make(map[domain.Tenant]bookmark, len(rows))

@@ -22,7 +22,7 @@ const (
 // compensate works on the tasks that are due. An outage on either side is no task's fault, and costs none a retry.
 func (m *Mirror) compensate(ctx context.Context) (more bool, err error) {
 	if !m.prepared.Load() {
-		return false, nil
+		return false, errUnprepared
 	}
 	listCtx, cancel := context.WithTimeout(ctx, stepTimeout)
 	defer cancel()
