@@ -1,0 +1,46 @@
+package main
+
+import (
+	"fmt"
+	"os"
+	"strings"
+	"testing"
+
+	"github.com/spf13/cobra"
+	"github.com/spf13/pflag"
+
+	"github.com/orderd/orderd/internal/config"
+	"github.com/orderd/orderd/internal/golden"
+)
+
+func TestCommandsAndFlagsArePinned(t *testing.T) {
+	var list strings.Builder
+	var describe func(*cobra.Command)
+	describe = func(cmd *cobra.Command) {
+		fmt.Fprintln(&list, cmd.CommandPath())
+		cmd.LocalFlags().VisitAll(func(f *pflag.Flag) {
+			kind := f.Value.Type()
+			if words := config.Choices(f); words != nil {
+				kind = strings.Join(words, "|")
+			}
+			fmt.Fprintf(&list, "  --%s %s = %q\n", f.Name, kind, f.DefValue)
+		})
+		for _, sub := range cmd.Commands() {
+			describe(sub)
+		}
+	}
+	describe(newRootCommand())
+	golden.Check(t, "testdata/flags.txt", list.String())
+}
+
+func TestEverySettingOfServeIsDocumented(t *testing.T) {
+	manual, err := os.ReadFile("../../docs/settings.md")
+	if err != nil {
+		t.Fatal(err)
+	}
+	newServeCommand().Flags().VisitAll(func(f *pflag.Flag) {
+		if !strings.Contains(string(manual), "`--"+f.Name+"`") {
+			t.Errorf("docs/settings.md lacks --%s", f.Name)
+		}
+	})
+}
