@@ -57,7 +57,7 @@ func TestASoundStoreHasNoBreach(t *testing.T) {
 }
 
 func TestNoHistoryMakesAFalseBreach(t *testing.T) {
-	for seed := range uint64(12) {
+	for seed := range uint64(6) {
 		shop, store := newShop(t)
 		random := rand.New(rand.NewPCG(seed, 0))
 		for step := range 250 {

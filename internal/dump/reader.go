@@ -101,7 +101,7 @@ func (r *Reader) finish(end *trailer) error {
 		return r.damaged(fmt.Errorf("the trailer counts %v, and the dump holds %v", end.Counts, r.grammar.counts))
 	}
 	if end.SHA256 != digest(r.sum.Sum(nil)) {
-		return r.damaged(errors.New("the checksum does not match, so a line before this one was changed"))
+		return r.damaged(errors.New("the checksum does not match, so a line before this one was changed or reformatted"))
 	}
 	more, err := r.advance()
 	if more {
@@ -135,7 +135,7 @@ func (r *Reader) hashLine() {
 
 // damaged cuts the cause short, because a parser's message can quote a whole line.
 func (r *Reader) damaged(cause error) error {
-	return fmt.Errorf("line %d: the dump is damaged: %.400s; use another copy, or dump again", r.number, cause)
+	return fmt.Errorf("line %d: the dump is damaged: %.400s; use another copy, or dump again", r.number, cause.Error())
 }
 
 func cutShort(number int) error {

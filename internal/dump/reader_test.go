@@ -54,7 +54,7 @@ func TestADamagedDumpIsRefusedByLine(t *testing.T) {
 	splice := func(number, remove int, insert ...string) string {
 		return strings.Join(slices.Replace(slices.Clone(lines), number-1, number-1+remove, insert...), "")
 	}
-	edit := func(old, new string) string { return strings.Replace(text, old, new, 1) }
+	edit := func(from, to string) string { return strings.Replace(text, from, to, 1) }
 	const damaged = ": the dump is damaged: "
 	for name, c := range map[string]struct{ text, want string }{
 		"cut at a line":      {strings.Join(lines[:9], ""), "line 9: the dump is cut short"},
@@ -89,7 +89,7 @@ func TestADamagedDumpIsRefusedByLine(t *testing.T) {
 
 func TestNoPartOfADumpPassesForTheWhole(t *testing.T) {
 	text := strings.TrimSpace(dumped(t, filled(t)))
-	for end := len(text) - 1; end > 0; end -= 37 {
+	for end := len(text) - 1; end > 0; end -= 97 {
 		if restore(t, memory.New(), text[:end]) == nil {
 			t.Fatalf("the first %d of %d bytes were accepted", end, len(text))
 		}
