@@ -49,8 +49,8 @@ func TestTheClockAllowsForTheRoundTripAndIgnoresSlowSamples(t *testing.T) {
 			return time.Now().Add(time.Hour), nil
 		}}
 		for range 2 {
-			if err := c.sync(t.Context()); err != nil || c.now().Sub(time.Now()) != time.Hour {
-				t.Fatalf("got %v, and an offset of %v", err, c.now().Sub(time.Now()))
+			if err := c.sync(t.Context()); err != nil || time.Until(c.now()) != time.Hour {
+				t.Fatalf("got %v, and an offset of %v", err, time.Until(c.now()))
 			}
 			back = 3 * time.Second
 		}

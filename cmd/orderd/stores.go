@@ -2,7 +2,6 @@ package main
 
 import (
 	"context"
-	"errors"
 	"io"
 	"log/slog"
 
@@ -12,6 +11,7 @@ import (
 	"github.com/orderd/orderd/adapters/memory"
 	"github.com/orderd/orderd/adapters/mysql"
 	"github.com/orderd/orderd/adapters/redis"
+	"github.com/orderd/orderd/internal/archive"
 	"github.com/orderd/orderd/internal/breaker"
 	"github.com/orderd/orderd/internal/config"
 	"github.com/orderd/orderd/ports"
@@ -22,11 +22,11 @@ const localReceipts = 100_000
 
 // openArchive opens the backend alone, for commands that need no lock and no cache.
 func openArchive(ctx context.Context, c *config.Store) (ports.Archive, func(), error) {
-	archive, err := openBackend(ctx, c)
+	backend, err := openBackend(ctx, c)
 	if err != nil {
 		return nil, nil, err
 	}
-	return archive, closer(archive), nil
+	return backend, closer(backend), nil
 }
 
 func openBackend(ctx context.Context, c *config.Store) (ports.Archive, error) {
@@ -49,14 +49,11 @@ func openBackend(ctx context.Context, c *config.Store) (ports.Archive, error) {
 
 // guardStore returns the store that serves requests. The lock goes outside the
 // breakers, so that reads go on while the lock service is down.
-func guardStore(ctx context.Context, c *config.Store, archive ports.Archive) (ports.Store, func(), error) {
-	switch restoring, err := archive.Restoring(ctx); {
-	case err != nil:
+func guardStore(ctx context.Context, c *config.Store, backend ports.Archive) (ports.Store, func(), error) {
+	if err := archive.CheckWhole(ctx, backend); err != nil {
 		return nil, nil, err
-	case restoring:
-		return nil, nil, errors.New("the store is half restored: run orderd restore on it again")
 	}
-	store := breaker.Store(borrowed{archive})
+	store := breaker.Store(borrowed{backend})
 	l, err := openLock(ctx, c)
 	if err != nil {
 		return nil, nil, err

@@ -55,6 +55,8 @@ func complaint(wrong *json.SemanticError) string {
 	switch {
 	case errors.Is(wrong, json.ErrUnknownName):
 		return "is not a known field: check its spelling, or leave it out"
+	case errors.Is(wrong, errEmpty):
+		return errEmpty.Error()
 	case errors.Is(wrong, errTooLong):
 		return fmt.Sprintf("has too many entries: an order takes %d lines, and a batch %d entries", domain.MaxLines, domain.MaxBatch)
 	case wrong.GoType == nil:
@@ -74,7 +76,21 @@ func complaint(wrong *json.SemanticError) string {
 	}
 }
 
-var errTooLong = errors.New("too many entries")
+var (
+	errEmpty   = errors.New("is empty: give it a value, or leave it out")
+	errTooLong = errors.New("too many entries")
+)
+
+// A nonEmpty is an optional text that must not be sent empty, which the domain would take for left out.
+type nonEmpty string
+
+func (t *nonEmpty) UnmarshalJSONFrom(decoder *jsontext.Decoder) error {
+	isString := decoder.PeekKind() == '"'
+	if err := json.UnmarshalDecode(decoder, (*string)(t)); err != nil || !isString || *t != "" {
+		return err
+	}
+	return &json.SemanticError{JSONPointer: decoder.StackPointer(), Err: errEmpty}
+}
 
 // A list stops decoding past the longest that any request may hold, so that a
 // body of a million tiny entries costs no more than a valid one.

@@ -104,7 +104,8 @@ func (r *route) versioned() bool { return strings.HasPrefix(r.path, "/v1/") }
 func (r *route) parameters() []*huma.Param {
 	var names []string
 	if _, rest, found := strings.Cut(r.path, "{"); found {
-		names = append(names, rest[:strings.Index(rest, "}")])
+		name, _, _ := strings.Cut(rest, "}")
+		names = append(names, name)
 	}
 	if r.key {
 		names = append(names, keyHeader)

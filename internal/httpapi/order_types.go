@@ -16,20 +16,18 @@ type line struct {
 // OrderRequest is the body that places an order. It is exported because huma describes no other embedded struct.
 type OrderRequest struct {
 	CustomerID  string             `json:"customer_id" minLength:"1" maxLength:"128" example:"c1"`
-	ExternalRef *string            `json:"external_ref,omitempty" minLength:"1" maxLength:"128" example:"cart-1001" doc:"Your name for the order. It names one order, under any key."`
+	ExternalRef nonEmpty           `json:"external_ref,omitempty" minLength:"1" maxLength:"128" example:"cart-1001" doc:"Your name for the order. It names one order, under any key."`
 	Lines       list[line]         `json:"lines" minItems:"1" maxItems:"500" nullable:"false" doc:"Lines of one SKU count together."`
-	Currency    *string            `json:"currency,omitempty" pattern:"^[A-Z]{3}$" example:"EUR"`
+	Currency    nonEmpty           `json:"currency,omitempty" pattern:"^[A-Z]{3}$" example:"EUR"`
 	HoldSeconds *int64             `json:"hold_seconds,omitempty" minimum:"1" maximum:"2592000" example:"900" doc:"How long the stock is held unpaid. Left out, it is 900."`
 	RiskLevel   *int64             `json:"risk_level,omitempty" minimum:"1" maximum:"3" doc:"A higher level shortens the time for which keys are remembered."`
 	Metadata    map[string]*string `json:"metadata,omitempty" doc:"Up to 4 KiB of keys and values."`
 }
 
 func (r *OrderRequest) toDomain(key string) (domain.OrderRequest, error) {
-	ref, refErr := optionalText("external_ref", r.ExternalRef)
-	currency, currencyErr := optionalText("currency", r.Currency)
 	request := domain.OrderRequest{
-		Key: key, CustomerID: r.CustomerID, ExternalRef: ref, Lines: make([]domain.Line, len(r.Lines)),
-		Currency: currency, HoldSeconds: r.HoldSeconds, RiskLevel: r.RiskLevel,
+		Key: key, CustomerID: r.CustomerID, ExternalRef: string(r.ExternalRef), Lines: make([]domain.Line, len(r.Lines)),
+		Currency: string(r.Currency), HoldSeconds: r.HoldSeconds, RiskLevel: r.RiskLevel,
 	}
 	for i, l := range r.Lines {
 		request.Lines[i] = domain.Line{SKU: l.SKU, Quantity: l.Quantity, UnitPrice: l.UnitPrice}
@@ -43,7 +41,7 @@ func (r *OrderRequest) toDomain(key string) (domain.OrderRequest, error) {
 		}
 		request.Metadata[name] = *value
 	}
-	return request, cmp.Or(refErr, currencyErr)
+	return request, nil
 }
 
 type order struct {

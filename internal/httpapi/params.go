@@ -80,19 +80,8 @@ func (c *call) page() (app.PageRequest, error) {
 
 // filter refuses an empty value, which a caller's unset variable would send.
 func (c *call) filter(name string) (string, error) {
-	if values := c.query[name]; values != nil {
-		return optionalText(name, &values[0])
+	if c.query.Has(name) && c.query.Get(name) == "" {
+		return "", domain.Invalid("%s %v", name, errEmpty)
 	}
-	return "", nil
-}
-
-// optionalText tells a field that was left out from one that was sent empty, which the domain cannot.
-func optionalText(field string, text *string) (string, error) {
-	switch {
-	case text == nil:
-		return "", nil
-	case *text == "":
-		return "", domain.Invalid("%s is empty: give it a value, or leave it out", field)
-	}
-	return *text, nil
+	return c.query.Get(name), nil
 }

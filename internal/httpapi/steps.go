@@ -8,29 +8,28 @@ import (
 
 // A stepBody is the body of one step's route.
 type stepBody interface {
-	toDomain() (domain.StepRequest, error)
+	toDomain() domain.StepRequest
 }
 
 type emptyRequest struct{}
 
-func (emptyRequest) toDomain() (domain.StepRequest, error) { return domain.StepRequest{}, nil }
+func (emptyRequest) toDomain() domain.StepRequest { return domain.StepRequest{} }
 
 type extendRequest struct {
 	HoldSeconds int64 `json:"hold_seconds" minimum:"1" maximum:"2592000" example:"600" doc:"Hold until at least this long from now."`
 }
 
-func (r extendRequest) toDomain() (domain.StepRequest, error) {
-	return domain.StepRequest{HoldSeconds: r.HoldSeconds}, nil
+func (r extendRequest) toDomain() domain.StepRequest {
+	return domain.StepRequest{HoldSeconds: r.HoldSeconds}
 }
 
 type payRequest struct {
-	PaymentRef *string `json:"payment_ref,omitempty" minLength:"1" maxLength:"128" example:"p1" doc:"A second, different one is order_paid: the customer was charged twice."`
-	Reacquire  bool    `json:"reacquire,omitempty" doc:"If the order has expired, take its stock again, or be refused as a new order would be."`
+	PaymentRef nonEmpty `json:"payment_ref,omitempty" minLength:"1" maxLength:"128" example:"p1" doc:"A second, different one is order_paid: the customer was charged twice."`
+	Reacquire  bool     `json:"reacquire,omitempty" doc:"If the order has expired, take its stock again, or be refused as a new order would be."`
 }
 
-func (r payRequest) toDomain() (domain.StepRequest, error) {
-	ref, err := optionalText("payment_ref", r.PaymentRef)
-	return domain.StepRequest{PaymentRef: ref, Reacquire: r.Reacquire}, err
+func (r payRequest) toDomain() domain.StepRequest {
+	return domain.StepRequest{PaymentRef: string(r.PaymentRef), Reacquire: r.Reacquire}
 }
 
 type cancelRequest struct {
@@ -38,8 +37,8 @@ type cancelRequest struct {
 	AllowPaid bool   `json:"allow_paid,omitempty" doc:"Cancel the order even if it is paid."`
 }
 
-func (r cancelRequest) toDomain() (domain.StepRequest, error) {
-	return domain.StepRequest{Reason: r.Reason, AllowPaid: r.AllowPaid}, nil
+func (r cancelRequest) toDomain() domain.StepRequest {
+	return domain.StepRequest{Reason: r.Reason, AllowPaid: r.AllowPaid}
 }
 
 func stepRoutes() []*route {
@@ -66,10 +65,7 @@ func stepRoute[B stepBody](step domain.Step, summary string, codes ...domain.Cod
 			if err != nil {
 				return reply{}, err
 			}
-			request, err := body.toDomain()
-			if err != nil {
-				return reply{}, err
-			}
+			request := body.toDomain()
 			if request.OrderID, err = domain.ParseOrderID(c.request.PathValue("id")); err != nil {
 				return reply{}, err
 			}
