@@ -18,8 +18,8 @@ import (
 	"github.com/orderd/orderd/internal/testbed"
 )
 
-// runsAtOnce does not follow the number of cores, because a run mostly waits.
-const runsAtOnce = 4
+// runsAtOnce suits two cores: a run takes about half of one, and mostly waits.
+const runsAtOnce = 3
 
 func TestHistories(t *testing.T) {
 	t.Parallel()

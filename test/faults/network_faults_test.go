@@ -53,7 +53,7 @@ func loseReply(r *run) {
 	r.untilResent(func(victim *instance, commit *caughtCommit) {
 		victim.proxy.DropReplies()
 		commit.deliver()
-		time.Sleep(r.requestTimeout / 5)
+		time.Sleep(linger)
 		victim.proxy.Heal()
 	})
 }

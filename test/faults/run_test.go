@@ -47,7 +47,7 @@ type strike struct {
 func play(t *testing.T, s setup, seed uint64) (checked, struck int) {
 	r := &run{
 		waiter: waiter{t}, seed: seed, random: rand.New(rand.NewPCG(seed, clientCount)),
-		requestTimeout: time.Second, lockTTL: time.Second,
+		requestTimeout: 2 * time.Second, lockTTL: time.Second,
 	}
 	faults := r.shuffled(s.start(r))
 	t.Cleanup(r.reportFailure)

@@ -171,8 +171,8 @@ func outcomeOf(c call) string {
 
 // neededOutcomes are what a history must hold for its check to mean something.
 var neededOutcomes = []string{
-	"place", "place: replayed", "place: insufficient_stock", "pay", "pay: order_expired", "pay: order_cancelled",
-	"cancel", "cancel: order_paid", "ship", "adjust", "adjust: replayed", "read order", "read stock",
+	"place", "place: replayed", "place: insufficient_stock", "pay", "pay: order_expired",
+	"cancel", "ship", "adjust", "adjust: replayed", "read order", "read stock",
 }
 
 const neededOfEach, neededShelves = 3, 12

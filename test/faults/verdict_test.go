@@ -52,6 +52,9 @@ func (r *run) closeBooks() (b books) {
 		b.Orders, errs[0] = readAll[order](ctx, url, "/v1/orders")
 		b.Items, errs[1] = readAll[item](ctx, url, "/v1/stock")
 		b.Events, errs[2] = readAll[event](ctx, url, "/v1/events")
+		if r.t.Failed() { // The follower may have stopped, and the histories are still worth judging.
+			return errors.Join(errs[:]...)
+		}
 		return errors.Join(errors.Join(errs[:]...), atLeast("events followed", followed, len(b.Events)), b.holdsAreReleased())
 	})
 	return b
