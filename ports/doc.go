@@ -1,9 +1,11 @@
 // Package ports declares what orderd needs from a store. The doc comments are
 // the contract, and package test/contract checks it.
 //
-// An adapter loads, guards and stores; it never decides. For every method:
+// An adapter implements [Store], whose example is a whole one. It loads, guards
+// and stores; it never decides. For every method:
 //
 //   - It is safe for concurrent use, also through several handles on one store.
+//   - It does not wait for a running [Decide], unless it writes to the same tenant.
 //   - It returns soon after its context ends.
 //   - It sees every commit that was acknowledged before the call, through any
 //     handle, and none that could still be lost.

@@ -7,9 +7,9 @@ import (
 	"github.com/orderd/orderd/domain"
 )
 
-// A Reader answers queries without taking a lock. A list holds limit entries
-// (at least 1, at most about 1,000) unless it has reached its end, and costs
-// what it returns, not what is stored.
+// A Reader answers queries. A list holds limit entries unless it has reached its
+// end, and costs what it returns, not what is stored. Callers keep limit between
+// 1 and about 1,000.
 type Reader interface {
 	// Load is [Load] outside a commit. What it returns is of one version of the tenant.
 	Load(ctx context.Context, tenant domain.Tenant, keys domain.Keys) (domain.Records, error)

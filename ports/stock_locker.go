@@ -10,8 +10,8 @@ import (
 type StockLocker interface {
 	// Update runs decide and commits the change that it returns: all of it or
 	// none, durably, and only if no other commit to the tenant has come between
-	// decide's first load and this one. A lock may make that likely, but only a
-	// guard inside the commit makes it so. After a lost race decide runs again,
+	// decide's first load and this commit. A [Lock] may make that likely, but only
+	// a guard inside the commit makes it so. After a lost race decide runs again,
 	// for as long as ctx allows, and only its last run counts.
 	//
 	// An empty change writes nothing, and stands only if all of that run's loads
@@ -33,5 +33,7 @@ type StockLocker interface {
 type Decide func(ctx context.Context, load Load) (domain.Change, error)
 
 // Load returns the tenant's feed and those of the named records that exist. It
-// may include receipts that have lapsed. The caller may keep what it gets.
+// may include receipts that have lapsed. A tenant without commits has the zero
+// feed. The caller may keep what it gets, but leaves the lists and maps inside a
+// record unmodified.
 type Load func(ctx context.Context, keys domain.Keys) (domain.Records, error)

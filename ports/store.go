@@ -7,7 +7,7 @@ import (
 	"github.com/orderd/orderd/domain"
 )
 
-// A Store is one handle on a backend: both ports, and the reads beside them.
+// A Store is one handle on a backend: all that the service needs of an adapter.
 type Store interface {
 	StockLocker
 	IdempotencyStore
