@@ -9,25 +9,24 @@ import (
 	"errors"
 
 	"github.com/orderd/orderd/domain"
-	"github.com/orderd/orderd/internal/turn"
+	"github.com/orderd/orderd/internal/guard"
 	"github.com/orderd/orderd/ports"
 )
 
 // Wrap returns a store that holds l around every Update, and owns both store
 // and l. Reads never touch the lock, so they go on while its service is down.
-func Wrap(store ports.Store, l ports.Lock) ports.Store { return &locked{Store: store, lock: l} }
+func Wrap(store ports.Store, l ports.Lock) ports.Store {
+	return &locked{Store: store, lock: l, writer: guard.Locked(store, l)}
+}
 
 type locked struct {
 	ports.Store
-	lock  ports.Lock
-	local turn.Turns
+	lock   ports.Lock
+	writer ports.StockLocker
 }
 
-// Update queues this process's writers first, because a [ports.Lock] takes one request for a tenant at a time.
 func (s *locked) Update(ctx context.Context, tenant domain.Tenant, decide ports.Decide) error {
-	return s.local.Hold(ctx, tenant, func(ctx context.Context) error {
-		return s.lock.Hold(ctx, tenant, func(ctx context.Context) error { return s.Store.Update(ctx, tenant, decide) })
-	})
+	return s.writer.Update(ctx, tenant, decide)
 }
 
 func (s *locked) Ping(ctx context.Context) error {

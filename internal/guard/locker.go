@@ -43,9 +43,6 @@ type Locker struct {
 	// back with a bigger, slower batch, and could otherwise lose for ever.
 	Begin func(ctx context.Context, tenant domain.Tenant, takeTurn bool) (Attempt, error)
 
-	// Lock, if not nil, is held around every update.
-	Lock ports.Lock
-
 	local    turn.Turns
 	lastLoss sync.Map // domain.Tenant to time.Time
 }
@@ -64,11 +61,7 @@ var (
 
 // Update implements [ports.StockLocker].
 func (l *Locker) Update(ctx context.Context, tenant domain.Tenant, decide ports.Decide) error {
-	race := func(ctx context.Context) error { return l.race(ctx, tenant, decide) }
-	if l.Lock == nil {
-		return l.local.Hold(ctx, tenant, race)
-	}
-	return l.local.Hold(ctx, tenant, func(ctx context.Context) error { return l.Lock.Hold(ctx, tenant, race) })
+	return l.local.Hold(ctx, tenant, func(ctx context.Context) error { return l.race(ctx, tenant, decide) })
 }
 
 func (l *Locker) race(ctx context.Context, tenant domain.Tenant, decide ports.Decide) error {

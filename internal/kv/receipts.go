@@ -33,7 +33,7 @@ func (s *store) Save(ctx context.Context, tenant domain.Tenant, receipts ...doma
 	return len(free), nil
 }
 
-// Sweep reads all receipts in order. They are short-lived, so that costs less than an index of their expiries would.
+// Sweep reads all receipts in order. Those of orders are short-lived, so that costs less than an index of their expiries would.
 func (s *store) Sweep(ctx context.Context, tenant domain.Tenant) error {
 	return s.engine.Walk(ctx, tenant, Receipts, func(page []Entry) error {
 		receipts, err := appendDecoded(nil, DecodeReceipt, page...)

@@ -20,19 +20,20 @@ const (
 
 type store struct {
 	reader
-	*guard.Locker
+	ports.StockLocker
 	engine Engine
+	lock   ports.Lock
 }
 
 // New returns a store that owns the engine. If lock is not nil, the store owns it too, and holds it around every commit.
 func New(engine Engine, lock ports.Lock) ports.Archive {
-	return &store{
-		reader: reader{engine},
-		engine: engine,
-		Locker: &guard.Locker{Lock: lock, Begin: func(_ context.Context, tenant domain.Tenant, takeTurn bool) (guard.Attempt, error) {
-			return attempt{engine.Begin(tenant, takeTurn)}, nil
-		}},
+	var writer ports.StockLocker = &guard.Locker{Begin: func(_ context.Context, tenant domain.Tenant, takeTurn bool) (guard.Attempt, error) {
+		return attempt{engine.Begin(tenant, takeTurn)}, nil
+	}}
+	if lock != nil {
+		writer = guard.Locked(writer, lock)
 	}
+	return &store{reader: reader{engine}, StockLocker: writer, engine: engine, lock: lock}
 }
 
 // Open is [New] for an engine that outlives the process: it records the format
@@ -76,9 +77,9 @@ func (s *store) Now(ctx context.Context) (time.Time, error) { return s.engine.No
 func (s *store) Ping(ctx context.Context) error             { return s.engine.Ping(ctx) }
 
 func (s *store) Close() error {
-	if s.Lock != nil {
+	if s.lock != nil {
 		// The lock may share the engine's connection, so it goes first. It lapses even if this fails.
-		_ = s.Lock.Close()
+		_ = s.lock.Close()
 	}
 	return s.engine.Close()
 }
