@@ -32,7 +32,7 @@ func newAuditCommand() *cobra.Command {
 MySQL and etcd are read as a snapshot while orders go on. Redis must be quiet, and an embedded store must be stopped.
 
 Exit status: 0 no breach; 1 a breach; 2 the store could not be read; 3 it changed while it was being read.`,
-		Args: cobra.NoArgs,
+		Args: noArgs,
 		RunE: func(cmd *cobra.Command, _ []string) error {
 			options.Progress = cmd.ErrOrStderr()
 			report, err := auditStore(cmd.Context(), &store, options)

@@ -14,7 +14,7 @@ import (
 )
 
 func newCompensationCommand() *cobra.Command {
-	group := &cobra.Command{Use: "compensation", Short: "Look after the tasks that the MySQL mirror opens", Args: cobra.NoArgs, RunE: showHelp}
+	group := &cobra.Command{Use: "compensation", Short: "Look after the tasks that the MySQL mirror opens", Args: noArgs, RunE: showHelp}
 	group.AddCommand(
 		newTaskListCommand(),
 		newTaskChangeCommand("retry", "Hand FAILED tasks back to the worker", "handed back to the worker", (*mirror.Desk).Retry),
@@ -25,7 +25,7 @@ func newCompensationCommand() *cobra.Command {
 
 func newTaskListCommand() *cobra.Command {
 	var statuses []string
-	cmd := &cobra.Command{Use: "list", Short: "List tasks, oldest first", Args: cobra.NoArgs}
+	cmd := &cobra.Command{Use: "list", Short: "List tasks, oldest first", Args: noArgs}
 	cmd.Flags().StringSliceVar(&statuses, "status", []string{string(mirror.Pending), string(mirror.Failed)}, "the statuses to list: PENDING, FAILED, SUCCESS")
 	return atDesk(cmd, func(desk *mirror.Desk, _ []string) error {
 		return desk.Print(cmd.Context(), cmd.OutOrStdout(), statuses)

@@ -29,7 +29,7 @@ func newDumpCommand() *cobra.Command {
 MySQL and etcd are read as a snapshot while orders go on. Redis must be quiet.
 An embedded store must be stopped, or else be dumped by its service through --admin-url.`,
 		Example: "  orderd dump --admin-url http://127.0.0.1:8081 > backup.jsonl",
-		Args:    cobra.NoArgs,
+		Args:    noArgs,
 		RunE: func(cmd *cobra.Command, _ []string) error {
 			counts, err := writeDump(cmd, &store, adminURL)
 			if err != nil {

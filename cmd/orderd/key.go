@@ -18,7 +18,7 @@ func newKeyCommand() *cobra.Command {
 		Use:   "new",
 		Short: "Print a new API key, and add its hash to the keys file",
 		Long:  "Print a new API key, and add its hash to the keys file. The key is not stored, and cannot be shown again.\nA running orderd reads the file again on SIGHUP.",
-		Args:  cobra.NoArgs,
+		Args:  noArgs,
 		RunE: func(cmd *cobra.Command, _ []string) error {
 			if grant.Tenant == "" || file == "" {
 				return errors.New("name the key's tenant with --tenant, and the file with --keys-file")
@@ -34,10 +34,7 @@ func newKeyCommand() *cobra.Command {
 	create.Flags().BoolVar(&grant.ReadOnly, "read-only", false, "let the key read and not write")
 	create.Flags().StringVar(&file, "keys-file", "", "the file of API keys; made if it is missing")
 
-	key := &cobra.Command{Use: "key", Short: "Manage API keys", Args: cobra.NoArgs, RunE: showHelp}
+	key := &cobra.Command{Use: "key", Short: "Manage API keys", Args: noArgs, RunE: showHelp}
 	key.AddCommand(create)
 	return key
 }
-
-// showHelp makes a group of commands runnable, without which cobra answers a mistyped subcommand with status 0.
-func showHelp(cmd *cobra.Command, _ []string) error { return cmd.Help() }

@@ -34,9 +34,7 @@ in that order of precedence: --redis-url, ORDERD_REDIS_URL, redis_url.`,
 	}
 	root.PersistentFlags().String(config.FileFlag, "", "a YAML file of settings")
 	log.AddFlags(root.PersistentFlags())
-	root.SetFlagErrorFunc(func(cmd *cobra.Command, err error) error {
-		return fmt.Errorf("%w; see %s --help", err, cmd.CommandPath())
-	})
+	root.SetFlagErrorFunc(explainFlagError)
 	root.AddCommand(
 		newServeCommand(),
 		newStockCommand(),

@@ -13,7 +13,7 @@ func newStockCommand() *cobra.Command {
 	cmd := &cobra.Command{
 		Use:   "stock",
 		Short: "Import and export stock as CSV, through a running service",
-		Args:  cobra.NoArgs,
+		Args:  noArgs,
 		RunE:  showHelp,
 	}
 	cmd.AddCommand(newStockImportCommand(), newStockExportCommand())
@@ -39,7 +39,7 @@ func newStockExportCommand() *cobra.Command {
 Edit the on_hand column and import the file again. Keep exported_on_hand as it
 is: with it, the import does not undo what was shipped in between.`,
 		Example: "  orderd stock export > stock.csv",
-		Args:    cobra.NoArgs,
+		Args:    noArgs,
 		RunE: func(cmd *cobra.Command, _ []string) error {
 			service, err := client.New(target.url, target.apiKey)
 			if err != nil {

@@ -61,6 +61,8 @@ func (s *Serve) Check() error {
 		return errors.New("--stale-reads, --receipt-floor and --retain must not be negative; 0 turns each off")
 	case s.CompensationDelay <= 0:
 		return errors.New("--compensation-delay must be more than 0, such as 30s")
+	case s.Retain > 0 && s.Retain < s.ReceiptFloor:
+		return errors.New("--retain is shorter than --receipt-floor, and a retry is recognised only while its order is kept: raise --retain")
 	}
 	return s.Store.Check()
 }

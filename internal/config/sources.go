@@ -99,14 +99,18 @@ var typeHints = map[string]string{
 	"stringSlice": "a list with commas between its entries",
 }
 
-// set never quotes the value, which may hold a password.
 func set(f *pflag.Flag, source, value string) error {
 	if err := f.Value.Set(value); err != nil {
-		if hint, ok := typeHints[f.Value.Type()]; ok {
-			return fmt.Errorf("%s must be %s", source, hint)
-		}
-		return fmt.Errorf("%s: %w", source, err)
+		return BadValue(f, source, err)
 	}
 	f.Changed = true
 	return nil
+}
+
+// BadValue says what a flag takes. It never quotes the value, which may hold a password.
+func BadValue(f *pflag.Flag, source string, cause error) error {
+	if hint, ok := typeHints[f.Value.Type()]; ok {
+		return fmt.Errorf("%s must be %s", source, hint)
+	}
+	return fmt.Errorf("%s: %w", source, cause)
 }

@@ -61,6 +61,7 @@ func TestWrongSettingsAreNamedWithoutTheirSecrets(t *testing.T) {
 		"mysql_dsn:root:hunter2@/db":             "key: value",
 		"retain: 1h\nretain: 2h":                 "already set on line 1",
 		"retain: 30":                             "retain must be a duration with a unit",
+		"retain: 1h\nreceipt_floor: 2h":          "raise --retain",
 		"max_batch: 0":                           "--max-batch must be at least 1",
 		"backend: postgres":                      "choose one of embedded, memory",
 		"listen: [a, hunter2]":                   "listen takes one plain value",

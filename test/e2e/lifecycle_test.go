@@ -20,15 +20,19 @@ func TestStartUpEndsWithOneLineThatNamesTheCause(t *testing.T) {
 	t.Cleanup(func() { _ = silent.Close() })
 
 	cases := map[string]string{
-		"--listen " + running.Addr:                   "already in use",
-		"--listen 8080":                              "write a host and a port",
-		"--data-dir " + running.Dir + "/orderd-data": "locked by a running orderd",
-		"--backend postgres":                         "choose one of",
-		"--redis-uri redis://:hunter2@" + nobody:     "unknown flag",
-		"--config missing.yaml":                      "cannot read the config file",
-		"--mysql-dsn root:hunter2@/orderd":           "nothing uses it",
-		"--backend mysql --mysql-dsn root:hunter2":   "DSN",
-		"--backend redis --redis-url :hunter2@host":  "URL is malformed",
+		"--listen " + running.Addr:                      "already in use",
+		"--listen 8080":                                 "write a host and a port",
+		"--data-dir " + running.Dir + "/orderd-data":    "locked by a running orderd",
+		"--backend postgres":                            "choose one of",
+		"--redis-uri redis://:hunter2@" + nobody:        "unknown flag",
+		"-redis-url=redis://:hunter2@a":                 "two dashes",
+		"---redis-url=redis://:hunter2@a":               "two dashes",
+		"--redlock-nodes redis://a, redis://:hunter2@b": "takes only flags",
+		`--redlock-nodes redis://:hunter2"@a`:           "a list with commas",
+		"--config missing.yaml":                         "cannot read the config file",
+		"--mysql-dsn root:hunter2@/orderd":              "nothing uses it",
+		"--backend mysql --mysql-dsn root:hunter2":      "DSN",
+		"--backend redis --redis-url :hunter2@host":     "URL is malformed",
 	}
 	for _, address := range []string{nobody, silent.Addr().String()} {
 		cases["--backend redis --redis-url redis://:hunter2@"+address] = address
