@@ -1,6 +1,7 @@
 package app
 
 import (
+	"cmp"
 	"context"
 	"fmt"
 	"log/slog"
@@ -66,12 +67,7 @@ type step func(context.Context) (more bool, err error)
 // eachTenant runs every tenant's steps until it has no more, or the pass has had
 // its time. Tenants queue for each step, so all of them move on together.
 func (s *Service) eachTenant(ctx context.Context, begin func(domain.Tenant) step) error {
-	listCtx, cancel := context.WithTimeout(ctx, s.options.Timeout)
-	tenants, err := s.store.Tenants(listCtx)
-	cancel()
-	if err != nil {
-		return unavailable(err)
-	}
+	tenants, listErr := s.listTenants(ctx)
 	var group errgroup.Group
 	seats, start := semaphore.NewWeighted(tenantsAtOnce), time.Now()
 	for _, tenant := range tenants {
@@ -91,5 +87,21 @@ func (s *Service) eachTenant(ctx context.Context, begin func(domain.Tenant) step
 			}
 		})
 	}
-	return group.Wait()
+	return cmp.Or(group.Wait(), listErr)
+}
+
+// listTenants returns the previous list with its error. On a cluster the list
+// lives on one shard, and the tenants of the others need their chores done still.
+func (s *Service) listTenants(ctx context.Context) ([]domain.Tenant, error) {
+	ctx, cancel := context.WithTimeout(ctx, s.options.Timeout)
+	defer cancel()
+	tenants, err := s.store.Tenants(ctx)
+	if err == nil {
+		s.knownTenants.Store(&tenants)
+		return tenants, nil
+	}
+	if known := s.knownTenants.Load(); known != nil {
+		return *known, unavailable(err)
+	}
+	return nil, unavailable(err)
 }

@@ -56,3 +56,28 @@ func TestTheClockAllowsForTheRoundTripAndIgnoresSlowSamples(t *testing.T) {
 		}
 	})
 }
+
+func TestAWaitForTheStoreDoesNotShortenAHold(t *testing.T) {
+	synctest.Test(t, func(t *testing.T) {
+		s := start(t, &riggedStore{loadTime: time.Second}, Options{})
+		if left := time.Until(mustPlace(t, s, "k").Order.ExpiresAt); left != 900*time.Second {
+			t.Errorf("%v of the hold are left", left)
+		}
+	})
+}
+
+func TestHoldsAreReleasedWhileTheListOfTenantsIsOutOfReach(t *testing.T) {
+	synctest.Test(t, func(t *testing.T) {
+		store := new(riggedStore)
+		s := start(t, store, Options{})
+		mustPlace(t, s, "k")
+		if err := s.ReleaseHolds(t.Context()); err != nil {
+			t.Fatal(err)
+		}
+		store.unlisted.Store(true)
+		time.Sleep(time.Hour)
+		if err := s.ReleaseHolds(t.Context()); err == nil || reserved(t, s) != 0 {
+			t.Errorf("got %v, and %d reserved", err, reserved(t, s))
+		}
+	})
+}

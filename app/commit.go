@@ -7,6 +7,7 @@ import (
 	"log/slog"
 	"math/rand/v2"
 	"runtime/debug"
+	"slices"
 	"time"
 
 	"go.opentelemetry.io/otel"
@@ -60,6 +61,10 @@ func (s *Service) commit(tenant domain.Tenant, batch []*job) (deferred []*job) {
 	observeCommit(ctx, start, decided, err)
 	if err != nil {
 		span.SetStatus(codes.Error, "the commit failed")
+		if half := decided / 2; half > 0 && errors.Is(err, ports.ErrDamaged) && !errors.Is(err, ports.ErrUnknownOutcome) {
+			// Halving finds the command that needs the damaged record, and lets its neighbours through.
+			return slices.Concat(s.commit(tenant, batch[:half]), batch[half:])
+		}
 		for _, j := range batch[:decided] {
 			j.commit = span.SpanContext()
 			j.fail(err)
@@ -116,7 +121,7 @@ func (s *Service) update(ctx context.Context, tenant domain.Tenant, decide ports
 // loadLedger loads what the commands need, and returns how many of them fit in
 // one commit. That can fall with each round: a cancel is as big as its order.
 func (s *Service) loadLedger(ctx context.Context, load ports.Load, commands []domain.Command) (*domain.Ledger, int, error) {
-	ledger := domain.NewLedger(s.now(), rand.Uint64(), s.options.Policy, len(commands))
+	ledger := domain.NewLedger(rand.Uint64(), s.options.Policy, len(commands))
 	for round := 0; ; round++ {
 		commands = commands[:fitting(ledger, commands)]
 		missing := ledger.Missing(commands...)
@@ -127,7 +132,7 @@ func (s *Service) loadLedger(ctx context.Context, load ports.Load, commands []do
 		if err != nil {
 			return nil, 0, err
 		}
-		ledger.Fill(found)
+		ledger.Fill(found, s.now())
 	}
 }
 

@@ -5,19 +5,13 @@ import (
 	"time"
 
 	"github.com/orderd/orderd/domain"
-	"github.com/orderd/orderd/internal/pause"
 )
 
 // MaxWait is the longest that [Service.Events] waits for an event.
 const MaxWait = 30 * time.Second
 
-const (
-	// pollInterval is how often a waiting reader asks the store, which is the only place where all instances' commits show.
-	pollInterval = 100 * time.Millisecond
-
-	// maxStarts bounds how often a reader with no cursor starts again because retention moved the start.
-	maxStarts = 5
-)
+// maxStarts bounds how often a reader with no cursor starts again because retention moved the start.
+const maxStarts = 5
 
 // Events lists the tenant's changes in commit order, from the cursor or else
 // from the oldest event kept. If there are none it waits for one, until wait has
@@ -57,7 +51,7 @@ func (s *Service) Events(ctx context.Context, tenant domain.Tenant, page PageReq
 			place, starts = oldest, starts+1
 		case len(events) > 0:
 			return Page[domain.Event]{Items: events, NextCursor: eventCursors.seal(tenant, events[len(events)-1].Position)}, nil
-		case pause.For(waiting, pollInterval) != nil:
+		case !s.awaitEvent(waiting, tenant, place.Seq):
 			return Page[domain.Event]{NextCursor: eventCursors.seal(tenant, place)}, nil
 		}
 	}

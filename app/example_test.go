@@ -5,6 +5,7 @@ import (
 	"errors"
 	"fmt"
 	"log"
+	"sync"
 
 	"github.com/orderd/orderd/adapters/memory"
 	"github.com/orderd/orderd/app"
@@ -18,8 +19,10 @@ func Example() {
 	if err != nil {
 		log.Fatal(err)
 	}
-	go service.Run(ctx) // Releases holds as they lapse.
+	var chores sync.WaitGroup
+	chores.Go(func() { service.Run(ctx) }) // Releases holds as they lapse.
 	defer service.Close()
+	defer chores.Wait()
 	defer stop()
 
 	if _, err := service.SetStock(ctx, "shop", domain.StockRequest{SKU: "MUG-01", OnHand: new(int64(3))}); err != nil {
@@ -31,9 +34,11 @@ func Example() {
 		})
 		if refusal, ok := errors.AsType[*domain.Refusal](err); ok {
 			fmt.Printf("%s: %s %+v\n", key, refusal.Code, refusal.Shortages)
-			continue
+		} else if err != nil {
+			fmt.Printf("%s: worth sending again: %v\n", key, err)
+		} else {
+			fmt.Printf("%s: %s, replayed: %t\n", key, result.Order.Status, result.Replayed)
 		}
-		fmt.Printf("%s: %s, replayed: %t\n", key, result.Order.Status, result.Replayed)
 	}
 	// Output:
 	// checkout-1: created, replayed: false

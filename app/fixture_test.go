@@ -2,6 +2,7 @@ package app
 
 import (
 	"context"
+	"slices"
 	"sync/atomic"
 	"testing"
 	"time"
@@ -12,14 +13,20 @@ import (
 	"github.com/orderd/orderd/ports"
 )
 
-const tenant domain.Tenant = "shop"
+const (
+	tenant     domain.Tenant = "shop"
+	damagedSKU               = "damaged"
+)
 
 // A riggedStore is the memory store, which a test can slow, break and count.
 type riggedStore struct {
 	ports.Store
 	commitTime time.Duration
+	loadTime   time.Duration
 	skew       time.Duration
 	updates    atomic.Int64
+	reads      atomic.Int64
+	unlisted   atomic.Bool
 	down       atomic.Bool
 	panics     atomic.Bool
 }
@@ -32,14 +39,35 @@ func (r *riggedStore) Update(ctx context.Context, tenant domain.Tenant, decide p
 	if err := pause.For(ctx, r.commitTime); err != nil {
 		return err
 	}
-	return r.Store.Update(ctx, tenant, decide)
+	return r.Store.Update(ctx, tenant, func(ctx context.Context, load ports.Load) (domain.Change, error) {
+		return decide(ctx, func(ctx context.Context, keys domain.Keys) (domain.Records, error) {
+			if slices.Contains(keys.SKUs, damagedSKU) {
+				return domain.Records{}, ports.ErrDamaged
+			}
+			time.Sleep(r.loadTime)
+			return load(ctx, keys)
+		})
+	})
 }
 
 func (r *riggedStore) Load(ctx context.Context, tenant domain.Tenant, keys domain.Keys) (domain.Records, error) {
+	r.reads.Add(1)
 	if r.down.Load() {
 		return domain.Records{}, context.DeadlineExceeded
 	}
 	return r.Store.Load(ctx, tenant, keys)
+}
+
+func (r *riggedStore) Tenants(ctx context.Context) ([]domain.Tenant, error) {
+	if r.unlisted.Load() {
+		return nil, context.DeadlineExceeded
+	}
+	return r.Store.Tenants(ctx)
+}
+
+func (r *riggedStore) Events(ctx context.Context, tenant domain.Tenant, after uint64, limit int) ([]domain.Event, error) {
+	r.reads.Add(1)
+	return r.Store.Events(ctx, tenant, after, limit)
 }
 
 func (r *riggedStore) Now(context.Context) (time.Time, error) { return time.Now().Add(r.skew), nil }

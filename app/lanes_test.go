@@ -74,6 +74,26 @@ func TestAPanicCostsOneBatchAndNotTheLane(t *testing.T) {
 	}
 }
 
+func TestADamagedRecordFailsOnlyTheCommandsThatNeedIt(t *testing.T) {
+	s := start(t, new(riggedStore), Options{})
+	requests := make([]domain.OrderRequest, 20)
+	for i := range requests {
+		requests[i] = oneUnit(fmt.Sprint(i))
+		if i%7 == 3 {
+			requests[i].Lines[0].SKU = damagedSKU
+		}
+	}
+	answers, err := s.PlaceOrders(t.Context(), tenant, requests)
+	if err != nil || reserved(t, s) != 17 {
+		t.Fatalf("got %v, and %d reserved", err, reserved(t, s))
+	}
+	for i, answer := range answers {
+		if errors.Is(answer.Err, ports.ErrDamaged) != (i%7 == 3) {
+			t.Errorf("entry %d got %v", i, answer.Err)
+		}
+	}
+}
+
 func TestUnderTenfoldLoadOrdersAreRefusedAtOnceAndPaymentsGoThrough(t *testing.T) {
 	synctest.Test(t, func(t *testing.T) {
 		// The store takes 200 commands a second, and 2,000 arrive.

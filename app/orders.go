@@ -11,7 +11,8 @@ import (
 	"github.com/orderd/orderd/internal/metrics"
 )
 
-// PlaceOrder creates an order and holds its stock, or replays the order that the same request made before.
+// PlaceOrder creates an order and holds its stock, or replays the order
+// that the same request made before. If that one has expired or been cancelled, it refuses.
 func (s *Service) PlaceOrder(ctx context.Context, tenant domain.Tenant, request domain.OrderRequest) (result domain.Result, err error) {
 	defer func() { countOrder(ctx, result.Replayed, err) }()
 	placement, err := request.Command(tenant)
@@ -82,6 +83,8 @@ func outcomeOf(replayed bool, err error) string {
 	switch {
 	case errors.Is(err, ErrOverloaded):
 		return "overloaded"
+	case errors.Is(err, context.Canceled):
+		return "abandoned"
 	case err != nil:
 		return "unavailable"
 	case replayed:

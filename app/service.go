@@ -12,6 +12,7 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"sync"
 	"sync/atomic"
 	"time"
 
@@ -71,7 +72,9 @@ type Service struct {
 	lastSeen *lastSeen
 
 	// oldestHold is a time before which no unreleased hold lapsed.
-	oldestHold atomic.Pointer[time.Time]
+	oldestHold   atomic.Pointer[time.Time]
+	knownTenants atomic.Pointer[[]domain.Tenant]
+	feedPolls    sync.Map // domain.Tenant to *feedPoll
 }
 
 // New returns a service on the store, which stays the caller's to close. Call

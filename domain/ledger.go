@@ -40,10 +40,10 @@ type Ledger struct {
 }
 
 // NewLedger returns an empty ledger with room for the given number of commands.
-// Its events bear the time now and the given random stamp.
-func NewLedger(now time.Time, stamp uint64, policy Policy, commands int) *Ledger {
+// Its events bear the given random stamp.
+func NewLedger(stamp uint64, policy Policy, commands int) *Ledger {
 	return &Ledger{
-		now: now.UTC().Truncate(time.Millisecond), stamp: stamp, policy: policy,
+		stamp: stamp, policy: policy,
 		orders:   newTable[OrderID, Order](commands),
 		items:    newTable[string, Item](0),
 		tallies:  newTable[TallyKey, Tally](0),
@@ -62,9 +62,10 @@ func (l *Ledger) Missing(commands ...Command) Keys {
 	return missing
 }
 
-// Fill takes the records that a store found under the missing keys.
-func (l *Ledger) Fill(found Records) {
-	l.feed = found.Feed
+// Fill takes the records that a store found under the missing keys. Commands
+// are decided at the time of the last Fill, so no wait for the store shortens a hold.
+func (l *Ledger) Fill(found Records, now time.Time) {
+	l.feed, l.now = found.Feed, now.UTC().Truncate(time.Millisecond)
 	for i := range found.Orders {
 		l.orders.fill(found.Orders[i].ID, &found.Orders[i])
 	}

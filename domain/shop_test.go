@@ -15,7 +15,8 @@ type shop struct {
 }
 
 func newShop(t *testing.T, onHand int64) *shop {
-	s := &shop{NewLedger(epoch, 1, Policy{}, 0), t}
+	s := &shop{NewLedger(1, Policy{}, 0), t}
+	s.Fill(Records{}, epoch)
 	s.must(StockRequest{SKU: "A", OnHand: &onHand}.Command())
 	return s
 }

@@ -96,13 +96,13 @@ func restock(ctx context.Context, store ports.Store, between func()) error {
 // apply commits the commands as one change.
 func apply(ctx context.Context, store ports.Store, commands ...domain.Command) error {
 	return store.Update(ctx, tenant, func(ctx context.Context, load ports.Load) (domain.Change, error) {
-		ledger := domain.NewLedger(time.Now(), 1, domain.Policy{}, len(commands))
+		ledger := domain.NewLedger(1, domain.Policy{}, len(commands))
 		for missing := ledger.Missing(commands...); missing.Len() > 0; missing = ledger.Missing(commands...) {
 			found, err := load(ctx, missing)
 			if err != nil {
 				return domain.Change{}, err
 			}
-			ledger.Fill(found)
+			ledger.Fill(found, time.Now())
 		}
 		for _, c := range commands {
 			if _, err := ledger.Apply(c); err != nil {

@@ -66,7 +66,7 @@ func (s script) observe(ctx context.Context, start time.Time, err error) {
 // markFull adds [ports.ErrFull] to a server's refusal for lack of memory.
 func markFull(err error) error {
 	if goredis.HasErrorPrefix(err, "OOM") {
-		return fmt.Errorf("%w: raise Redis's maxmemory, or set a retention: %w", ports.ErrFull, err)
+		return fmt.Errorf("%w: raise Redis's maxmemory, and then set a retention: %w", ports.ErrFull, err)
 	}
 	return err
 }

@@ -51,14 +51,14 @@ func New(node string, probe func(context.Context) error) *Breaker {
 }
 
 // Do makes the call unless the breaker is open. Any error counts as a failure
-// of the node, except a caller hanging up and a store that says it is full.
+// of the node, except a caller hanging up and an answer that the store is full or a record damaged.
 func (b *Breaker) Do(call func() error) error {
 	if b.open.Load() {
 		return ErrOpen
 	}
 	err := call()
 	switch {
-	case err == nil || errors.Is(err, ports.ErrFull):
+	case err == nil || errors.Is(err, ports.ErrFull) || errors.Is(err, ports.ErrDamaged):
 		b.failures.Store(0)
 	case errors.Is(err, context.Canceled):
 	case b.failures.Add(1) >= failuresToOpen && b.open.CompareAndSwap(false, true):

@@ -23,6 +23,7 @@ func TestWhatOpensABreaker(t *testing.T) {
 		"three in a row":         {[]error{errDown, context.DeadlineExceeded, errDown}, true},
 		"three, but not in line": {[]error{errDown, errDown, nil, errDown}, false},
 		"callers hanging up":     {[]error{context.Canceled, context.Canceled, context.Canceled}, false},
+		"a damaged record":       {[]error{ports.ErrDamaged, ports.ErrDamaged, ports.ErrDamaged}, false},
 		"a full store":           {[]error{ports.ErrFull, ports.ErrFull, ports.ErrFull}, false},
 	} {
 		b := breaker.New("test", func(context.Context) error { return errDown })

@@ -1,25 +1,53 @@
 package httpapi
 
 import (
+	"reflect"
+
+	"github.com/danielgtaylor/huma/v2"
+	"github.com/go-json-experiment/json"
+	"github.com/go-json-experiment/json/jsontext"
+
 	"github.com/orderd/orderd/app"
 	"github.com/orderd/orderd/domain"
 )
 
+// A stream is an array whose elements are made as they are written. A thousand
+// refusals that each carry the same large order then cost the memory of one.
+type stream[T any] struct {
+	length  int
+	element func(i int) T // called once for each, in order
+}
+
+func (s stream[T]) MarshalJSONTo(encoder *jsontext.Encoder) error {
+	err := encoder.WriteToken(jsontext.BeginArray)
+	var element T
+	for i := 0; i < s.length && err == nil; i++ {
+		element = s.element(i)
+		err = json.MarshalEncode(encoder, &element)
+	}
+	if err != nil {
+		return err
+	}
+	return encoder.WriteToken(jsontext.EndArray)
+}
+
+// Schema implements [huma.SchemaProvider].
+func (stream[T]) Schema(registry huma.Registry) *huma.Schema {
+	return &huma.Schema{Type: huma.TypeArray, Items: registry.Schema(reflect.TypeFor[T](), true, "")}
+}
+
 type page[T any] struct {
-	Items      []T    `json:"items" nullable:"false"`
-	NextCursor string `json:"next_cursor,omitzero" doc:"Opaque. Send it as cursor for the next page."`
+	Items      stream[T] `json:"items" nullable:"false"`
+	NextCursor string    `json:"next_cursor,omitzero" doc:"Opaque. Send it as cursor for the next page."`
 }
 
 func newPage[D, T any](p app.Page[D], convert func(*D) T) reply {
-	items := make([]T, len(p.Items))
-	for i := range p.Items {
-		items[i] = convert(&p.Items[i])
-	}
+	items := stream[T]{len(p.Items), func(i int) T { return convert(&p.Items[i]) }}
 	return reply{body: page[T]{Items: items, NextCursor: p.NextCursor}}
 }
 
 type results[T any] struct {
-	Results []T `json:"results" nullable:"false" doc:"One for each entry, in the same order."`
+	Results stream[T] `json:"results" nullable:"false" doc:"One for each entry, in the same order."`
 }
 
 // runBatch hands the entries that are well formed to submit, and returns an answer for every entry, in order.
@@ -43,13 +71,12 @@ func runBatch[E, R, T any](
 	if err != nil {
 		return reply{}, err
 	}
-	reports := make([]T, len(entries))
-	for i := range entries {
+	return reply{body: results[T]{stream[T]{len(entries), func(i int) T {
 		if entries[i].err != nil {
-			reports[i] = report(&app.Answer{Err: entries[i].err})
-		} else {
-			reports[i], answers = report(&answers[0]), answers[1:]
+			return report(&app.Answer{Err: entries[i].err})
 		}
-	}
-	return reply{body: results[T]{Results: reports}}, nil
+		answer := &answers[0]
+		answers = answers[1:]
+		return report(answer)
+	}}}}, nil
 }

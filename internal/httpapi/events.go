@@ -48,7 +48,7 @@ func eventRoutes() []*route {
 		method: http.MethodGet, path: "/v1/events", id: "list-events", tag: "Events",
 		summary:     "Follow every change, in commit order",
 		description: "Always returns a next_cursor to resume from. With no cursor it starts at the oldest event kept.",
-		query:       []string{"cursor", "limit", "wait"}, response: page[event]{}, codes: []domain.Code{domain.CursorExpired}, handle: listEvents,
+		query:       []string{"cursor", "limit", "wait"}, response: page[event]{}, codes: []domain.Code{domain.CursorExpired, overloaded}, handle: listEvents,
 	}}
 }
 
@@ -57,6 +57,12 @@ func listEvents(c *call) (reply, error) {
 	wait, waitErr := c.number("wait", 0, int(app.MaxWait.Seconds()))
 	if err := cmp.Or(pageErr, waitErr); err != nil {
 		return reply{}, err
+	}
+	// A reader that may wait takes no room, or a few idle ones would shut out every list.
+	if wait == 0 {
+		if err := c.makeRoom(request.Limit); err != nil {
+			return reply{}, err
+		}
 	}
 	ctx, stopWaiting := context.WithCancel(c.ctx)
 	defer stopWaiting()

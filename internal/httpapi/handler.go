@@ -31,7 +31,7 @@ type api struct {
 	service *app.Service
 	Options
 	mux     *http.ServeMux
-	budgets sync.Map // domain.Tenant to *semaphore.Weighted; see readBody
+	budgets sync.Map // domain.Tenant to *budget
 }
 
 // New returns the handler of every route.

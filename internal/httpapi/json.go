@@ -14,18 +14,23 @@ import (
 	"github.com/orderd/orderd/domain"
 )
 
-// The library already refuses invalid UTF-8, repeated names and names in the wrong case.
-var strict = json.RejectUnknownMembers(true)
+var (
+	// The library already refuses invalid UTF-8, repeated names and names in the wrong case.
+	strict = json.RejectUnknownMembers(true)
+
+	// Each entry of a batch is decoded again, strictly, so that its faults stay its own.
+	leftToEntries = json.JoinOptions(strict, jsontext.AllowInvalidUTF8(true), jsontext.AllowDuplicateNames(true))
+)
 
 // unmarshal turns the library's errors into refusals that name the field.
-func unmarshal[T any](data []byte, into *T) error {
-	err := json.Unmarshal(data, into, strict)
+func unmarshal[T any](data []byte, into *T, options json.Options) error {
+	err := json.Unmarshal(data, into, options)
 	if err == nil {
 		return nil
 	}
 	// The decoder stops at the first fault, and what is not JSON at all matters more than a wrong field before it.
 	if wrong, ok := errors.AsType[*json.SemanticError](err); ok {
-		if err = json.Unmarshal(data, new(jsontext.Value)); err == nil {
+		if err = json.Unmarshal(data, new(jsontext.Value), options); err == nil {
 			return domain.Invalid("%s %s", fieldName(wrong.JSONPointer), complaint(wrong))
 		}
 	}
@@ -55,8 +60,8 @@ func complaint(wrong *json.SemanticError) string {
 	switch {
 	case errors.Is(wrong, json.ErrUnknownName):
 		return "is not a known field: check its spelling, or leave it out"
-	case errors.Is(wrong, errEmpty):
-		return errEmpty.Error()
+	case errors.Is(wrong, errEmpty), errors.Is(wrong, errRepeated):
+		return wrong.Err.Error()
 	case errors.Is(wrong, errTooLong):
 		return fmt.Sprintf("has too many entries: an order takes %d lines, and a batch %d entries", domain.MaxLines, domain.MaxBatch)
 	case wrong.GoType == nil:
@@ -77,8 +82,9 @@ func complaint(wrong *json.SemanticError) string {
 }
 
 var (
-	errEmpty   = errors.New("is empty: give it a value, or leave it out")
-	errTooLong = errors.New("too many entries")
+	errEmpty    = errors.New("is empty: give it a value, or leave it out")
+	errRepeated = errors.New("appears twice: send it once")
+	errTooLong  = errors.New("too many entries")
 )
 
 // A nonEmpty is an optional text that must not be sent empty, which the domain would take for left out.
@@ -97,6 +103,9 @@ func (t *nonEmpty) UnmarshalJSONFrom(decoder *jsontext.Decoder) error {
 type list[T any] []T
 
 func (l *list[T]) UnmarshalJSONFrom(decoder *jsontext.Decoder) error {
+	if *l != nil {
+		return &json.SemanticError{JSONPointer: decoder.StackPointer(), Err: errRepeated}
+	}
 	if decoder.PeekKind() != '[' {
 		return json.UnmarshalDecode(decoder, (*[]T)(l))
 	}
@@ -125,7 +134,7 @@ type entry[T any] struct {
 func (e *entry[T]) UnmarshalJSONFrom(decoder *jsontext.Decoder) error {
 	raw, err := decoder.ReadValue()
 	if err == nil {
-		e.err = unmarshal(raw, &e.value)
+		e.err = unmarshal(raw, &e.value, strict)
 	}
 	return err
 }

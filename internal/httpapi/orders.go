@@ -31,7 +31,7 @@ func orderRoutes() []*route {
 		method: http.MethodGet, path: "/v1/orders", id: "list-orders", tag: "Orders",
 		summary:     "List orders, newest first",
 		description: "A page that is filtered by status may be short, or empty. The list ends where there is no next_cursor.",
-		query:       []string{"customer_id", "external_ref", "status", "cursor", "limit"}, response: page[order]{}, handle: listOrders,
+		query:       []string{"customer_id", "external_ref", "status", "cursor", "limit"}, response: page[order]{}, codes: []domain.Code{overloaded}, handle: listOrders,
 	}}
 }
 
@@ -86,6 +86,13 @@ func listOrders(c *call) (reply, error) {
 	ref, refErr := c.filter("external_ref")
 	status, statusErr := c.filter("status")
 	if err := cmp.Or(pageErr, customerErr, refErr, statusErr); err != nil {
+		return reply{}, err
+	}
+	records := request.Limit
+	if status != "" {
+		records = app.MaxPageSize // So many are read, however few are returned.
+	}
+	if err := c.makeRoom(records); err != nil {
 		return reply{}, err
 	}
 	found, err := c.service.Orders(c.ctx, c.tenant, app.OrderFilter{CustomerID: customerID, ExternalRef: ref, Status: domain.Status(status)}, request)

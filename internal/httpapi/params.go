@@ -1,6 +1,7 @@
 package httpapi
 
 import (
+	"cmp"
 	"net/url"
 	"slices"
 	"strconv"
@@ -75,7 +76,7 @@ func (c *call) number(name string, least, most int) (int, error) {
 
 func (c *call) page() (app.PageRequest, error) {
 	limit, err := c.number("limit", 1, app.MaxPageSize)
-	return app.PageRequest{Cursor: c.query.Get("cursor"), Limit: limit}, err
+	return app.PageRequest{Cursor: c.query.Get("cursor"), Limit: cmp.Or(limit, app.DefaultPageSize)}, err
 }
 
 // filter refuses an empty value, which a caller's unset variable would send.

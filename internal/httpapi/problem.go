@@ -54,7 +54,7 @@ var meanings = map[domain.Code]struct {
 	domain.IdempotencyKeyReused:   {http.StatusUnprocessableEntity, "The key was used for a different request."},
 	domain.ExternalRefReused:      {http.StatusUnprocessableEntity, "The reference names an order with other contents."},
 	domain.UnknownSKU:             {http.StatusUnprocessableEntity, "Some SKUs are not stocked."},
-	internal:                      {http.StatusInternalServerError, "orderd met a bug."},
+	internal:                      {http.StatusInternalServerError, "orderd met a bug or a damaged record."},
 	unavailable:                   {http.StatusServiceUnavailable, "The store failed or took too long. A write may have been applied: send the same request again."},
 	overloaded:                    {http.StatusServiceUnavailable, "Too many requests are waiting. Nothing was changed."},
 }
@@ -127,6 +127,8 @@ func explain(ctx context.Context, err error) *domain.Refusal {
 	switch {
 	case errors.Is(err, ports.ErrFull):
 		return refuse(unavailable, "the store is full: its operator must make room, and then the same request can be sent again")
+	case errors.Is(err, ports.ErrDamaged):
+		return refuse(internal, "a stored record that this request needs is damaged: orderd's operator must run orderd audit")
 	case errors.Is(err, ports.ErrUnknownOutcome):
 		return refuse(unavailable, "the store did not answer in time, and the request may have been applied: send it again, with the same key")
 	}

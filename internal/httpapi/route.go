@@ -40,10 +40,10 @@ type call struct {
 	request *http.Request
 	header  http.Header // of the response
 
-	tenant  domain.Tenant
-	key     string
-	query   url.Values
-	charged int64 // bytes of the tenant's budget for large bodies
+	tenant domain.Tenant
+	key    string
+	query  url.Values
+	tab    tab
 }
 
 // A reply is a route's answer, unless it refuses.

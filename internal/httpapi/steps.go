@@ -57,7 +57,7 @@ func stepRoutes() []*route {
 func stepRoute[B stepBody](step domain.Step, summary string, codes ...domain.Code) *route {
 	return &route{
 		method: http.MethodPost, path: "/v1/orders/{id}/" + string(step), id: string(step) + "-order", tag: "Orders",
-		summary: summary, description: "An order that is already at or past this step is returned unchanged.",
+		summary: summary, description: "Taking a step again changes nothing.",
 		key: true, request: *new(B), optional: step != domain.Extend, response: order{}, codes: append(codes, domain.NotFound),
 		handle: func(c *call) (reply, error) {
 			// An extend without a body is refused for its missing field, by name.

@@ -124,9 +124,9 @@ func batches(api caller) {
 			Replayed bool
 		}
 	}
-	entries := []string{entry("b1"), `{"lines": 7}`, entry("b1"), orderBody("c4", "b", 1, ""), entry("b2"), entry("b3")}
+	entries := []string{entry("b1"), `{"lines": 7}`, entry("b1"), orderBody("c4", "b", 1, ""), entry("b2"), entry("b3"), entry(`\ud83d`)}
 	api.post("/v1/orders/batch", `{"orders": [`+strings.Join(entries, ",")+`]}`).want(200).into(&answer)
-	if got, want := fmt.Sprint(answer.Results), "[{201 false} {422 false} {201 true} {400 false} {201 false} {409 false}]"; got != want {
+	if got, want := fmt.Sprint(answer.Results), "[{201 false} {422 false} {201 true} {400 false} {201 false} {409 false} {400 false}]"; got != want {
 		api.t.Fatalf("got %s, want %s", got, want)
 	}
 	wantReplay(api.keyed("b2").post("/v1/orders", orderBody("c4", "b", 1, "")).want(201), true)

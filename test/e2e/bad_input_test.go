@@ -67,6 +67,7 @@ func TestBadInputIsRefusedByNameAndChangesNothing(t *testing.T) {
 		{place, quantity("1e999999999"), 422, invalid, "lines[0].quantity"},
 		{place, `{"lines": [` + strings.Repeat("{},", 300_000) + `{}]}`, 422, invalid, "lines has too many"},
 		{place + "/batch", `{"orders": [` + strings.Repeat("{},", 1000) + `{}]}`, 422, invalid, "orders has too many"},
+		{place + "/batch", `{"orders": [], "orders": []}`, 422, invalid, "orders appears twice"},
 		{place + "/batch", `{}`, 422, invalid, "orders is missing"},
 		{"POST " + order + "/extend", "", 422, invalid, "hold_seconds"},
 		{"POST " + order + "/ship", `{"reacquire": true}`, 422, invalid, "reacquire"},
@@ -148,4 +149,33 @@ func TestStalledAndOversizedRequestsEndUnderAMemoryCap(t *testing.T) {
 		t.Fatalf("the server did not work through the flood: %s", seen)
 	}
 	api.send(http.MethodPut, "/v1/stock/A", `{"on_hand": 1}`).want(200)
+}
+
+func TestLargeAnswersAndChunkedBodiesStayUnderAMemoryCap(t *testing.T) {
+	t.Parallel()
+	_, api := startCapped(t, "--backend", "memory")
+	sku := strings.Repeat("x", 128)
+	api.put("/v1/stock/"+sku, `{"on_hand": 500}`).want(200)
+	lines := strings.Repeat(`,{"sku": "`+sku+`", "quantity": 1}`, 500)[1:]
+	api.post("/v1/orders", `{"customer_id": "c", "external_ref": "r", "lines": [`+lines+`]}`).want(201)
+
+	// Each entry is refused with the large order, so that an answer is over 70 MB.
+	batch := `{"orders": [` + strings.Repeat(","+orderBody("c", "A", 1, `, "external_ref": "r"`), 1000)[1:] + `]}`
+	var clients sync.WaitGroup
+	for range 6 {
+		clients.Go(func() {
+			// Go sends a reader of unknown length in chunks.
+			answer, err := usualClient.Post(api.url+"/v1/orders/batch", "application/json", io.MultiReader(strings.NewReader(batch)))
+			if err != nil {
+				t.Error(err)
+				return
+			}
+			defer answer.Body.Close()
+			if size, err := io.CopyN(io.Discard, answer.Body, 10<<20); answer.StatusCode != 200 || err != nil {
+				t.Errorf("got status %d, %d bytes and %v", answer.StatusCode, size, err)
+			}
+		})
+	}
+	clients.Wait()
+	api.get("/healthz").want(200)
 }

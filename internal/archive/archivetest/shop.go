@@ -40,13 +40,13 @@ func (s *Shop) commit(policy domain.Policy, commands []domain.Command) (result d
 	// The multiplier spreads stamps over all 64 bits.
 	stamp := uint64(s.Age) * 0x9e3779b97f4a7c15
 	s.must(s.Store.Update(s.T.Context(), s.Tenant, func(ctx context.Context, load ports.Load) (domain.Change, error) {
-		ledger := domain.NewLedger(Epoch.Add(s.Age), stamp, policy, len(commands))
+		ledger := domain.NewLedger(stamp, policy, len(commands))
 		for keys := ledger.Missing(commands...); keys.Len() > 0; keys = ledger.Missing(commands...) {
 			found, err := load(ctx, keys)
 			if err != nil {
 				return domain.Change{}, err
 			}
-			ledger.Fill(found)
+			ledger.Fill(found, Epoch.Add(s.Age))
 		}
 		for _, c := range commands {
 			result, refusal = ledger.Apply(c)

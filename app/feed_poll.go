@@ -1,0 +1,46 @@
+package app
+
+import (
+	"context"
+	"sync/atomic"
+	"time"
+
+	"github.com/orderd/orderd/domain"
+	"github.com/orderd/orderd/internal/pause"
+)
+
+// pollInterval is how often waiting readers ask the store, which is the only place where all instances' commits show.
+const pollInterval = 100 * time.Millisecond
+
+// A feedPoll lets all of a tenant's waiting readers share one question to the store.
+type feedPoll struct {
+	asking atomic.Bool
+	latest atomic.Pointer[feedAnswer]
+}
+
+type feedAnswer struct {
+	asked  time.Time
+	last   uint64
+	failed bool
+}
+
+// awaitEvent returns true once the feed is worth reading again, because it no
+// longer ends at seen or cannot be read. It returns false when ctx ends.
+func (s *Service) awaitEvent(ctx context.Context, tenant domain.Tenant, seen uint64) bool {
+	found, _ := s.feedPolls.LoadOrStore(tenant, new(feedPoll))
+	poll, since := found.(*feedPoll), time.Now()
+	for pause.For(ctx, pollInterval) == nil {
+		if a := poll.latest.Load(); (a == nil || time.Since(a.asked) >= pollInterval) && poll.asking.CompareAndSwap(false, true) {
+			asked := time.Now()
+			records, err := s.load(ctx, tenant, domain.Keys{})
+			if ctx.Err() == nil {
+				poll.latest.Store(&feedAnswer{asked: asked, last: records.Feed.Last, failed: err != nil})
+			}
+			poll.asking.Store(false)
+		}
+		if a := poll.latest.Load(); a != nil && a.asked.After(since) && (a.failed || a.last != seen) {
+			return true
+		}
+	}
+	return false
+}

@@ -1,0 +1,62 @@
+package httpapi
+
+import (
+	"context"
+	"time"
+
+	"golang.org/x/sync/semaphore"
+
+	"github.com/orderd/orderd/app"
+)
+
+const (
+	bodyBudget = 24 << 20
+
+	// A record can take 100 KiB, so a tenant's lists hold only so many at once. Others wait a while for room.
+	recordBudget = 2 * app.MaxPageSize
+	recordWait   = 3 * time.Second
+)
+
+// A budget bounds the memory that one tenant's large requests and long lists hold, however many arrive at once.
+type budget struct {
+	bodyBytes, records *semaphore.Weighted
+}
+
+// A tab is what one call has taken from its tenant's budget.
+type tab struct{ bodyBytes, records int64 }
+
+func (c *call) budget() *budget {
+	found, ok := c.budgets.Load(c.tenant)
+	if !ok {
+		found, _ = c.budgets.LoadOrStore(c.tenant, &budget{semaphore.NewWeighted(bodyBudget), semaphore.NewWeighted(recordBudget)})
+	}
+	return found.(*budget)
+}
+
+// charge raises the call's share to the given total.
+func (c *call) charge(bodyBytes int64) error {
+	if more := bodyBytes - c.tab.bodyBytes; more > 0 {
+		if !c.budget().bodyBytes.TryAcquire(more) {
+			return app.ErrOverloaded
+		}
+		c.tab.bodyBytes = bodyBytes
+	}
+	return nil
+}
+
+func (c *call) makeRoom(records int) error {
+	ctx, cancel := context.WithTimeout(c.ctx, recordWait)
+	defer cancel()
+	if c.budget().records.Acquire(ctx, int64(records)) != nil {
+		return app.ErrOverloaded
+	}
+	c.tab.records = int64(records)
+	return nil
+}
+
+func (c *call) refund() {
+	if c.tab != (tab{}) {
+		c.budget().bodyBytes.Release(c.tab.bodyBytes)
+		c.budget().records.Release(c.tab.records)
+	}
+}

@@ -1,0 +1,55 @@
+package httpapi
+
+import (
+	"bytes"
+	"net/http"
+	"time"
+
+	"github.com/go-json-experiment/json"
+)
+
+const (
+	// spillSize is how much of a response is gathered before it is sent on.
+	spillSize = 64 << 10
+
+	// writeTimeout is how long a client may take to read a response that is larger than that.
+	writeTimeout = 10 * time.Second
+)
+
+// sorted keeps a replay's metadata in the order of the first answer's.
+var sorted = json.Deterministic(true)
+
+// A spiller sends a response in pieces, so that a large one is never in memory whole.
+type spiller struct {
+	w       http.ResponseWriter
+	buffer  *bytes.Buffer
+	spilled bool
+}
+
+func (s *spiller) Write(p []byte) (int, error) {
+	if s.buffer.Write(p); s.buffer.Len() < spillSize {
+		return len(p), nil
+	}
+	if !s.spilled {
+		s.spilled = true
+		_ = http.NewResponseController(s.w).SetWriteDeadline(time.Now().Add(writeTimeout)) // Only a test's recorder cannot.
+	}
+	_, err := s.buffer.WriteTo(s.w)
+	return len(p), err
+}
+
+func writeJSON(w http.ResponseWriter, status int, contentType string, body any) {
+	if body == nil {
+		w.WriteHeader(status)
+		return
+	}
+	w.Header()["Content-Type"] = []string{contentType}
+	w.WriteHeader(status)
+	out := &spiller{w: w, buffer: buffers.Get().(*bytes.Buffer)}
+	defer recycle(out.buffer)
+	if err := json.MarshalWrite(out, body, sorted); err != nil {
+		panic(http.ErrAbortHandler) // The client has gone, or must not take half an answer for a whole one.
+	}
+	out.buffer.WriteByte('\n')
+	_, _ = out.buffer.WriteTo(w) // A client that has gone needs no answer.
+}
