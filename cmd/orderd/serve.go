@@ -2,6 +2,7 @@ package main
 
 import (
 	"context"
+	"runtime"
 
 	"github.com/spf13/cobra"
 
@@ -29,6 +30,7 @@ func serve(ctx context.Context, settings *config.Serve) error {
 	if err := settings.Check(); err != nil {
 		return err
 	}
+	defer runtime.KeepAlive(raiseHeapFloor())
 	metricsPage, err := telemetry.StartMetrics()
 	if err != nil {
 		return err
