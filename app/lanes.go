@@ -3,6 +3,7 @@ package app
 import (
 	"context"
 	"errors"
+	"runtime"
 	"slices"
 	"sync"
 	"time"
@@ -89,6 +90,8 @@ func (ls *lanes) run(tenant domain.Tenant, l *lane) {
 		start := time.Now()
 		deferred = ls.commit(tenant, batch)
 		took = time.Since(start)
+		// Requests that are being read right now get to join the next batch. With none, this returns at once.
+		runtime.Gosched()
 	}
 }
 
