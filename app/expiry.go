@@ -10,8 +10,9 @@ import (
 	"github.com/orderd/orderd/ports"
 )
 
-// holdsPerStep is half of a default commit, so that orders go on while a backlog of holds is released.
-const holdsPerStep = DefaultMaxBatch / 2
+// holdsPerStep fills a commit or two. Orders go on meanwhile, because a batch
+// enters its lane one commit's worth at a time.
+const holdsPerStep = domain.MaxBatch
 
 // ReleaseHolds expires the orders of all tenants whose holds have lapsed. It
 // reads only the holds that are due. Every instance may do this at once: the
