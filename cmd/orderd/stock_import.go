@@ -70,7 +70,7 @@ func addSheetFlags(flags *pflag.FlagSet, o *stockfile.Options) {
 	flags.BoolVar(&o.NoHeader, "no-header", false, "the first row is data: SKU, then count, unless the column flags give numbers")
 	flags.BoolVar(&o.RaggedRows, "ragged-rows", false, "accept rows with more or fewer cells than the header")
 	flags.BoolVar(&o.LiteralQuotes, "literal-quotes", false, "end each row with its line, and take quotes that do not pair up as text")
-	flags.BoolVar(&o.LiteralSKUs, "literal-skus", false, "take SKUs as they stand, even 1.23E+11, Total or '00731")
+	flags.BoolVar(&o.LiteralSKUs, "literal-skus", false, "take SKUs as they stand, even 1.23E+11, Total or, except in an export, '00731")
 }
 
 func readSheet(cmd *cobra.Command, path string, options stockfile.Options) (*stockfile.Sheet, error) {

@@ -95,14 +95,17 @@ func (h header) repeatedBy(cells []string) bool {
 type layout struct {
 	header
 	sku, quantity, recount, exported, location column
+
+	// isExport is whether orderd wrote the file. It holds even if --overwrite ignores the column that shows it.
+	isExport bool
 }
 
 func (h header) layout(o Options) (layout, error) {
-	l := layout{header: h}
 	quantity, recount := h.counts(o.QuantityColumn)
-	var exported []column
-	if !o.Overwrite {
-		exported = h.find("", exportedHeaders)
+	exported := h.find("", exportedHeaders)
+	l := layout{header: h, isExport: exported != nil}
+	if o.Overwrite {
+		exported = nil
 	}
 	for _, role := range []struct {
 		into       *column
@@ -137,4 +140,12 @@ func (h header) problem(format string, args ...any) error {
 		return fmt.Errorf(format, args...)
 	}
 	return &Problem{Row: h.row, Err: fmt.Errorf("%s. The headers are %s", fmt.Sprintf(format, args...), quoteAll(h.names))}
+}
+
+// counted returns the column that holds a row's count.
+func (l layout) counted(cells []string) column {
+	if l.recount.of(cells) != "" {
+		return l.recount
+	}
+	return l.quantity
 }

@@ -28,6 +28,21 @@ func TestAnApostropheThatProtectsNothingIsKept(t *testing.T) {
 	}
 }
 
+func TestLiteralSKUsLoseOnlyTheMarksOfAnExport(t *testing.T) {
+	const rows = "'00731,1,1\n1-Mar,2,2\n"
+	for header, want := range map[string]string{
+		exportHeaders:                    "00731=1 1-Mar=2",
+		"SKU,On hand,Exported on hand\n": "00731=1 1-Mar=2",
+		"sku,on_hand,price\n":            "'00731=1 1-Mar=2",
+	} {
+		for _, overwrite := range []bool{false, true} {
+			if got := counts(header+rows, Options{LiteralSKUs: true, Overwrite: overwrite}); got != want {
+				t.Errorf("under %q, with overwrite %t: want %s, got %s", header, overwrite, want, got)
+			}
+		}
+	}
+}
+
 func TestEveryExportedSKUImportsAsItself(t *testing.T) {
 	pieces := []string{
 		"=", "+", "-", "@", "'", `"`, `="`, ",", ";", "|", " ", "\u00a0", ".", "/", ":", "#", "(", "0", "1", "23", "E+11", "1.23",

@@ -31,7 +31,7 @@ type Options struct {
 	NoHeader      bool
 	RaggedRows    bool // accept rows with more or fewer cells than the header
 	LiteralQuotes bool // on a line whose quotes do not pair up, they are text
-	LiteralSKUs   bool // take SKUs as they stand, however they look
+	LiteralSKUs   bool // take SKUs as they stand, however they look; an export still loses its marks
 	Overwrite     bool // ignore exported_on_hand
 }
 

@@ -70,7 +70,16 @@ func (r *reader) readRows() error {
 			return nil
 		case r.table.row > r.layout.row:
 			r.note(r.readRow(r.table.row, cells))
+		case r.table.row < r.layout.row:
+			r.readTitle(r.table.row, cells)
 		}
+	}
+}
+
+// readTitle reports a row above the header that looks like stock, as under an earlier header that is not known.
+func (r *reader) readTitle(row int, cells []string) {
+	if sku := r.layout.sku.of(cells); sku != "" && isNumber(r.layout.counted(cells).of(cells)) {
+		r.skipped[skippedAboveHeader].add(row, sku)
 	}
 }
 
@@ -98,10 +107,7 @@ func (r *reader) readRow(row int, cells []string) error {
 			return err
 		}
 	}
-	counted := l.quantity
-	if l.recount.of(cells) != "" {
-		counted = l.recount
-	}
+	counted := l.counted(cells)
 	location := r.locations.number(l.location.of(cells))
 	switch sku := l.sku.of(cells); {
 	case r.options.Location != "" && !r.locations.is(location, r.options.Location):
@@ -152,9 +158,12 @@ func (r *reader) parse(row int, cells []string, counted column) (e entry, err er
 func (r *reader) parseSKU(cell string, e entry) (string, error) {
 	if !r.options.LiteralSKUs {
 		addsUp := r.Len() > 1 && e.count == r.sum
-		if err := doubtSKU(cell, e.row, addsUp, slices.Contains(r.layout.names, exportedHeader)); err != nil {
+		if err := doubtSKU(cell, e.row, addsUp, r.layout.isExport); err != nil {
 			return "", err
 		}
+	}
+	// The marks in an export are orderd's own, and never part of a SKU.
+	if r.layout.isExport || !r.options.LiteralSKUs {
 		cell = unmarkSKU(cell)
 	}
 	return cleanSKU(cell, e.row)

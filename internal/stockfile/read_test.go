@@ -60,6 +60,7 @@ func TestFilesAsPeopleSaveThemReadLikeACleanOne(t *testing.T) {
 		"empty rows":            "sku,qty\n\nCUP,4\n,\n  \n007,2500\n,,,\n",
 		"quoted":                "\"sku\";\"note\";\"qty\"\n\"CUP\";\"a\r\n\"\"b\"\";\";\"4\"\n\"007\";\"\";\"2500\"\n",
 		"trailing separators":   "sku,qty,note\nCUP,4,a,\n007,2500,b,\n",
+		"trailing after counts": "sku,price,qty\nCUP,1,4,\n007,2,2500,\n",
 		"some trailing":         "sku,qty,\nCUP,4\n007,2500,,\n",
 		"joined files":          "\ufeffsku,qty\nCUP,4\n\ufeffSKU,Qty\n007,2500\n",
 		"UTF-16":                encode(t, unicode.UTF16(unicode.LittleEndian, unicode.UseBOM), "sku\tqty\r\nCUP\t4\r\n007\t2500\r\n"),
@@ -91,6 +92,8 @@ func TestEachDoubtNamesItsPlaceAndTheFlagThatSettlesIt(t *testing.T) {
 		{"sku,qty,\nA,1,500\n", "row 2, column 3", "--ragged-rows", Options{RaggedRows: true}, "A=1"},
 		{"sku,qty,note\nA,1,500,\n", "row 2, column 4", "--ragged-rows", Options{RaggedRows: true}, "A=1"},
 		{"sku,size,qty,note\nA,1,5,7,\nB,2,3,\n", "row 2, column 5", "--skip-rows 2", Options{SkipRows: []int{2}}, "B=3"},
+		{"sku,price,qty\nA,1,299,\nB,2,3\n", "row 2, column 4", "--skip-rows 2", Options{SkipRows: []int{2}}, "B=3"},
+		{"name,sku,qty\nB,B,3\nCup, blue,7,\n", "row 3, column 4", "--skip-rows 3", Options{SkipRows: []int{3}}, "B=3"},
 		{"sku,qty,note\nA,1\n", "row 2, column 3", "--ragged-rows", Options{RaggedRows: true}, "A=1"},
 		{"sku,qty,Stock\nA,1,2\n", `row 1: columns 2 ("qty") and 3 ("Stock")`, "--quantity-column", Options{QuantityColumn: "stock"}, "A=2"},
 		{"sku,qty,qty\nA,1,2\n", "row 1: columns 2", "--quantity-column", Options{QuantityColumn: "3"}, "A=2"},
@@ -175,6 +178,18 @@ negative count, taken as 0: row 2 ("A")
 0 created, 0 changed, 0 unchanged, 4 skipped`
 	if got := (&Summary{sheet: sheet}).String(); got != want {
 		t.Errorf("got\n%s", got)
+	}
+}
+
+func TestSummaryNamesStockAboveTheHeaderButNoTitle(t *testing.T) {
+	sheet, err := read("Stock take\n,2026\nItem,Count\nA,1\nB,2\nsku,qty\nC,3\n", Options{})
+	if err != nil {
+		t.Fatal(err)
+	}
+	const want = `skipped, above the header: rows 4 ("A"), 5 ("B")
+0 created, 0 changed, 0 unchanged, 2 skipped`
+	if got := (&Summary{sheet: sheet}).String(); got != want || sheet.Len() != 1 {
+		t.Errorf("got %d SKUs and\n%s", sheet.Len(), got)
 	}
 }
 

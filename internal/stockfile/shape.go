@@ -27,8 +27,8 @@ func (s *shape) check(row int, cells []string) error {
 	if len(cells) < width || filledWidth(cells) > width {
 		return s.ragged(row, max(filledWidth(cells), min(len(cells), width)), width)
 	}
-	if int(s.quantity) == width {
-		return nil // Nothing follows the count, so empty cells after it are harmless.
+	if width == 2 && s.quantity == 2 {
+		return nil // Only the SKU comes before the count and nothing after it, so empty cells are harmless.
 	}
 	if len(cells) > len(s.names) && splitNumber.MatchString(s.quantity.of(cells)+string(s.separator)+(s.quantity+1).of(cells)) {
 		return s.ragged(row, len(cells), len(s.names))

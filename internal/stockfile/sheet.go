@@ -32,7 +32,8 @@ func (s *Sheet) Len() int { return len(s.entries) }
 type skipKind int
 
 const (
-	skippedNoSKU skipKind = iota
+	skippedAboveHeader skipKind = iota
+	skippedNoSKU
 	skippedNoCount
 	skippedRepeat
 	skippedElsewhere
@@ -41,11 +42,12 @@ const (
 )
 
 var skipReasons = [skipKinds]string{
-	skippedNoSKU:     "no SKU",
-	skippedNoCount:   "no count",
-	skippedRepeat:    "repeats an earlier row",
-	skippedElsewhere: "another location",
-	skippedOnRequest: "named by --skip-rows",
+	skippedAboveHeader: "above the header",
+	skippedNoSKU:       "no SKU",
+	skippedNoCount:     "no count",
+	skippedRepeat:      "repeats an earlier row",
+	skippedElsewhere:   "another location",
+	skippedOnRequest:   "named by --skip-rows",
 }
 
 // A rowList counts rows, and remembers the first few.
