@@ -27,6 +27,9 @@ func (s Status) Unpaid() bool { return s == Created || s == Paying }
 // Open reports whether an order in this status counts towards its items' reserved units.
 func (s Status) Open() bool { return s.Unpaid() || s == Paid }
 
+// Released reports whether an order in this status has given its units back unsold.
+func (s Status) Released() bool { return s == Cancelled || s == Expired }
+
 // A Line asks for some units of one SKU.
 type Line struct {
 	SKU       string

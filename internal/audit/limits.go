@@ -74,7 +74,7 @@ func (p *pass) countedUnits(ctx context.Context, page []domain.Order) (map[purch
 	units, items := make(map[purchase]int64), itemLookup{}
 	for _, o := range page {
 		for _, line := range o.Lines {
-			if line.LimitSince != 0 && o.Status != domain.Cancelled && o.Status != domain.Expired {
+			if line.LimitSince != 0 && !o.Status.Released() {
 				units[purchase{domain.TallyKey{SKU: line.SKU, CustomerID: o.CustomerID}, line.LimitSince}] += line.Quantity
 				items.want(line.SKU)
 			}

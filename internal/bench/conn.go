@@ -56,7 +56,7 @@ func (t Target) conn(i int) *conn {
 		headers: "Host: " + base.Host + "\r\n",
 	}
 	if base.Scheme == "https" {
-		c.dial = (&tls.Dialer{Config: t.TLS}).DialContext
+		c.dial = new(tls.Dialer).DialContext
 	}
 	if t.APIKey != "" {
 		c.headers += "Authorization: Bearer " + t.APIKey + "\r\n"

@@ -5,7 +5,9 @@ import (
 	"fmt"
 	"net/http"
 	"net/url"
+	"strconv"
 
+	"github.com/orderd/orderd/app"
 	"github.com/orderd/orderd/domain"
 )
 
@@ -42,7 +44,7 @@ type census struct {
 func (c *census) add(order storedOrder) {
 	c.orders++
 	c.requests[order.Metadata.Request] = true
-	if order.Status == domain.Cancelled || order.Status == domain.Expired {
+	if order.Status.Released() {
 		return
 	}
 	for _, line := range order.Lines {
@@ -86,7 +88,7 @@ func (c *clerk) oversold(ctx context.Context, sale sale, sold map[string]int64) 
 }
 
 func (c *clerk) eachOrder(ctx context.Context, customer string, visit func(storedOrder)) error {
-	query := url.Values{"customer_id": {customer}, "limit": {"1000"}}
+	query := url.Values{"customer_id": {customer}, "limit": {strconv.Itoa(app.MaxPageSize)}}
 	for seen := make(map[string]bool); ; {
 		page, err := call[struct {
 			Items []storedOrder

@@ -11,6 +11,7 @@ import (
 	"sync/atomic"
 	"time"
 
+	"github.com/orderd/orderd/domain"
 	"github.com/orderd/orderd/internal/pause"
 )
 
@@ -45,7 +46,7 @@ type shopper struct {
 	accepted []int64 // the logical requests that were answered with an order
 
 	orderPath string // the order that is being seen through
-	stepsLeft []string
+	stepsLeft []domain.Step
 }
 
 func (s *shopper) shop(requests *schedule, act func(*shopper, int64)) {

@@ -2,11 +2,12 @@ package bench
 
 import (
 	"context"
-	"crypto/tls"
-	"crypto/x509"
+	"encoding/pem"
 	"errors"
 	"net/http"
 	"net/http/httptest"
+	"os"
+	"path/filepath"
 	"strings"
 	"testing"
 	"time"
@@ -115,8 +116,11 @@ func TestKeyAndBasePathGoOverTLS(t *testing.T) {
 	if err != nil {
 		t.Fatal(err)
 	}
-	target.TLS = &tls.Config{RootCAs: x509.NewCertPool()}
-	target.TLS.RootCAs.AddCert(server.Certificate())
+	authority := filepath.Join(t.TempDir(), "ca.pem")
+	if err := os.WriteFile(authority, pem.EncodeToMemory(&pem.Block{Type: "CERTIFICATE", Bytes: server.Certificate().Raw}), 0o600); err != nil {
+		t.Fatal(err)
+	}
+	t.Setenv("SSL_CERT_FILE", authority)
 	if got := lastResult(t, target, fourHundred("hot")); got.Orders != 400 {
 		t.Errorf("got %+v, want 400 orders", got)
 	}

@@ -1,7 +1,6 @@
 package bench
 
 import (
-	"crypto/tls"
 	"errors"
 	"net/url"
 	"strings"
@@ -16,8 +15,6 @@ type Target struct {
 	Instances []*url.URL
 	// APIKey is empty for a service that has no keys.
 	APIKey string
-	// TLS is for https URLs. If it is nil, the system's authorities are trusted.
-	TLS *tls.Config
 }
 
 // Running returns the target for a service that somebody else started.

@@ -6,11 +6,13 @@ import (
 	"net/http"
 	"path"
 	"strconv"
+
+	"github.com/orderd/orderd/domain"
 )
 
 const (
 	// plenty is more units than any run can order.
-	plenty = 1_000_000_000_000
+	plenty = domain.MaxUnits
 	// customers is how many share the orders of a step. The count lists the orders of each.
 	customers = 16
 	// stormCopies is how often a retry storm sends each request.
@@ -50,7 +52,7 @@ func buy(s *shopper, n int64) { s.order(n) }
 // go out on different connections, and to different instances, at once.
 func buyAgainAndAgain(s *shopper, n int64) { s.order(n / stormCopies) }
 
-var lifeCycle = []string{"start-payment", "pay", "ship", "complete"}
+var lifeCycle = []domain.Step{domain.StartPayment, domain.Pay, domain.Ship, domain.Complete}
 
 // seeThrough takes an order one step further, or begins a new one.
 func seeThrough(s *shopper, n int64) {
@@ -60,7 +62,7 @@ func seeThrough(s *shopper, n int64) {
 		}
 		return
 	}
-	answer := s.send(request{method: http.MethodPost, path: s.orderPath + s.stepsLeft[0], body: []byte("{}")}, isOK)
+	answer := s.send(request{method: http.MethodPost, path: s.orderPath + string(s.stepsLeft[0]), body: []byte("{}")}, isOK)
 	if isOK(answer) {
 		s.stepsLeft = s.stepsLeft[1:]
 	}
@@ -120,7 +122,7 @@ func (s sale) order(n int64, buffer []byte) request {
 // answersOrder reports whether a reply is one that a healthy service may give to an order.
 func (s sale) answersOrder(r reply) bool {
 	return r.status == http.StatusCreated ||
-		s.scarce() && r.status == http.StatusConflict && bytes.Contains(r.body, []byte(`"insufficient_stock"`))
+		s.scarce() && r.status == http.StatusConflict && bytes.Contains(r.body, []byte(`"`+domain.InsufficientStock+`"`))
 }
 
 func isOK(r reply) bool { return r.status == http.StatusOK }

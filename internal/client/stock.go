@@ -9,10 +9,9 @@ import (
 	"net/url"
 	"strconv"
 
+	"github.com/orderd/orderd/app"
 	"github.com/orderd/orderd/domain"
 )
-
-const pageSize = 1000
 
 // An Item is a SKU and its units on hand.
 type Item struct {
@@ -36,7 +35,7 @@ type Result struct {
 
 // EachPage hands visit all the stock, a page at a time, in byte order of SKU.
 func (c *Client) EachPage(ctx context.Context, visit func([]Item) error) error {
-	query := url.Values{"limit": {strconv.Itoa(pageSize)}}
+	query := url.Values{"limit": {strconv.Itoa(app.MaxPageSize)}}
 	for {
 		var page struct {
 			Items      []Item `json:"items"`

@@ -5,6 +5,8 @@ import (
 	"fmt"
 	"os/exec"
 	"runtime"
+
+	"github.com/orderd/orderd/internal/tether"
 )
 
 // child is one run of a program.
@@ -14,7 +16,7 @@ type child struct {
 }
 
 func spawn(cmd *exec.Cmd) (*child, error) {
-	cmd.SysProcAttr = dieWithParent()
+	cmd.SysProcAttr = tether.ToParent()
 	c := &child{cmd: cmd, exited: make(chan struct{})}
 	started := make(chan error)
 	go func() {

@@ -9,6 +9,8 @@ import (
 	"strconv"
 	"sync"
 	"time"
+
+	"github.com/orderd/orderd/domain"
 )
 
 // pageSize is small, so that a reader who ignores cursors misses orders.
@@ -33,8 +35,8 @@ type Faults struct {
 }
 
 type order struct {
-	CustomerID string `json:"customer_id"`
-	Status     string `json:"status"`
+	CustomerID string        `json:"customer_id"`
+	Status     domain.Status `json:"status"`
 	Lines      []struct {
 		SKU      string `json:"sku"`
 		Quantity int64  `json:"quantity"`
@@ -105,7 +107,7 @@ func (s *shop) getItem(r *http.Request) (int, any) {
 }
 
 func (s *shop) placeOrder(r *http.Request) (int, any) {
-	o, key := order{Status: "created"}, r.Header.Get("Idempotency-Key")
+	o, key := order{Status: domain.Created}, r.Header.Get("Idempotency-Key")
 	if err := json.NewDecoder(r.Body).Decode(&o); err != nil || len(o.Lines) != 1 {
 		return http.StatusBadRequest, nil
 	}
@@ -114,7 +116,7 @@ func (s *shop) placeOrder(r *http.Request) (int, any) {
 	}
 	it := s.items[o.Lines[0].SKU]
 	if it.Reserved+o.Lines[0].Quantity > it.OnHand && !s.Oversell {
-		return http.StatusConflict, map[string]string{"code": "insufficient_stock"}
+		return http.StatusConflict, map[string]domain.Code{"code": domain.InsufficientStock}
 	}
 	it.Reserved = min(it.OnHand, it.Reserved+o.Lines[0].Quantity)
 	s.items[it.SKU], s.keys[key] = it, true

@@ -16,6 +16,7 @@ import (
 	"time"
 
 	"github.com/orderd/orderd/internal/pause"
+	"github.com/orderd/orderd/internal/tether"
 )
 
 const (
@@ -44,7 +45,7 @@ func start(ctx context.Context, executable string, settings Settings) (*instance
 		cmd:    exec.Command(executable, "serve", "--listen", address),
 		exited: make(chan struct{}),
 	}
-	in.cmd.Env, in.cmd.SysProcAttr = environment(settings), childAttributes()
+	in.cmd.Env, in.cmd.SysProcAttr = environment(settings), tether.ToParent()
 	in.cmd.Stdout, in.cmd.Stderr = &in.log, &in.log
 	started := make(chan error)
 	go in.run(started)
