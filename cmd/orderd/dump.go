@@ -10,17 +10,24 @@ import (
 	"github.com/cockroachdb/pebble/v2"
 	"github.com/cockroachdb/pebble/v2/vfs"
 	"github.com/spf13/cobra"
+	"github.com/spf13/pflag"
 
 	"github.com/orderd/orderd/internal/config"
 	"github.com/orderd/orderd/internal/dump"
 	"github.com/orderd/orderd/ports"
 )
 
+// A dumpSource holds the settings of orderd dump.
+type dumpSource struct {
+	store      config.Store
+	storeFlags pflag.FlagSet
+	adminURL   string
+
+	storeNamed bool // whether a store flag was on the command line
+}
+
 func newDumpCommand() *cobra.Command {
-	var (
-		store    config.Store
-		adminURL string
-	)
+	var source dumpSource
 	cmd := &cobra.Command{
 		Use:   "dump",
 		Short: "Write a whole store to standard output",
@@ -29,9 +36,9 @@ func newDumpCommand() *cobra.Command {
 MySQL and etcd are read as a snapshot while orders go on. Redis must be quiet.
 An embedded store must be stopped, or else be dumped by its service through --admin-url.`,
 		Example: "  orderd dump --admin-url http://127.0.0.1:8081 > backup.jsonl",
-		Args:    noArgs,
+		Args:    source.readCommandLine,
 		RunE: func(cmd *cobra.Command, _ []string) error {
-			counts, err := writeDump(cmd, &store, adminURL)
+			counts, err := source.write(cmd)
 			if err != nil {
 				return err
 			}
@@ -40,16 +47,32 @@ An embedded store must be stopped, or else be dumped by its service through --ad
 			return nil
 		},
 	}
-	store.AddFlags(cmd.Flags())
-	cmd.Flags().StringVar(&adminURL, "admin-url", "", "fetch the dump from the service whose --admin-listen this is, in place of opening the store")
+	source.store.AddFlags(&source.storeFlags)
+	cmd.Flags().AddFlagSet(&source.storeFlags)
+	cmd.Flags().StringVar(&source.adminURL, "admin-url", "", "fetch the dump from the service whose --admin-listen this is, in place of opening the store")
 	return cmd
 }
 
-func writeDump(cmd *cobra.Command, c *config.Store, adminURL string) (dump.Counts, error) {
-	if adminURL != "" {
-		return dump.Fetch(cmd.Context(), adminURL, cmd.OutOrStdout(), cmd.ErrOrStderr())
+// readCommandLine runs before variables and the config file are applied, so that
+// a URL from either cannot stand in for the store that somebody has typed.
+func (s *dumpSource) readCommandLine(cmd *cobra.Command, args []string) error {
+	var typed string
+	s.storeFlags.VisitAll(func(f *pflag.Flag) {
+		if f.Changed {
+			typed = f.Name
+		}
+	})
+	if s.storeNamed = typed != ""; s.storeNamed && s.adminURL != "" {
+		return fmt.Errorf("--admin-url dumps a running service, and --%s is for a store that dump opens itself: give one or the other", typed)
 	}
-	store, cleanup, err := openExisting(cmd.Context(), c)
+	return noArgs(cmd, args)
+}
+
+func (s *dumpSource) write(cmd *cobra.Command) (dump.Counts, error) {
+	if s.adminURL != "" && !s.storeNamed {
+		return dump.Fetch(cmd.Context(), s.adminURL, cmd.OutOrStdout(), cmd.ErrOrStderr())
+	}
+	store, cleanup, err := openExisting(cmd.Context(), &s.store)
 	if err != nil {
 		return dump.Counts{}, err
 	}

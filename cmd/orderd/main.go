@@ -8,26 +8,32 @@ import (
 	"os"
 	"os/signal"
 	"syscall"
+
+	"github.com/spf13/cobra"
 )
 
 func main() {
 	ctx, stop := signal.NotifyContext(context.Background(), os.Interrupt, syscall.SIGTERM)
 	context.AfterFunc(ctx, stop) // A second signal ends the process at once.
-	if err := newRootCommand().ExecuteContext(ctx); err != nil {
+	if cmd, err := newRootCommand().ExecuteContextC(ctx); err != nil {
 		fmt.Fprintln(os.Stderr, "orderd:", err)
-		os.Exit(exitStatus(err))
+		os.Exit(exitStatus(cmd, err))
 	}
 }
 
-// An exitError ends the process with a status other than 1.
+// An exitError ends the process with a status of its own.
 type exitError struct {
 	error
 	status int
 }
 
-func exitStatus(err error) int {
+func exitStatus(cmd *cobra.Command, err error) int {
 	if exit, ok := errors.AsType[exitError](err); ok {
 		return exit.status
+	}
+	// A bad flag or config file fails before the command runs, so the command cannot say this itself.
+	if cmd.Name() == auditName {
+		return statusNotAudited
 	}
 	return 1
 }

@@ -20,7 +20,7 @@ func newRestoreCommand() *cobra.Command {
 		Short: "Read a dump into an empty store",
 		Long: `Read a dump, from FILE or standard input, into an empty store of any backend. No service may be using that store.
 
-If a restore fails, the store refuses to serve. Run restore again, and it starts afresh.`,
+If a restore fails, the store refuses to serve. Run restore again, and it erases the store and starts afresh.`,
 		Example: "  orderd restore --data-dir restored < backup.jsonl",
 		Args:    cobra.MaximumNArgs(1),
 		RunE: func(cmd *cobra.Command, args []string) error {

@@ -19,28 +19,26 @@ import (
 // DefaultGrace leaves a service time to work off a backlog of lapsed holds.
 const DefaultGrace = time.Minute
 
+// DefaultMaxListed is enough breaches to repair by hand.
+const DefaultMaxListed = 100
+
 // Options tune an audit. The zero value is a good start.
 type Options struct {
 	// Grace is how long a hold may outlast its deadline. 0 means [DefaultGrace].
 	Grace time.Duration
 
+	// MaxListed bounds the breaches of each check, so that a flood of one kind hides no other. 0 means [DefaultMaxListed].
+	MaxListed int
+
 	// Progress, if set, is shown how far the audit has come.
 	Progress io.Writer
-}
-
-// Verify audits the store with the default options, and returns an error that lists any breaches.
-func Verify(ctx context.Context, store ports.Archive) error {
-	report, err := Run(ctx, store, Options{})
-	if err == nil && len(report.Breaches) > 0 {
-		return errors.New(report.String())
-	}
-	return err
 }
 
 // Run audits every tenant. An error means that there is no verdict, and then the
 // report is empty. It wraps [ports.ErrChanged] if the store would not hold still.
 func Run(ctx context.Context, store ports.Archive, options Options) (Report, error) {
 	a := audit{grace: cmp.Or(options.Grace, DefaultGrace), progress: cmp.Or(options.Progress, io.Discard)}
+	a.report.maxListed = cmp.Or(options.MaxListed, DefaultMaxListed)
 	err := archive.Read(ctx, store, func(s ports.Snapshot, now time.Time) error {
 		a.store, a.now = s, now
 		return a.run(ctx)
@@ -57,9 +55,8 @@ type audit struct {
 	progress io.Writer
 	report   Report
 
-	now time.Time
-	// lastActive is the last moment at which a service is known to have been running.
-	lastActive time.Time
+	now      time.Time
+	activity activity
 }
 
 func (a *audit) run(ctx context.Context) error {
@@ -68,11 +65,8 @@ func (a *audit) run(ctx context.Context) error {
 		return fmt.Errorf("list the tenants: %w", err)
 	}
 	a.report.Tenants = len(tenants)
-	for _, tenant := range tenants {
-		// Damage is reported below, when the tenant's turn comes.
-		if err := a.noteActivity(ctx, tenant); err != nil && !errors.Is(err, ports.ErrDamaged) {
-			return fmt.Errorf("read tenant %s: %w", tenant, err)
-		}
+	if a.activity, err = findActivity(ctx, a.store, tenants, a.grace); err != nil {
+		return err
 	}
 	for _, tenant := range tenants {
 		switch err := a.checkTenant(ctx, tenant); {
@@ -85,18 +79,6 @@ func (a *audit) run(ctx context.Context) error {
 	return nil
 }
 
-func (a *audit) noteActivity(ctx context.Context, tenant domain.Tenant) error {
-	found, err := a.store.Load(ctx, tenant, domain.Keys{})
-	if err != nil || found.Feed.Last == 0 {
-		return err
-	}
-	newest, err := a.store.Events(ctx, tenant, found.Feed.Last-1, 1)
-	if len(newest) > 0 && newest[0].At.After(a.lastActive) {
-		a.lastActive = newest[0].At
-	}
-	return err
-}
-
 // checkTenant reads the tenant once, and a second time only to name the accounts that do not balance.
 func (a *audit) checkTenant(ctx context.Context, tenant domain.Tenant) error {
 	found, err := a.store.Load(ctx, tenant, domain.Keys{})
@@ -107,7 +89,7 @@ func (a *audit) checkTenant(ctx context.Context, tenant domain.Tenant) error {
 	if err := first.balance(ctx); err != nil {
 		return err
 	}
-	if first.books.focus() {
+	if first.books.focus(a.report.maxListed) {
 		second := &pass{audit: a, tenant: tenant, feed: found.Feed, report: new(Report), books: first.books}
 		if err := second.balance(ctx); err != nil {
 			return err

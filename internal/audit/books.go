@@ -27,6 +27,7 @@ const (
 	onHandByEvents
 	unitsByOrders
 	eventsOfVersion
+	accountKinds
 )
 
 // An entry is an account's two sides.
@@ -64,9 +65,6 @@ type books struct {
 	entries map[account]entry // nil until focus has found something
 }
 
-// maxSuspects is how many buckets are examined, which is about one account in 250.
-const maxSuspects = 256
-
 func newBooks() *books {
 	return &books{bucketSeed: maphash.MakeSeed(), weightSeed: maphash.MakeSeed(), buckets: make(map[uint16]uint64)}
 }
@@ -85,11 +83,12 @@ func (b *books) post(a account, stated, implied int64) {
 	}
 }
 
-// focus reports whether any account is out of balance, and if so gets ready for the second posting.
-func (b *books) focus() bool {
+// focus reports whether any account is out of balance, and if so gets ready for the second
+// posting. It examines enough buckets that, if it leaves any out, some check overflows its list.
+func (b *books) focus(maxListed int) bool {
 	suspects := make(map[uint16]uint64)
 	for bucket, sum := range b.buckets {
-		if sum != 0 && len(suspects) < maxSuspects {
+		if sum != 0 && len(suspects)/int(accountKinds) < maxListed {
 			suspects[bucket] = sum
 		}
 	}

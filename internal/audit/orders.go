@@ -45,16 +45,16 @@ func (p *pass) checkOrder(o *domain.Order) {
 	}
 }
 
-// checkHold blames only a service that was running. Holds also lapse while none
-// is, as in every stopped embedded store, and that breaks no promise.
+// checkHold blames only a service that had the grace to release the hold. Holds also
+// lapse while none is running, and the next one needs time to work them off.
 func (p *pass) checkHold(o *domain.Order) {
-	switch due := o.ExpiresAt.Add(p.grace); {
-	case !due.Before(p.now):
-	case due.Before(p.lastActive):
-		p.breach(Holds, "order %s lapsed at %s, and was still held after a commit %v later",
-			o.ID, o.ExpiresAt.Format(time.RFC3339), p.lastActive.Sub(o.ExpiresAt))
-	default:
+	switch {
+	case !o.ExpiresAt.Add(p.grace).Before(p.now):
+	case o.ExpiresAt.After(p.activity.earlier):
 		p.report.Lapsed++
+	default:
+		p.breach(Holds, "order %s lapsed at %s, and was still held after commits %v and %v later",
+			o.ID, o.ExpiresAt.Format(time.RFC3339), p.activity.earlier.Sub(o.ExpiresAt), p.activity.last.Sub(o.ExpiresAt))
 	}
 }
 

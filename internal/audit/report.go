@@ -2,6 +2,7 @@ package audit
 
 import (
 	"fmt"
+	"slices"
 	"strings"
 
 	"github.com/orderd/orderd/domain"
@@ -23,9 +24,6 @@ const (
 	Holds    Check = "holds"    // a running service released the holds that lapsed
 )
 
-// maxListed bounds the breaches of each check, so that a flood of one kind hides no other.
-const maxListed = 20
-
 // A Breach is one place where a store is wrong.
 type Breach struct {
 	Tenant domain.Tenant
@@ -40,14 +38,15 @@ type Report struct {
 	Breaches []Breach
 	Unlisted int // at least this many more were found
 
-	// Lapsed counts the holds that are past their grace, but that no service is known to have been there to release.
+	// Lapsed counts the holds that are past their grace, but that no service is known to have had the time to release.
 	Lapsed int
 
-	listed map[Check]int
+	listed    map[Check]int
+	maxListed int
 }
 
 func (r *Report) add(b Breach) {
-	if r.listed[b.Check] == maxListed {
+	if r.listed[b.Check] == r.maxListed {
 		r.Unlisted++
 		return
 	}
@@ -58,6 +57,11 @@ func (r *Report) add(b Breach) {
 	r.Breaches = append(r.Breaches, b)
 }
 
+// Corrupt reports whether a breach shows wrong records. A late hold shows only a slow service.
+func (r Report) Corrupt() bool {
+	return slices.ContainsFunc(r.Breaches, func(b Breach) bool { return b.Check != Holds })
+}
+
 // String gives a line for each breach, and ends with the verdict.
 func (r Report) String() string {
 	var text strings.Builder
@@ -65,10 +69,10 @@ func (r Report) String() string {
 		fmt.Fprintf(&text, "breach: tenant %s: %s: %s\n", b.Tenant, b.Check, b.Text)
 	}
 	if r.Unlisted > 0 {
-		fmt.Fprintf(&text, "and at least %d more: each check lists its first %d\n", r.Unlisted, maxListed)
+		fmt.Fprintf(&text, "and at least %d more: each check lists its first %d; raise --max-listed to see more\n", r.Unlisted, r.maxListed)
 	}
 	if r.Lapsed > 0 {
-		fmt.Fprintf(&text, "note: %d hold(s) lapsed while nothing was committed; orderd serve releases them when it runs\n", r.Lapsed)
+		fmt.Fprintf(&text, "note: %d hold(s) lapsed, and no service has run for --grace since; orderd serve releases them\n", r.Lapsed)
 	}
 	verdict := "no breach"
 	if len(r.Breaches) > 0 {

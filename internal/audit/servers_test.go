@@ -16,6 +16,7 @@ import (
 	"github.com/orderd/orderd/domain"
 	"github.com/orderd/orderd/internal/archive/archivetest"
 	"github.com/orderd/orderd/internal/audit"
+	"github.com/orderd/orderd/internal/audit/audittest"
 	"github.com/orderd/orderd/internal/testbed"
 	"github.com/orderd/orderd/ports"
 )
@@ -27,7 +28,7 @@ func filled(t *testing.T) func(ports.Archive, error) ports.Archive {
 		must(t, err)
 		t.Cleanup(func() { _ = store.Close() })
 		archivetest.Fill(t, store)
-		must(t, audit.Verify(t.Context(), store))
+		must(t, audittest.Verify(t.Context(), store))
 		return store
 	}
 }
@@ -81,7 +82,7 @@ func TestMySQLEditedByHand(t *testing.T) {
 	namespace := testbed.Namespace()
 	store := filled(t)(mysql.Open(t.Context(), mysql.Config{DSN: dsn, Namespace: namespace}))
 
-	t.Run("while orders go on", func(t *testing.T) { must(t, audit.Verify(t.Context(), busy{store, t})) })
+	t.Run("while orders go on", func(t *testing.T) { must(t, audittest.Verify(t.Context(), busy{store, t})) })
 
 	for _, c := range []struct {
 		statement string
@@ -102,6 +103,8 @@ func TestMySQLEditedByHand(t *testing.T) {
 		t.Run(c.statement, func(t *testing.T) {
 			must(t, store.Erase(t.Context()))
 			archivetest.Fill(t, store)
+			// A hold is late only in a store whose commits span the grace.
+			(&archivetest.Shop{T: t, Store: store, Tenant: "later", Age: 2 * audit.DefaultGrace}).Stock("cup", 1, 0)
 			_, err := db.ExecContext(t.Context(), strings.ReplaceAll(c.statement, "ns_", namespace+"_"))
 			must(t, err)
 			expectBreach(t, store, c.check, c.text)
@@ -111,7 +114,7 @@ func TestMySQLEditedByHand(t *testing.T) {
 
 func TestEtcdIsAuditedWhileOrdersGoOn(t *testing.T) {
 	store := filled(t)(etcd.Open(t.Context(), etcd.Config{Endpoints: testbed.EtcdEndpoints(t), Namespace: testbed.Namespace()}))
-	must(t, audit.Verify(t.Context(), busy{store, t}))
+	must(t, audittest.Verify(t.Context(), busy{store, t}))
 }
 
 // A busy store takes an order between an audit's reading of the events and of the orders.

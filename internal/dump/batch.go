@@ -18,7 +18,7 @@ const (
 
 var (
 	errRepeated    = errors.New("the dump is damaged: it holds a record twice")
-	errOtherWriter = errors.New("something else is writing to the store: stop it, and restore again")
+	errOtherWriter = errors.New("something else is writing to the store, and another restore here would erase what it has acknowledged: restore into a new --namespace")
 )
 
 // A batch gathers one tenant's records into commits.

@@ -12,7 +12,7 @@ import (
 	"github.com/orderd/orderd/domain"
 	"github.com/orderd/orderd/internal/archive"
 	"github.com/orderd/orderd/internal/archive/archivetest"
-	"github.com/orderd/orderd/internal/audit"
+	"github.com/orderd/orderd/internal/audit/audittest"
 	"github.com/orderd/orderd/internal/dump"
 	"github.com/orderd/orderd/internal/progress"
 	"github.com/orderd/orderd/ports"
@@ -67,7 +67,7 @@ func TestARestoredStoreEqualsItsSource(t *testing.T) {
 			target := memory.New()
 			must(t, restore(t, target, dumped(t, source)))
 			archivetest.Expect(t, target, archivetest.Contents(t, source))
-			must(t, audit.Verify(t.Context(), target))
+			must(t, audittest.Verify(t.Context(), target))
 		})
 	}
 }
@@ -180,5 +180,5 @@ func (s shared) Update(ctx context.Context, tenant domain.Tenant, decide ports.D
 }
 
 func TestARestoreNoticesAnotherWriter(t *testing.T) {
-	expectError(t, restore(t, shared{memory.New(), t}, dumped(t, filled(t))), "something else is writing")
+	expectError(t, restore(t, shared{memory.New(), t}, dumped(t, filled(t))), "would erase what it has acknowledged: restore into a new --namespace")
 }

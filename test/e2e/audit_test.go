@@ -104,3 +104,16 @@ func TestNoStoreIsCreatedByMistake(t *testing.T) {
 		t.Errorf("the folder holds %v, %v", created, err)
 	}
 }
+
+func TestAMistypedAuditDoesNotLookLikeABreach(t *testing.T) {
+	t.Parallel()
+	for text, args := range map[string][]string{
+		"unknown flag":                {"audit", "--no-such-flag"},
+		"--grace must be a duration":  {"audit", "--grace", "soon"},
+		"--max-listed is 0":           {"audit", "--max-listed", "0"},
+		"takes only flags":            {"audit", "folder"},
+		"cannot read the config file": {"--config", filepath.Join(t.TempDir(), "none.yaml"), "audit"},
+	} {
+		expectExit(t, 2, text, "", args...)
+	}
+}

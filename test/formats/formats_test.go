@@ -23,7 +23,7 @@ import (
 	"github.com/orderd/orderd/app"
 	"github.com/orderd/orderd/domain"
 	"github.com/orderd/orderd/internal/archive/archivetest"
-	"github.com/orderd/orderd/internal/audit"
+	"github.com/orderd/orderd/internal/audit/audittest"
 	"github.com/orderd/orderd/ports"
 )
 
@@ -74,7 +74,7 @@ const (
 // carryOn reads a loaded fixture whole, and then uses it as the clients of its time would.
 func carryOn(t *testing.T, store ports.Archive) {
 	archivetest.Expect(t, store, lines(read(t, "contents.txt")))
-	must(t, audit.Verify(t.Context(), store))
+	must(t, audittest.Verify(t.Context(), store))
 
 	// The fixture's two unpaid holds are still running at this time.
 	now := archivetest.Epoch.Add(time.Hour + time.Minute)
@@ -93,7 +93,7 @@ func carryOn(t *testing.T, store ports.Archive) {
 	now = now.Add(14*time.Minute + 30*time.Second)
 	must(t, service.ReleaseHolds(t.Context()))
 	expectEvents(t, service, archivetest.Main, afterEvent20, "stock.set", "stock.removed", "order.created", "order.expired")
-	must(t, audit.Verify(t.Context(), store))
+	must(t, audittest.Verify(t.Context(), store))
 }
 
 func replayKeys(t *testing.T, service *app.Service) {
