@@ -1,0 +1,67 @@
+package httpapi
+
+import (
+	"net/http"
+	"net/http/httptest"
+	"strings"
+	"testing"
+
+	"github.com/go-json-experiment/json/jsontext"
+
+	"github.com/orderd/orderd/adapters/memory"
+	"github.com/orderd/orderd/app"
+)
+
+func exchange(handler http.Handler, method, path, key, body string) *httptest.ResponseRecorder {
+	request := httptest.NewRequest(method, "http://localhost"+path, strings.NewReader(body))
+	request.Header.Set("Content-Type", jsonType)
+	request.Header.Set(keyHeader, key)
+	recorder := httptest.NewRecorder()
+	handler.ServeHTTP(recorder, request)
+	return recorder
+}
+
+func TestAPanicCostsOneRequestAndTellsTheCallerNothingOfIt(t *testing.T) {
+	handler := New(nil, Options{}) // Any use of the missing service panics.
+	got := exchange(handler, http.MethodGet, "/v1/stock/A", "k", "")
+	if got.Code != http.StatusInternalServerError || !strings.Contains(got.Body.String(), `"code":"internal"`) || strings.Contains(got.Body.String(), "nil pointer") {
+		t.Errorf("got %d: %s", got.Code, got.Body)
+	}
+	if got := exchange(handler, http.MethodGet, "/healthz", "k", ""); got.Code != http.StatusOK {
+		t.Errorf("the next request got %d", got.Code)
+	}
+}
+
+func FuzzAQuotedKeyIsTheBareKey(f *testing.F) {
+	for _, seed := range []string{"k", `"`, `""`, `a"b`, `a\`, `\"`, "é"} {
+		f.Add(seed)
+	}
+	quote := strings.NewReplacer(`\`, `\\`, `"`, `\"`)
+	f.Fuzz(func(t *testing.T, key string) {
+		got, err := bareKey(keyHeader, `"`+quote.Replace(key)+`"`)
+		if got != key || (err != nil) != (key == "") {
+			t.Errorf("%q came back as %q, %v", key, got, err)
+		}
+	})
+}
+
+func FuzzEveryWriteGetsAnAnswerInJSON(f *testing.F) {
+	const order = `{"customer_id": "c", "external_ref": "r", "metadata": {"a": "b"}, "lines": [{"sku": "A", "quantity": 1, "unit_price": 5}]}`
+	for _, body := range []string{order, `{"orders": [` + order + `, 1]}`, `{"items": [{"sku": "A", "on_hand": 9}]}`, `{"delta": -1}`, "{\"\xff\": 1}"} {
+		f.Add("k", body)
+	}
+	f.Fuzz(func(t *testing.T, key, body string) {
+		service, err := app.New(t.Context(), memory.New(), app.Options{})
+		if err != nil {
+			t.Fatal(err)
+		}
+		defer service.Close()
+		handler := New(service, Options{})
+		exchange(handler, http.MethodPut, "/v1/stock/A", "stock", `{"on_hand": 5}`)
+		for _, path := range []string{"/v1/orders", "/v1/orders/batch", "/v1/stock/batch", "/v1/stock/A/adjustments"} {
+			if got := exchange(handler, http.MethodPost, path, key, body); got.Code >= 500 || !jsontext.Value(got.Body.Bytes()).IsValid() {
+				t.Errorf("%s answered %d: %s", path, got.Code, got.Body)
+			}
+		}
+	})
+}
