@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"os/exec"
 	"runtime"
+	"sync/atomic"
 
 	"github.com/orderd/orderd/internal/tether"
 )
@@ -13,6 +14,7 @@ import (
 type child struct {
 	cmd    *exec.Cmd
 	exited chan struct{}
+	paused atomic.Bool
 }
 
 func spawn(cmd *exec.Cmd) (*child, error) {

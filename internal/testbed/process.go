@@ -1,6 +1,7 @@
 package testbed
 
 import (
+	"errors"
 	"fmt"
 	"os"
 	"os/exec"
@@ -78,15 +79,27 @@ func (p *Process) Kill() {
 	}
 }
 
-// Pause freezes the server with SIGSTOP. Its connections stay open.
+// Pause freezes the server with SIGSTOP. Its connections stay open. On a busy
+// machine its threads run on for a while after the signal, so Pause waits until all have stopped.
 func (p *Process) Pause() {
 	p.t.Helper()
+	if p.current.Load().paused.Swap(true) {
+		return
+	}
 	p.Signal(syscall.SIGSTOP)
+	await(p.t, p.name()+" to stop", func() error {
+		var status syscall.WaitStatus
+		if pid, err := syscall.Wait4(p.PID(), &status, syscall.WUNTRACED|syscall.WNOHANG, nil); pid != p.PID() {
+			return errors.Join(errors.New("it is still running"), err)
+		}
+		return nil
+	})
 }
 
 // Resume lets a paused server go on.
 func (p *Process) Resume() {
 	p.t.Helper()
+	p.current.Load().paused.Store(false)
 	p.Signal(syscall.SIGCONT)
 }
 
