@@ -51,7 +51,7 @@ func (a *attempt) Commit(ctx context.Context, from, to guard.Version, change *do
 	}
 	current, err := a.commit(ctx, tx, from, to, change)
 	if err != nil {
-		// The server may have turned read-only, or be out of reach.
+		// The server may be out of reach, and a ROLLBACK would wait for it.
 		tx.Abandon()
 		return guard.Version{}, worthRetrying(err)
 	}

@@ -138,6 +138,40 @@ func testReadOnlyServerFailsPing(t *testing.T, s *site, _ *testbed.MySQLServer) 
 	must(t, store.Ping(t.Context()))
 }
 
+func testReadOnlyServerEndsEveryConnection(t *testing.T, s *site, server *testbed.MySQLServer) {
+	s.open()
+	s.exec("CREATE USER plain@'127.0.0.1' IDENTIFIED BY '" + password + "'") // Root may write to a read-only server.
+	s.exec("GRANT ALL ON orderd.* TO plain@'127.0.0.1'")
+	s.DSN = "plain:" + password + "@tcp(" + server.Addr + ")/orderd"
+	store := s.open()
+	write := func(ctx context.Context) error { return restock(ctx, store, nil) }
+	for _, findOut := range []func(context.Context) error{write, store.Ping} {
+		must(t, write(t.Context()))
+		newest := s.text("SELECT MAX(id) FROM information_schema.processlist WHERE user = 'plain'")
+		s.exec("SET GLOBAL read_only = ON")
+		err := findOut(t.Context())
+		s.exec("SET GLOBAL read_only = OFF")
+		if err == nil {
+			t.Fatal("a read-only server gives no error")
+		}
+		must(t, write(t.Context()))
+		s.await("SELECT COUNT(*) FROM information_schema.processlist WHERE user = 'plain' AND id <= "+newest, "0")
+	}
+}
+
+func testFailedLoadLeavesNoSnapshot(t *testing.T, s *site, _ *testbed.MySQLServer) {
+	store := s.open()
+	must(t, restock(t.Context(), store, nil))
+	s.exec("DROP TABLE {}_receipts")
+	if _, err := store.Load(t.Context(), tenant, domain.Keys{Receipts: []domain.ReceiptKey{{1}}}); err == nil {
+		t.Fatal("a load from a missing table gives no error")
+	}
+	s.exec("UPDATE {}_stock SET on_hand = 7")
+	if items, err := store.Items(t.Context(), tenant, "", 1); err != nil || items[0].OnHand != 7 {
+		t.Errorf("got %+v, %v; want 7 on hand", items, err)
+	}
+}
+
 func testRestartLeavesNoStaleConnection(t *testing.T, s *site, server *testbed.MySQLServer) {
 	store := s.open()
 	must(t, restock(t.Context(), store, nil))

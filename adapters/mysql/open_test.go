@@ -40,6 +40,9 @@ func TestServer(t *testing.T) {
 		{"StalledTurnIsTakenAway", testStalledTurnIsTakenAway},
 		{"ErrorsHoldNoUserText", testErrorsHoldNoUserText},
 		{"ReadOnlyServerFailsPing", testReadOnlyServerFailsPing},
+		{"ReadOnlyServerEndsEveryConnection", testReadOnlyServerEndsEveryConnection},
+		{"FailedLoadLeavesNoSnapshot", testFailedLoadLeavesNoSnapshot},
+		{"LongestNamespaceFits", testLongestNamespaceFits},
 		{"RestartLeavesNoStaleConnection", testRestartLeavesNoStaleConnection},
 	} {
 		t.Run(test.name, func(t *testing.T) { test.run(t, newSite(t, server.DSN), server) })
@@ -69,6 +72,12 @@ func testMigrationResumesAfterACrash(t *testing.T, s *site, _ *testbed.MySQLServ
 		s.exec("DROP TABLE {}_events, {}_receipts, {}_tallies, {}_marks")
 		must(t, apply(t.Context(), s.open(), stocking(t, "A"), placing(t, unrecorded, "A")))
 	}
+}
+
+func testLongestNamespaceFits(t *testing.T, s *site, _ *testbed.MySQLServer) {
+	s.Namespace = strings.Repeat("n", 32)
+	must(t, apply(t.Context(), s.open(), stocking(t, "A"), placing(t, "1", "A")))
+	s.await("SELECT COUNT(*) FROM {}_orders", "1")
 }
 
 func testNewerFormatIsRefused(t *testing.T, s *site, _ *testbed.MySQLServer) {

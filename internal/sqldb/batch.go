@@ -47,17 +47,12 @@ func List[T any](b *Batch, elements []T, add func(*T)) {
 	}
 }
 
-// A querier is a pool or one of its connections.
-type querier interface {
-	QueryContext(ctx context.Context, query string, args ...any) (*sql.Rows, error)
-}
-
 func (b *Batch) between(before, after string) string {
 	return strings.TrimSuffix(before+b.text.String()+after, ";")
 }
 
 // query relies on the driver to pass over the statements that return no rows.
-func (b *Batch) query(ctx context.Context, on querier, before, after string) error {
+func (b *Batch) query(ctx context.Context, on *sql.Conn, before, after string) error {
 	rows, err := on.QueryContext(ctx, b.between(before, after), b.args...)
 	if err != nil {
 		return Explain(err)

@@ -9,9 +9,9 @@ import (
 	"database/sql"
 	"database/sql/driver"
 	"errors"
-	"fmt"
 	"regexp"
 	"slices"
+	"sync/atomic"
 	"time"
 
 	"github.com/go-sql-driver/mysql"
@@ -48,6 +48,7 @@ type DB struct {
 	addr             string
 	readers, writers *sql.DB
 	orm              *gorm.DB
+	generation       atomic.Uint64 // of the sessions in both pools
 }
 
 // Open checks the DSN, and does not connect. A TLS configuration overrides the DSN's.
@@ -60,7 +61,8 @@ func Open(dsn string, tlsConfig *tls.Config) (*DB, error) {
 	if err != nil {
 		return nil, errDSN
 	}
-	db := &DB{addr: config.Addr, readers: newPool(connector, readerSession), writers: newPool(connector, writerSession)}
+	db := &DB{addr: config.Addr}
+	db.readers, db.writers = db.newPool(connector, readerSession), db.newPool(connector, writerSession)
 	db.orm, err = gorm.Open(
 		gormmysql.New(gormmysql.Config{Conn: db.readers, SkipInitializeWithVersion: true}),
 		&gorm.Config{Logger: logger.Discard, SkipDefaultTransaction: true, DisableAutomaticPing: true})
@@ -88,8 +90,8 @@ func parse(dsn string, tlsConfig *tls.Config) (*mysql.Config, error) {
 	return config, config.Apply(mysql.Charset("utf8mb4", ""), mysql.TimeTruncate(0))
 }
 
-func newPool(connector driver.Connector, session string) *sql.DB {
-	pool := sql.OpenDB(sessionConnector{connector, session})
+func (db *DB) newPool(connector driver.Connector, setup string) *sql.DB {
+	pool := sql.OpenDB(sessionConnector{connector, setup, &db.generation})
 	pool.SetMaxOpenConns(poolSize)
 	pool.SetMaxIdleConns(poolSize)
 	pool.SetConnMaxIdleTime(time.Minute)
@@ -97,30 +99,21 @@ func newPool(connector driver.Connector, session string) *sql.DB {
 	return pool
 }
 
-// A sessionConnector sets each new session up, after the driver has applied the DSN's variables.
-type sessionConnector struct {
-	driver.Connector
-	session string
-}
-
-func (c sessionConnector) Connect(ctx context.Context) (driver.Conn, error) {
-	conn, err := c.Connector.Connect(ctx)
-	if err != nil {
-		return nil, err
-	}
-	if _, err := conn.(driver.ExecerContext).ExecContext(ctx, c.session, nil); err != nil {
-		_ = conn.Close()
-		return nil, fmt.Errorf("set the session up: %w", err)
-	}
-	return conn, nil
-}
-
 // ORM returns GORM outside any transaction.
 func (db *DB) ORM(ctx context.Context) *gorm.DB { return db.orm.WithContext(ctx) }
 
 // Query runs the batch's queries against one snapshot, in one round trip.
 func (db *DB) Query(ctx context.Context, b *Batch) error {
-	return b.query(ctx, db.readers, "START TRANSACTION READ ONLY;", "COMMIT")
+	conn, err := db.readers.Conn(ctx)
+	if err != nil {
+		return err
+	}
+	if err := b.query(ctx, conn, "START TRANSACTION READ ONLY;", "COMMIT"); err != nil {
+		// The COMMIT may not have run, and the next user would then read from this snapshot.
+		discard(conn)
+		return err
+	}
+	return conn.Close()
 }
 
 // Close closes every connection.

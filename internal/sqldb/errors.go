@@ -27,8 +27,10 @@ const (
 	unknownTable    = 1146
 	lockWaitTimeout = 1205
 	deadlock        = 1213
+	optionForbids   = 1290
 	invalidString   = 1300
 	incorrectValue  = 1366
+	readOnlyMode    = 1836
 	idleTooLong     = 4031
 )
 

@@ -97,8 +97,8 @@ func readMigrations(prefix string, files fs.FS) ([]*goose.Migration, error) {
 // A namedLock makes instances migrate one at a time, which goose does not do for MySQL.
 type namedLock string
 
-// A lock's name spans the server's databases, and is limited to 64 characters.
-const lockName = "CONCAT('orderd.', CRC32(DATABASE()), '.', ?)"
+// A lock's name spans the server's databases, and is limited to 64 characters. This one has 63.
+const lockName = "CONCAT('orderd.', SHA2(CONCAT(DATABASE(), '.', ?), 224))"
 
 func (l namedLock) SessionLock(ctx context.Context, conn *sql.Conn) error {
 	var granted bool

@@ -2,7 +2,6 @@ package sqldb
 
 import (
 	"context"
-	"errors"
 	"fmt"
 	"io/fs"
 	"log/slog"
@@ -48,18 +47,13 @@ func (db *DB) Now(ctx context.Context) (now time.Time, err error) {
 
 // Writable returns an error if the server is unreachable or takes no writes.
 func (db *DB) Writable(ctx context.Context) error {
-	conn, err := db.readers.Conn(ctx)
-	if err != nil {
-		return err
-	}
 	var writable bool
-	err = conn.QueryRowContext(ctx, "SELECT CONCAT(@@read_only) IN ('0', 'OFF') AND NOT @@innodb_read_only").Scan(&writable)
+	err := db.readers.QueryRowContext(ctx, "SELECT CONCAT(@@read_only) IN ('0', 'OFF') AND NOT @@innodb_read_only").Scan(&writable)
 	if err == nil && !writable {
-		// After a failover, a new connection may reach the new primary.
-		discard(conn)
+		db.generation.Add(1) // After a failover, new connections may reach the new primary.
 		return fmt.Errorf("MySQL at %s is read-only: point the DSN at the primary", db.addr)
 	}
-	return errors.Join(err, conn.Close())
+	return err
 }
 
 func (db *DB) warnOfLosses(ctx context.Context) error {
