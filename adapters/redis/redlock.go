@@ -55,11 +55,12 @@ func OpenRedLock(ctx context.Context, config RedLockConfig) (ports.Lock, error) 
 	if ttl < redlockMinTTL {
 		return nil, fmt.Errorf("the lock's TTL must be at least %v, and is %v", redlockMinTTL, ttl)
 	}
-	nodes, err := quorumConnect(ctx, config)
+	prefix := name + ":lock:"
+	nodes, err := quorumConnect(ctx, config, prefix) // No tenant has the empty name, so this key is free.
 	if err != nil {
 		return nil, err
 	}
-	return &redlock{nodes: nodes, prefix: name + ":lock:", ttl: ttl}, nil
+	return &redlock{nodes: nodes, prefix: prefix, ttl: ttl}, nil
 }
 
 func (l *redlock) Hold(ctx context.Context, tenant domain.Tenant, work func(context.Context) error) error {

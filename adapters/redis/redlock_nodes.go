@@ -21,21 +21,23 @@ import (
 const (
 	quorumCallTimeout = 500 * time.Millisecond
 	quorumOpenTimeout = 2 * time.Second
+	quorumProbeTTL    = time.Second
 	quorumPoolSize    = 16
 )
 
 // A quorumNode is one of RedLock's servers, behind a breaker of its own.
 type quorumNode struct {
-	addr    string
-	client  *goredis.Client
-	pool    redsyncredis.Pool
-	breaker *breaker.Breaker
-	calls   sync.RWMutex // held for reading by each call, so that close can let the last releases finish
+	addr     string
+	probeKey string
+	client   *goredis.Client
+	pool     redsyncredis.Pool
+	breaker  *breaker.Breaker
+	calls    sync.RWMutex // held for reading by each call, so that close can let the last releases finish
 }
 
 type quorumNodes []*quorumNode
 
-func quorumConnect(ctx context.Context, config RedLockConfig) (quorumNodes, error) {
+func quorumConnect(ctx context.Context, config RedLockConfig, probeKey string) (quorumNodes, error) {
 	options, err := quorumOptions(config)
 	if err != nil {
 		return nil, err
@@ -43,8 +45,8 @@ func quorumConnect(ctx context.Context, config RedLockConfig) (quorumNodes, erro
 	nodes := make(quorumNodes, len(options))
 	for i, o := range options {
 		client := goredis.NewClient(o)
-		nodes[i] = &quorumNode{addr: o.Addr, client: client, pool: redsyncgoredis.NewPool(client),
-			breaker: breaker.New("redlock_"+strconv.Itoa(i+1), func(ctx context.Context) error { return client.Ping(ctx).Err() })}
+		nodes[i] = &quorumNode{addr: o.Addr, probeKey: probeKey, client: client, pool: redsyncgoredis.NewPool(client)}
+		nodes[i].breaker = breaker.New("redlock_"+strconv.Itoa(i+1), nodes[i].probe)
 	}
 	if err := nodes.check(ctx); err != nil {
 		_ = nodes.close()
@@ -86,7 +88,7 @@ func (nodes quorumNodes) check(ctx context.Context) error {
 	var asking sync.WaitGroup
 	for i, node := range nodes {
 		asking.Go(func() {
-			if errs[i] = node.named(node.client.Ping(ctx).Err()); errs[i] == nil {
+			if errs[i] = node.named(node.probe(ctx)); errs[i] == nil {
 				ids[i] = node.client.InfoMap(ctx, "server").Item("Server", "run_id") // empty if INFO is forbidden
 			}
 		})
@@ -99,7 +101,7 @@ func (nodes quorumNodes) check(ctx context.Context) error {
 	}
 	failures := slices.DeleteFunc(errs, func(err error) bool { return err == nil })
 	if err := nodes.lacking(failures); err != nil {
-		return fmt.Errorf("%w; check that the nodes are running, and their URLs, passwords and TLS settings", err)
+		return fmt.Errorf("%w; check that the nodes are running and take writes, and their URLs, passwords and TLS settings", err)
 	}
 	for _, err := range failures {
 		slog.Warn("starting without a RedLock node", "error", err)
@@ -121,9 +123,7 @@ func (nodes quorumNodes) lacking(failures []error) error {
 func (nodes quorumNodes) ping(ctx context.Context) error {
 	answers := make(chan error, len(nodes))
 	for _, node := range nodes {
-		go func() {
-			answers <- node.call(func(ctx context.Context) error { return node.client.Ping(ctx).Err() })
-		}()
+		go func() { answers <- node.call(node.probe) }()
 	}
 	var failures []error
 	for up := 0; up < nodes.quorum() && nodes.lacking(failures) == nil; {
@@ -150,6 +150,11 @@ func (nodes quorumNodes) close() error {
 		node.calls.Unlock()
 	}
 	return errors.Join(errs...)
+}
+
+// probe writes, because a replica or a server that is out of memory answers PING and grants no lock.
+func (n *quorumNode) probe(ctx context.Context) error {
+	return n.client.Set(ctx, n.probeKey, "", quorumProbeTTL).Err()
 }
 
 // call has no caller's context, so that it ends only when the node answers or fails.

@@ -261,6 +261,36 @@ func TestRedLockWithoutAQuorumFailsAtOnceAndRecovers(t *testing.T) {
 	s.must(s.touch(l))
 }
 
+func TestRedLockCountsANodeThatTakesNoWritesAsDown(t *testing.T) {
+	t.Parallel()
+	_, nobody, _ := strings.Cut(testbed.FreeAddr(t), ":")
+	for refusal, c := range map[string]struct{ fault, cure []any }{
+		"OOM":      {[]any{"CONFIG", "SET", "maxmemory", 1}, []any{"CONFIG", "SET", "maxmemory", 0}},
+		"READONLY": {[]any{"REPLICAOF", "127.0.0.1", nobody}, []any{"REPLICAOF", "NO", "ONE"}},
+	} {
+		t.Run(refusal, func(t *testing.T) {
+			s := redlockNewSite(t)
+			l := s.open(0)
+			for node := range 3 {
+				s.must(s.client(node).Do(s.ctx, c.fault...).Err())
+			}
+			if _, err := redis.OpenRedLock(s.ctx, redis.RedLockConfig{Nodes: s.urls}); err == nil || !strings.Contains(err.Error(), refusal) {
+				t.Errorf("opening gives %v, want %s", err, refusal)
+			}
+			s.await("the breakers to open", func() bool {
+				err := l.Ping(s.ctx)
+				if err == nil {
+					t.Fatal("Ping passes while no lock can be had")
+				}
+				return errors.Is(err, breaker.ErrOpen)
+			})
+			s.must(s.client(0).Do(s.ctx, c.cure...).Err())
+			s.await("the quorum", func() bool { return l.Ping(s.ctx) == nil })
+			s.must(s.touch(l))
+		})
+	}
+}
+
 func BenchmarkRedLock(b *testing.B) {
 	s := redlockNewSite(b)
 	l := s.open(0)
