@@ -8,7 +8,6 @@ import (
 	"slices"
 
 	"github.com/orderd/orderd/domain"
-	"github.com/orderd/orderd/ports"
 )
 
 const (
@@ -39,11 +38,11 @@ func (m *Mirror) check(ctx context.Context) (bool, error) {
 
 // check compares the next page of stock and the next page of orders on both sides.
 func (s *step) check(ctx context.Context) error {
-	items, err := s.store.Items(ctx, s.tenant, s.mark.StockAfter, recordsPerCheck)
+	stock, err := s.stockPage(ctx)
 	if err != nil {
 		return err
 	}
-	orders, err := s.store.Orders(ctx, s.tenant, ports.OrderQuery{Before: s.mark.OrdersBefore}, recordsPerCheck)
+	orders, err := s.orderPage(ctx)
 	if err != nil {
 		return err
 	}
@@ -52,15 +51,16 @@ func (s *step) check(ctx context.Context) error {
 	if err != nil {
 		return err
 	}
-	unread, intact, err := s.after(ctx, s.mark.Position, maxUnread)
+	unread, more, intact, err := s.unread(ctx, s.mark.Position, maxUnread)
 	switch {
 	case err != nil:
 		return err
-	case !intact || len(unread) == maxUnread:
+	case !intact || more:
 		return errNotNow
 	}
+	s.mark.noteTrimmed(bounds)
 	moving := footprintOf(unread)
-	if err := s.checkStock(items, moving); err != nil {
+	if err := s.checkStock(stock, moving); err != nil {
 		return err
 	}
 	if err := s.checkOrders(orders, moving, bounds); err != nil {
@@ -71,19 +71,17 @@ func (s *step) check(ctx context.Context) error {
 	return s.in(s.commits).Where("seq < ?", bounds.Trimmed.Seq).Limit(maxUnread).Delete(&commit{}).Error
 }
 
-func (s *step) checkStock(items []domain.Item, moving footprint) error {
-	var mirrored []stockRow
-	if err := s.in(s.stock).Where("sku > ?", s.mark.StockAfter).Order("sku").Limit(recordsPerCheck).Find(&mirrored).Error; err != nil {
-		return err
-	}
-	pairs, last := align(s.stockRows(items), mirrored, func(a, b *stockRow) int { return cmp.Compare(a.SKU, b.SKU) })
+func bySKU(a, b *stockRow) int { return cmp.Compare(a.SKU, b.SKU) }
 
-	var tasks []Task
+func (s *step) checkStock(stock page[stockRow], moving footprint) error {
+	pairs, last := align(stock.stored, stock.mirrored, bySKU)
+
+	tasks := slices.Clone(stock.damaged)
 	var stale []stockRow
 	var strays []string
 	for _, p := range pairs {
 		switch sku := p.either().SKU; {
-		case moving.skus[sku], p.stored != nil && p.mirrored != nil && *p.stored == *p.mirrored:
+		case moving.skus[sku], stock.isDamaged(sku), p.stored != nil && p.mirrored != nil && *p.stored == *p.mirrored:
 		case !s.mark.CopyingStock:
 			tasks = append(tasks, p.either().mismatch(fmt.Sprintf("the store has %s, and the mirror %s", describeStock(p.stored), describeStock(p.mirrored))))
 		case p.stored == nil:
@@ -103,29 +101,20 @@ func (s *step) checkStock(items []domain.Item, moving footprint) error {
 	return s.openNew(append(tasks, refused...))
 }
 
-func (s *step) checkOrders(orders []domain.Order, moving footprint, bounds domain.Feed) error {
-	query := s.in(s.orders).Where("NOT lost").Order("seq DESC, id DESC").Limit(recordsPerCheck)
-	if s.mark.OrdersBefore != 0 {
-		query = query.Where("seq < ?", s.mark.OrdersBefore)
-	}
-	var mirrored []orderRow
-	if err := query.Find(&mirrored).Error; err != nil {
-		return err
-	}
-	stored := make([]orderRow, len(orders))
-	for i := range orders {
-		stored[i] = s.orderRow(&orders[i], s.mark.Seq)
-	}
-	pairs, last := align(stored, mirrored, func(a, b *orderRow) int { return cmp.Or(cmp.Compare(b.Seq, a.Seq), cmp.Compare(b.ID, a.ID)) })
+func (s *step) checkOrders(orders page[orderRow], moving footprint, bounds domain.Feed) error {
+	pairs, last := align(orders.stored, orders.mirrored, func(a, b *orderRow) int { return cmp.Or(cmp.Compare(b.Seq, a.Seq), cmp.Compare(b.ID, a.ID)) })
 
-	var tasks []Task
+	tasks := slices.Clone(orders.damaged)
 	var stale []orderRow
 	for _, p := range pairs {
-		id, _ := domain.ParseOrderID(p.either().ID) // A malformed ID is in no event.
 		switch {
-		case moving.orders[id] != nil, sameOrder(p.stored, p.mirrored), p.stored == nil && p.mirrored.retired(bounds):
+		case moving.orders[p.either().orderID()] != nil, orders.isDamaged(p.either().ID):
+		case sameOrder(p.stored, p.mirrored), p.stored == nil && p.mirrored.retired(bounds):
 		case p.stored == nil:
 			tasks = append(tasks, p.mirrored.loss("the store does not have this order"))
+		case p.mirrored != nil && p.mirrored.Version > p.stored.Version:
+			// The row was copied ahead of its event, so the loss of that event shows no fork.
+			tasks = append(tasks, p.mirrored.loss("the store has an earlier version of this order"))
 		case s.mark.CopyingOrders:
 			stale = append(stale, *p.stored)
 		default:

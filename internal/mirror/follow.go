@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"maps"
 	"slices"
+	"strconv"
 	"sync/atomic"
 	"time"
 
@@ -15,7 +16,6 @@ import (
 
 const (
 	eventsPerStep = 500
-	deltasPerStep = 2000
 	tenantsAtOnce = 4
 )
 
@@ -76,72 +76,81 @@ func (m *Mirror) followTenant(ctx context.Context, mark bookmark) (more bool, er
 
 // advance applies the next events, and moves the bookmark past them.
 func (s *step) advance(ctx context.Context) error {
-	unread, intact, err := s.after(ctx, s.mark.Position, eventsPerStep)
+	events, more, intact, err := s.unread(ctx, s.mark.Position, eventsPerStep)
 	switch {
 	case err != nil:
 		return err
 	case !intact:
 		return s.rejoin(ctx)
-	case len(unread) == 0:
+	case len(events) == 0:
 		return nil
 	}
-	events := fitting(unread)
-	s.more = len(unread) == eventsPerStep || len(events) < len(unread)
+	s.more = more
 	s.mark.Position = events[len(events)-1].Position
 	if err := s.apply(ctx, footprintOf(events)); err != nil {
+		return err
+	}
+	if err := s.openNew(damagedEvents(events)); err != nil {
 		return err
 	}
 	return s.remember(events)
 }
 
-func fitting(events []domain.Event) []domain.Event {
-	deltas := 0
+func damagedEvents(events []domain.Event) (tasks []Task) {
 	for i := range events {
-		if deltas += len(events[i].Stock); deltas > deltasPerStep && i > 0 {
-			return events[:i]
+		if events[i].Type == unreadable {
+			tasks = append(tasks, Task{Kind: damagedEvent, BizID: strconv.FormatUint(events[i].Seq, 10), Detail: recordIsDamaged})
 		}
 	}
-	return events
+	return tasks
 }
 
 func (s *step) apply(ctx context.Context, changed footprint) error {
-	keys := domain.Keys{Orders: slices.Collect(maps.Keys(changed.orders)), SKUs: slices.Collect(maps.Keys(changed.skus))}
-	found, err := s.store.Load(ctx, s.tenant, keys)
+	found, err := s.load(ctx, slices.Collect(maps.Keys(changed.orders)), slices.Collect(maps.Keys(changed.skus)))
 	if err != nil {
 		return err
 	}
 	if err := s.stillAt(ctx, s.mark.Position); err != nil {
 		return err
 	}
-	rows, missing := s.ordersAsOf(changed, &found)
+	s.mark.noteTrimmed(found.Feed)
+	rows, missing := s.changedOrders(changed, &found)
 	refusedOrders, err := put(s, s.orders, rows)
 	if err != nil {
 		return err
 	}
-	refusedStock, err := s.putStock(keys.SKUs, found.Items)
+	for _, sku := range found.damaged.SKUs {
+		delete(changed.skus, sku) // Its row stays as it is.
+	}
+	refusedStock, err := s.putStock(slices.Collect(maps.Keys(changed.skus)), found.Items)
 	if err != nil {
 		return err
 	}
-	return s.openNew(slices.Concat(missing, refusedOrders, refusedStock))
+	return s.openNew(slices.Concat(missing, refusedOrders, found.damagedStock(), refusedStock))
 }
 
-// ordersAsOf returns a row for each order that stands as its event left it, and
-// a task for each that the store should have and does not. An order that has
-// moved on waits for its later event: were it copied now, and that event then
-// lost, no fork would show.
-func (s *step) ordersAsOf(changed footprint, found *domain.Records) (rows []orderRow, missing []Task) {
+// changedOrders returns a row for each order, and a task for each that the store
+// should have and cannot give. An order that has moved on since its event is
+// copied too, because a fork finds its losses among the rows.
+func (s *step) changedOrders(changed footprint, found *haul) (rows []orderRow, missing []Task) {
 	stored := ordersByID(found.Orders)
 	for id, e := range changed.orders {
 		switch o := stored[id]; {
 		case o != nil && o.Seq <= e.Seq && o.Version == e.OrderVersion:
 			rows = append(rows, s.orderRow(o, e.Seq))
-		case o != nil && o.Version > e.OrderVersion, e.Seq <= found.Feed.Trimmed.Seq:
-		default:
-			known := orderRow{ID: id.String(), Status: statusAfter(e), Version: e.OrderVersion, CustomerID: e.CustomerID, ExternalRef: e.ExternalRef}
-			missing = append(missing, known.loss(fmt.Sprintf("the store has event %d and not its order", e.Seq)))
+		case o != nil && o.Version > e.OrderVersion:
+			rows = append(rows, s.orderRow(o, found.Feed.Last))
+		case slices.Contains(found.damaged.Orders, id):
+			missing = append(missing, knownFrom(e).loss(recordIsDamaged))
+		case e.Seq > found.Feed.Trimmed.Seq:
+			missing = append(missing, knownFrom(e).loss(fmt.Sprintf("the store has event %d and not its order", e.Seq)))
 		}
 	}
 	return rows, missing
+}
+
+func knownFrom(e *domain.Event) orderRow {
+	return orderRow{ID: e.OrderID.String(), Status: statusAfter(e), Version: e.OrderVersion, CustomerID: e.CustomerID, ExternalRef: e.ExternalRef}
 }
 
 func ordersByID(orders []domain.Order) map[domain.OrderID]*domain.Order {

@@ -5,6 +5,7 @@ import (
 	"database/sql"
 	"fmt"
 	"log/slog"
+	"slices"
 	"time"
 
 	"gorm.io/gorm"
@@ -44,6 +45,9 @@ func (s *step) rejoin(ctx context.Context) error {
 		return fmt.Errorf("the store's feed has a hole after event %d: run orderd audit", kept.Seq)
 	}
 	// The bookmark stays until every loss has its task, so the next step finds the same fork.
+	if done, err := s.setRetiredAside(kept.Seq); err != nil || !done {
+		return err
+	}
 	if done, err := s.openLosses(kept.Seq); err != nil || !done {
 		return err
 	}
@@ -58,7 +62,7 @@ func (s *step) skipTo(ctx context.Context, trimmed domain.Position) {
 				"tenant", s.tenant, "last_read_event", read, "last_trimmed_event", trimmed.Seq)
 		})
 	}
-	s.mark = bookmark{Tenant: s.tenant, Position: trimmed, CopyingStock: true, CopyingOrders: true}
+	s.mark = bookmark{Tenant: s.tenant, Position: trimmed, Trimmed: trimmed.Seq, CopyingStock: true, CopyingOrders: true}
 }
 
 // lastKept bisects the feed for the last event on whose stamp both sides agree.
@@ -86,6 +90,16 @@ func (s *step) lastKept(ctx context.Context, bounds domain.Feed) (domain.Positio
 func (s *step) commitOf(seq uint64) (c commit, err error) {
 	err = s.in(s.commits).Where("seq >= ?", seq).Order("seq").Limit(1).Find(&c).Error
 	return c, err
+}
+
+// setRetiredAside flags some of the orders that were placed past the fork and
+// that retention had removed, and reports whether none is left. The rows have to
+// bear the mark, because the store's new history gives their numbers out again.
+func (s *step) setRetiredAside(kept uint64) (done bool, err error) {
+	ended := slices.DeleteFunc(slices.Clone(domain.Statuses()), domain.Status.Open)
+	flagged := s.in(s.orders).Where("last_event > ? AND last_event <= ? AND seq > ? AND status IN ? AND NOT lost", kept, s.mark.Trimmed, kept, ended).
+		Order("last_event").Limit(lossesPerStep).Updates(map[string]any{"retired_before_fork": true, "last_event": 0})
+	return flagged.RowsAffected < lossesPerStep, flagged.Error
 }
 
 // openLosses opens a task for some of the orders that were mirrored past the fork, and reports whether none is left.
@@ -126,6 +140,7 @@ func (s *step) goOnFrom(ctx context.Context, kept domain.Position) error {
 			"unmirrored_from", f.UnmirroredFrom.Time, "unmirrored_until", f.UnmirroredUntil)
 	})
 	s.mark.Position, s.mark.CopyingStock, s.mark.StockAfter = kept, true, ""
+	s.mark.Trimmed = min(s.mark.Trimmed, kept.Seq)
 	return s.in(s.commits).Where("seq > ?", kept.Seq).Delete(&commit{}).Error
 }
 

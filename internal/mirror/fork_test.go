@@ -90,3 +90,47 @@ func emptiedStoreLosesEveryOrder(s *scene) {
 	s.await("SELECT CONCAT_WS(' ', kind, expected_status, COUNT(*), COUNT(DISTINCT biz_id)) FROM {tasks} GROUP BY kind, expected_status", "lost_order created 600 600")
 	s.await("SELECT CONCAT(last_kept_event, ' ', last_read_event) FROM {}_forks", "0 601")
 }
+
+func orderThatMovedOnIsALossToo(s *scene) {
+	s.stock("A")
+	s.place("r")
+	s.advance(domain.Pay, "p", "r")
+	s.store = shortFeed{s.store, 2}
+	_, stop := s.start()
+	s.await("SELECT seq FROM {}_bookmarks", "2")
+	stop()
+
+	s.serve(memory.New(), app.Options{})
+	s.start()
+	s.await("SELECT CONCAT_WS(' ', kind, biz_id, expected_status, payment_ref, status) FROM {tasks}", fmt.Sprintf("lost_order %s paid p FAILED", idOf("r")))
+}
+
+func retiredOrdersAreNoLossInAFork(s *scene) {
+	const lost = "SELECT external_ref FROM {}_orders WHERE lost"
+	s.stock("A")
+	s.place("retired", "open", "ended later")
+	s.advance(domain.Cancel, "", "retired")
+	m, stop := s.start()
+	s.awaitMirror()
+	s.must(s.retireAll(m.Consumed))
+	s.advance(domain.Cancel, "", "ended later")
+	s.awaitBookmark()
+	stop()
+
+	// The new history ends an order under a number that the old one had trimmed.
+	s.serve(memory.New(), app.Options{})
+	s.stock("A")
+	s.place("new")
+	s.advance(domain.Cancel, "", "new")
+	_, stop = s.start()
+	s.awaitBookmark()
+	s.awaitFullCheck()
+	s.await(lost, "open", "ended later")
+	stop()
+
+	s.serve(memory.New(), app.Options{})
+	s.start()
+	s.awaitBookmark()
+	s.await(lost, "open", "ended later", "new")
+	s.await("SELECT biz_id FROM {tasks}", idOf("open").String(), idOf("ended later").String(), idOf("new").String())
+}

@@ -32,11 +32,11 @@ func (m *Mirror) lag(ctx context.Context) (lag time.Duration, err error) {
 		return 0, err
 	}
 	for _, tenant := range tenants {
-		unread, err := m.store.Events(ctx, tenant, (*marks)[tenant].Seq, 1)
+		unread, err := feed{m.store, tenant}.events(ctx, (*marks)[tenant].Seq, 1)
 		if err != nil {
 			return 0, err
 		}
-		if len(unread) > 0 {
+		if len(unread) > 0 && unread[0].Type != unreadable {
 			lag = max(lag, now.Sub(unread[0].At))
 		}
 	}

@@ -36,6 +36,12 @@ func TestMirror(t *testing.T) {
 		"EmptiedStoreLosesEveryOrder":    emptiedStoreLosesEveryOrder,
 		"StrayRowIsALossAndNotRepeated":  strayRowIsALossAndNotRepeated,
 		"CarriesTheLargestOrdersInParts": carriesTheLargestOrdersInParts,
+		"OrderThatMovedOnIsALossToo":     orderThatMovedOnIsALossToo,
+		"RetiredOrdersAreNoLossInAFork":  retiredOrdersAreNoLossInAFork,
+		"DamageBecomesTasks":             damageBecomesTasks,
+		"CheckGoesPastDamage":            checkGoesPastDamage,
+		"OutlastsASlowStore":             outlastsASlowStore,
+		"LongestNamespaceFits":           longestNamespaceFits,
 	} {
 		t.Run(name, func(t *testing.T) { test(newScene(t, server)) })
 	}
@@ -56,6 +62,14 @@ func followsAnOrdersLife(s *scene) {
 		"shipped 2 é 0 1", "cancelled 2 é 1 1", "open 2 é 1 0")
 	s.awaitFullCheck()
 	s.awaitTasks()
+}
+
+func longestNamespaceFits(s *scene) {
+	s.config.Namespace = strings.Repeat("n", 32)
+	s.stock("A")
+	s.place("r")
+	s.start()
+	s.awaitMirror()
 }
 
 func instancesApplyEachEventOnce(s *scene) {

@@ -27,8 +27,8 @@ type orderRow struct {
 	ExpiresAt, PaidAt              sql.NullTime
 	PaymentRef                     string
 
-	LastEvent uint64
-	Lost      bool
+	LastEvent               uint64
+	Lost, RetiredBeforeFork bool
 }
 
 func (s *step) orderRow(o *domain.Order, lastEvent uint64) orderRow {
@@ -62,7 +62,12 @@ func describeOrder(r *orderRow) string {
 
 // retired reports whether retention explains why the store no longer has the order.
 func (r orderRow) retired(bounds domain.Feed) bool {
-	return !r.Lost && !r.Status.Open() && r.Seq <= bounds.Trimmed.Seq
+	return r.RetiredBeforeFork || !r.Lost && !r.Status.Open() && r.Seq <= bounds.Trimmed.Seq
+}
+
+func (r orderRow) orderID() domain.OrderID {
+	id, _ := domain.ParseOrderID(r.ID) // A malformed ID names no order in the store.
+	return id
 }
 
 func (r orderRow) bytes() int { return len(r.OrderLines) + len(r.Metadata) }

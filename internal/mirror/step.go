@@ -3,6 +3,7 @@ package mirror
 import (
 	"context"
 	"errors"
+	"time"
 
 	"gorm.io/gorm"
 	"gorm.io/gorm/clause"
@@ -16,6 +17,9 @@ type bookmark struct {
 	Tenant domain.Tenant `gorm:"primaryKey"`
 	domain.Position
 
+	// Trimmed is the last event that retention was seen to remove. A store that loses its data forgets it.
+	Trimmed uint64
+
 	StockAfter   string
 	OrdersBefore uint64
 
@@ -24,6 +28,8 @@ type bookmark struct {
 }
 
 func (b *bookmark) copying() bool { return b.CopyingStock || b.CopyingOrders }
+
+func (b *bookmark) noteTrimmed(bounds domain.Feed) { b.Trimmed = max(b.Trimmed, bounds.Trimmed.Seq) }
 
 // A step is one transaction that holds a tenant's bookmark. It reads the store
 // while it does, so an older copy of a record can never overwrite a newer one.
@@ -49,9 +55,9 @@ var (
 func (m *Mirror) step(ctx context.Context, tenant domain.Tenant, lock clause.Locking, work func(*step, context.Context) error) (more bool, err error) {
 	ctx, cancel := context.WithTimeout(ctx, stepTimeout)
 	defer cancel()
-	s := &step{tables: m.tables, feed: feed{m.store, tenant}}
+	s := &step{tables: m.tables}
 	err = m.db.Transact(ctx, func(tx *gorm.DB) error {
-		s.tx = tx
+		s.tx, s.feed = tx, feed{&attendedStore{m.store, tx, time.Now()}, tenant}
 		if locked := s.in(s.bookmarks).Clauses(lock).Find(&s.mark); locked.Error != nil || locked.RowsAffected == 0 {
 			return locked.Error
 		}

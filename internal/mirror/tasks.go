@@ -18,6 +18,7 @@ const (
 	lostOrder     Kind = "lost_order"     // the store no longer has the order, or a step of it
 	orderMismatch Kind = "order_mismatch" // the mirror's row of an order is missing or wrong
 	stockMismatch Kind = "stock_mismatch" // the mirror's row of an item is missing, wrong or left over
+	damagedEvent  Kind = "damaged_event"  // the store cannot read an event, so the mirror passed over it
 )
 
 // A Status is a stage in a task's life.
@@ -38,9 +39,9 @@ type Task struct {
 	Namespace string
 	Tenant    domain.Tenant
 	Kind      Kind
-	BizID     string // an order's ID, or a SKU
+	BizID     string // an order's ID, a SKU, or an event's number
 
-	// What the order should have come to. Both are empty for a SKU.
+	// What the order should have come to. Both are empty for a SKU or an event.
 	ExpectedStatus domain.Status
 	PaymentRef     string
 

@@ -7,11 +7,13 @@ import (
 	"log/slog"
 	"math/rand/v2"
 	"slices"
+	"strconv"
 	"time"
 
 	"gorm.io/gorm"
 
 	"github.com/orderd/orderd/domain"
+	"github.com/orderd/orderd/ports"
 )
 
 const (
@@ -38,10 +40,7 @@ func (m *Mirror) compensate(ctx context.Context) (more bool, err error) {
 		worked, stepErr := m.step(ctx, tenant, waitForTurn, func(s *step, ctx context.Context) error { return m.work(ctx, s, ids) })
 		more, err = more || worked && len(due) == tasksAtOnce, errors.Join(err, stepErr)
 	}
-	if more || err != nil {
-		return more, err
-	}
-	return false, errors.Join(m.recordTasks(ctx), m.recordForkSpan(ctx))
+	return more, errors.Join(err, m.recordTasks(ctx), m.recordForkSpan(ctx))
 }
 
 func (m *Mirror) due(orm *gorm.DB) *gorm.DB {
@@ -56,7 +55,9 @@ func (m *Mirror) work(ctx context.Context, s *step, ids []uint64) error {
 	}
 	for _, task := range tasks {
 		obstacle, err := s.settle(ctx, &task)
-		if err != nil {
+		if errors.Is(err, ports.ErrDamaged) {
+			obstacle = recordIsDamaged
+		} else if err != nil {
 			return err
 		}
 		if err := s.conclude(ctx, task, obstacle, m.delay); err != nil {
@@ -90,8 +91,20 @@ func (s *step) settle(ctx context.Context, task *Task) (obstacle string, err err
 		return s.settleStock(ctx, task.BizID)
 	case orderMismatch, lostOrder:
 		return s.settleOrder(ctx, task)
+	case damagedEvent:
+		return s.settleEvent(ctx, task.BizID)
 	}
 	return "this orderd does not know the kind of task", nil
+}
+
+// settleEvent leaves the records that the event changed to the rolling check.
+func (s *step) settleEvent(ctx context.Context, number string) (obstacle string, err error) {
+	seq, _ := strconv.ParseUint(number, 10, 64) // A malformed number names no event in the store.
+	e, err := s.event(ctx, max(seq, 1))
+	if e != nil && e.Type == unreadable {
+		obstacle = recordIsDamaged
+	}
+	return obstacle, err
 }
 
 func (s *step) settleStock(ctx context.Context, sku string) (obstacle string, err error) {

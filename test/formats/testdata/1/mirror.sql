@@ -2,8 +2,8 @@ CREATE TABLE `compensation_task` (
   `id` bigint unsigned NOT NULL AUTO_INCREMENT,
   `namespace` varchar(32) COLLATE utf8mb4_bin NOT NULL,
   `tenant` varchar(64) COLLATE utf8mb4_bin NOT NULL,
-  `kind` varchar(32) COLLATE utf8mb4_bin NOT NULL COMMENT 'lost_order, order_mismatch or stock_mismatch',
-  `biz_id` varchar(128) COLLATE utf8mb4_bin NOT NULL COMMENT 'an order ID or a SKU',
+  `kind` varchar(32) COLLATE utf8mb4_bin NOT NULL COMMENT 'lost_order, order_mismatch, stock_mismatch or damaged_event',
+  `biz_id` varchar(128) COLLATE utf8mb4_bin NOT NULL COMMENT 'an order ID, a SKU or an event number',
   `expected_status` varchar(32) COLLATE utf8mb4_bin NOT NULL,
   `payment_ref` varchar(128) COLLATE utf8mb4_bin NOT NULL COMMENT 'the payment that a lost order had',
   `status` varchar(16) COLLATE utf8mb4_bin NOT NULL COMMENT 'PENDING, SUCCESS or FAILED',
@@ -16,19 +16,20 @@ CREATE TABLE `compensation_task` (
   KEY `by_status` (`namespace`,`status`,`next_attempt_at`),
   KEY `by_biz_id` (`biz_id`)
 ) ENGINE=InnoDB AUTO_INCREMENT=2 DEFAULT CHARSET=utf8mb4 COLLATE=utf8mb4_bin;
-INSERT INTO compensation_task VALUES ('1', '{namespace}', 'outlet.eu', 'stock_mismatch', 'mug', '', '', 'SUCCESS', '0', 'the store has 48 on hand, 4 reserved and a limit of 9, and the mirror 0 on hand, 4 reserved and a limit of 9', '', '2026-12-25 20:43:39.180', '2026-12-25 20:43:39.180');
+INSERT INTO compensation_task VALUES ('1', '{namespace}', 'outlet.eu', 'stock_mismatch', 'mug', '', '', 'SUCCESS', '0', 'the store has 48 on hand, 4 reserved and a limit of 9, and the mirror 0 on hand, 4 reserved and a limit of 9', '', '2026-12-25 21:31:21.008', '2026-12-25 21:31:21.008');
 CREATE TABLE `{namespace}_mirror_bookmarks` (
   `tenant` varchar(64) COLLATE utf8mb4_bin NOT NULL,
   `seq` bigint unsigned NOT NULL COMMENT 'the last event applied',
   `stamp` bigint unsigned NOT NULL,
+  `trimmed` bigint unsigned NOT NULL COMMENT 'the last event that retention was seen to remove',
   `stock_after` varchar(128) COLLATE utf8mb4_bin NOT NULL COMMENT 'where the rolling check goes on',
   `orders_before` bigint unsigned NOT NULL,
   `copying_stock` tinyint(1) NOT NULL COMMENT 'the check is filling in what the feed cannot supply',
   `copying_orders` tinyint(1) NOT NULL,
   PRIMARY KEY (`tenant`)
 ) ENGINE=InnoDB DEFAULT CHARSET=utf8mb4 COLLATE=utf8mb4_bin;
-INSERT INTO {namespace}_mirror_bookmarks VALUES ('default', '22', '16078877518329887616', '', '0', '0', '0');
-INSERT INTO {namespace}_mirror_bookmarks VALUES ('outlet.eu', '8', '11949850377541782336', '', '0', '0', '0');
+INSERT INTO {namespace}_mirror_bookmarks VALUES ('default', '22', '16078877518329887616', '0', '', '0', '0', '0');
+INSERT INTO {namespace}_mirror_bookmarks VALUES ('outlet.eu', '8', '11949850377541782336', '6', '', '0', '0', '0');
 CREATE TABLE `{namespace}_mirror_commits` (
   `tenant` varchar(64) COLLATE utf8mb4_bin NOT NULL,
   `seq` bigint unsigned NOT NULL COMMENT 'the last event that was read of the commit',
@@ -76,8 +77,8 @@ CREATE TABLE `{namespace}_mirror_migrations` (
   `tstamp` datetime DEFAULT CURRENT_TIMESTAMP,
   PRIMARY KEY (`id`)
 ) ENGINE=InnoDB AUTO_INCREMENT=3 DEFAULT CHARSET=utf8mb4 COLLATE=utf8mb4_unicode_ci;
-INSERT INTO {namespace}_mirror_migrations VALUES ('1', '0', '1', '2026-12-25 20:43:39');
-INSERT INTO {namespace}_mirror_migrations VALUES ('2', '1', '1', '2026-12-25 20:43:39');
+INSERT INTO {namespace}_mirror_migrations VALUES ('1', '0', '1', '2026-12-25 21:31:20');
+INSERT INTO {namespace}_mirror_migrations VALUES ('2', '1', '1', '2026-12-25 21:31:20');
 CREATE TABLE `{namespace}_mirror_orders` (
   `tenant` varchar(64) COLLATE utf8mb4_bin NOT NULL,
   `seq` bigint unsigned NOT NULL COMMENT 'the event that created the order',
@@ -99,19 +100,20 @@ CREATE TABLE `{namespace}_mirror_orders` (
   `payment_ref` varchar(128) COLLATE utf8mb4_bin NOT NULL,
   `last_event` bigint unsigned NOT NULL COMMENT 'the row reflects no later event',
   `lost` tinyint(1) NOT NULL COMMENT 'the store has lost the order',
+  `retired_before_fork` tinyint(1) NOT NULL COMMENT 'retention had removed the order from a history that the store then lost',
   PRIMARY KEY (`tenant`,`seq`,`id`),
   KEY `by_id` (`id`),
   KEY `by_last_event` (`tenant`,`last_event`)
 ) ENGINE=InnoDB DEFAULT CHARSET=utf8mb4 COLLATE=utf8mb4_bin;
-INSERT INTO {namespace}_mirror_orders VALUES ('default', '3', '8414a5af80ff5b94248db8d6489e65ca', 'c1', '', 'paid', '2', '1099511630276', 'EUR', X'5b7b22736b75223a226d7567222c227175616e74697479223a322c22756e69745f7072696365223a313235307d2c7b22736b75223a22e88cb6205c22412f425c2220353025205c5c207b787d27222c227175616e74697479223a312c22756e69745f7072696365223a313039393531313632373737362c226c696d69745f73696e6365223a327d5d', X'7b226e6f7465223a2274776f5c6e6c696e6573205c75303033635c75303032365c753030336520f09f8e815c7530303030227d', '600', '2', '2026-01-05 09:00:03.003', '2026-01-05 09:00:04.004', NULL, '2026-01-05 09:00:04.004', 'p-1', '4', '0');
-INSERT INTO {namespace}_mirror_orders VALUES ('default', '6', '485e1bc49f67f349a39bba21dc3f272f', 'c2', 'shipped', 'shipped', '3', '0', '', X'5b7b22736b75223a22e88cb6205c22412f425c2220353025205c5c207b787d27222c227175616e74697479223a322c22756e69745f7072696365223a302c226c696d69745f73696e6365223a327d5d', '{}', '900', '0', '2026-01-05 09:00:06.006', '2026-01-05 09:00:08.008', NULL, '2026-01-05 09:00:07.007', '', '8', '0');
-INSERT INTO {namespace}_mirror_orders VALUES ('default', '9', '05efc112a473dcb54112d065f8ad5758', 'c2', 'completed', 'completed', '4', '0', '', '[{"sku":"mug","quantity":4,"unit_price":0}]', '{}', '900', '0', '2026-01-05 09:00:09.009', '2026-01-05 09:00:12.012', NULL, '2026-01-05 09:00:10.010', '', '12', '0');
-INSERT INTO {namespace}_mirror_orders VALUES ('default', '13', 'c616b081b267b60329bc81e8be56aa7a', 'c1', 'cancelled', 'cancelled', '2', '0', '', X'5b7b22736b75223a22e88cb6205c22412f425c2220353025205c5c207b787d27222c227175616e74697479223a312c22756e69745f7072696365223a302c226c696d69745f73696e6365223a327d5d', '{}', '900', '0', '2026-01-05 09:00:13.013', '2026-01-05 09:00:14.014', NULL, NULL, '', '14', '0');
-INSERT INTO {namespace}_mirror_orders VALUES ('default', '15', '11f2448468f7b6f06fdf432376898d01', 'c3', 'expired', 'expired', '2', '0', '', '[{"sku":"mug","quantity":5,"unit_price":0}]', '{}', '900', '0', '2026-01-05 09:00:15.015', '2026-01-05 10:00:16.016', NULL, NULL, '', '16', '0');
-INSERT INTO {namespace}_mirror_orders VALUES ('default', '17', '99432a900127ba8e59e7002a95768b3b', 'c3', 'paying', 'paying', '2', '0', '', '[{"sku":"mug","quantity":6,"unit_price":0}]', '{}', '900', '0', '2026-01-05 10:00:17.017', '2026-01-05 10:00:18.018', '2026-01-05 10:15:17.017', NULL, '', '18', '0');
-INSERT INTO {namespace}_mirror_orders VALUES ('default', '19', '49d77b7a9d499a3947e7ae385c5d7298', 'c1', 'created', 'created', '2', '0', '', '[{"sku":"mug","quantity":7,"unit_price":0}]', '{}', '900', '0', '2026-01-05 10:00:19.019', '2026-01-05 10:00:20.020', '2026-01-05 11:00:20.020', NULL, '', '20', '0');
-INSERT INTO {namespace}_mirror_orders VALUES ('outlet.eu', '5', 'eee9ad4ee1e4e40d5b36ff6237545286', 'c1', 'old', 'paid', '2', '0', '', '[{"sku":"mug","quantity":3,"unit_price":0,"limit_since":1}]', '{}', '900', '0', '2026-01-05 09:00:05.005', '2026-01-05 09:00:06.006', NULL, '2026-01-05 09:00:06.006', '', '8', '0');
-INSERT INTO {namespace}_mirror_orders VALUES ('outlet.eu', '7', '0a1b68e1070c3bcbf6f7d6e9aa3fe460', 'c2', 'new', 'paid', '2', '0', '', '[{"sku":"mug","quantity":1,"unit_price":0,"limit_since":1}]', '{}', '900', '0', '2026-01-05 09:00:08.008', '2026-01-05 09:00:09.009', NULL, '2026-01-05 09:00:09.009', '', '8', '0');
+INSERT INTO {namespace}_mirror_orders VALUES ('default', '3', '8414a5af80ff5b94248db8d6489e65ca', 'c1', '', 'paid', '2', '1099511630276', 'EUR', X'5b7b22736b75223a226d7567222c227175616e74697479223a322c22756e69745f7072696365223a313235307d2c7b22736b75223a22e88cb6205c22412f425c2220353025205c5c207b787d27222c227175616e74697479223a312c22756e69745f7072696365223a313039393531313632373737362c226c696d69745f73696e6365223a327d5d', X'7b226e6f7465223a2274776f5c6e6c696e6573205c75303033635c75303032365c753030336520f09f8e815c7530303030227d', '600', '2', '2026-01-05 09:00:03.003', '2026-01-05 09:00:04.004', NULL, '2026-01-05 09:00:04.004', 'p-1', '4', '0', '0');
+INSERT INTO {namespace}_mirror_orders VALUES ('default', '6', '485e1bc49f67f349a39bba21dc3f272f', 'c2', 'shipped', 'shipped', '3', '0', '', X'5b7b22736b75223a22e88cb6205c22412f425c2220353025205c5c207b787d27222c227175616e74697479223a322c22756e69745f7072696365223a302c226c696d69745f73696e6365223a327d5d', '{}', '900', '0', '2026-01-05 09:00:06.006', '2026-01-05 09:00:08.008', NULL, '2026-01-05 09:00:07.007', '', '8', '0', '0');
+INSERT INTO {namespace}_mirror_orders VALUES ('default', '9', '05efc112a473dcb54112d065f8ad5758', 'c2', 'completed', 'completed', '4', '0', '', '[{"sku":"mug","quantity":4,"unit_price":0}]', '{}', '900', '0', '2026-01-05 09:00:09.009', '2026-01-05 09:00:12.012', NULL, '2026-01-05 09:00:10.010', '', '12', '0', '0');
+INSERT INTO {namespace}_mirror_orders VALUES ('default', '13', 'c616b081b267b60329bc81e8be56aa7a', 'c1', 'cancelled', 'cancelled', '2', '0', '', X'5b7b22736b75223a22e88cb6205c22412f425c2220353025205c5c207b787d27222c227175616e74697479223a312c22756e69745f7072696365223a302c226c696d69745f73696e6365223a327d5d', '{}', '900', '0', '2026-01-05 09:00:13.013', '2026-01-05 09:00:14.014', NULL, NULL, '', '14', '0', '0');
+INSERT INTO {namespace}_mirror_orders VALUES ('default', '15', '11f2448468f7b6f06fdf432376898d01', 'c3', 'expired', 'expired', '2', '0', '', '[{"sku":"mug","quantity":5,"unit_price":0}]', '{}', '900', '0', '2026-01-05 09:00:15.015', '2026-01-05 10:00:16.016', NULL, NULL, '', '16', '0', '0');
+INSERT INTO {namespace}_mirror_orders VALUES ('default', '17', '99432a900127ba8e59e7002a95768b3b', 'c3', 'paying', 'paying', '2', '0', '', '[{"sku":"mug","quantity":6,"unit_price":0}]', '{}', '900', '0', '2026-01-05 10:00:17.017', '2026-01-05 10:00:18.018', '2026-01-05 10:15:17.017', NULL, '', '18', '0', '0');
+INSERT INTO {namespace}_mirror_orders VALUES ('default', '19', '49d77b7a9d499a3947e7ae385c5d7298', 'c1', 'created', 'created', '2', '0', '', '[{"sku":"mug","quantity":7,"unit_price":0}]', '{}', '900', '0', '2026-01-05 10:00:19.019', '2026-01-05 10:00:20.020', '2026-01-05 11:00:20.020', NULL, '', '20', '0', '0');
+INSERT INTO {namespace}_mirror_orders VALUES ('outlet.eu', '5', 'eee9ad4ee1e4e40d5b36ff6237545286', 'c1', 'old', 'paid', '2', '0', '', '[{"sku":"mug","quantity":3,"unit_price":0,"limit_since":1}]', '{}', '900', '0', '2026-01-05 09:00:05.005', '2026-01-05 09:00:06.006', NULL, '2026-01-05 09:00:06.006', '', '8', '0', '0');
+INSERT INTO {namespace}_mirror_orders VALUES ('outlet.eu', '7', '0a1b68e1070c3bcbf6f7d6e9aa3fe460', 'c2', 'new', 'paid', '2', '0', '', '[{"sku":"mug","quantity":1,"unit_price":0,"limit_since":1}]', '{}', '900', '0', '2026-01-05 09:00:08.008', '2026-01-05 09:00:09.009', NULL, '2026-01-05 09:00:09.009', '', '8', '0', '0');
 CREATE TABLE `{namespace}_mirror_stock` (
   `tenant` varchar(64) COLLATE utf8mb4_bin NOT NULL,
   `sku` varchar(128) COLLATE utf8mb4_bin NOT NULL,

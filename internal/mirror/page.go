@@ -1,0 +1,91 @@
+package mirror
+
+import (
+	"context"
+	"errors"
+	"slices"
+
+	"github.com/orderd/orderd/domain"
+	"github.com/orderd/orderd/ports"
+)
+
+// A page is the check's next records on both sides.
+//
+// One damaged record fails the store's whole list. The page then holds the
+// store's records under the mirror's keys, and leaves the damaged ones to their
+// tasks. That will not do for copying, which would pass over what the mirror lacks.
+type page[R any] struct {
+	stored, mirrored []R
+	damaged          []Task
+}
+
+func (p *page[R]) isDamaged(bizID string) bool {
+	return slices.ContainsFunc(p.damaged, func(task Task) bool { return task.BizID == bizID })
+}
+
+func (s *step) stockPage(ctx context.Context) (p page[stockRow], err error) {
+	if err := s.in(s.stock).Where("sku > ?", s.mark.StockAfter).Order("sku").Limit(recordsPerCheck).Find(&p.mirrored).Error; err != nil {
+		return p, err
+	}
+	items, err := s.store.Items(ctx, s.tenant, s.mark.StockAfter, recordsPerCheck)
+	if !errors.Is(err, ports.ErrDamaged) || s.mark.CopyingStock {
+		p.stored = s.stockRows(items)
+		return p, err
+	}
+	var skus []string
+	for _, r := range p.mirrored {
+		skus = append(skus, r.SKU)
+	}
+	found, err := s.load(ctx, nil, skus)
+	p.stored, p.damaged = s.stockRows(found.Items), found.damagedStock()
+	slices.SortFunc(p.stored, func(a, b stockRow) int { return bySKU(&a, &b) })
+	return p, err
+}
+
+func (s *step) orderPage(ctx context.Context) (p page[orderRow], err error) {
+	query := s.in(s.orders).Where("NOT lost AND NOT retired_before_fork").Order("seq DESC, id DESC").Limit(recordsPerCheck)
+	if s.mark.OrdersBefore != 0 {
+		query = query.Where("seq < ?", s.mark.OrdersBefore)
+	}
+	if err := query.Find(&p.mirrored).Error; err != nil {
+		return p, err
+	}
+	if p.stored, err = s.listOrders(ctx); errors.Is(err, ports.ErrDamaged) && !s.mark.CopyingOrders {
+		p.stored, p.damaged, err = s.lookOrdersUp(ctx, p.mirrored)
+	}
+	return p, err
+}
+
+func (s *step) listOrders(ctx context.Context) (rows []orderRow, err error) {
+	for before := s.mark.OrdersBefore; len(rows) < recordsPerCheck; before = rows[len(rows)-1].Seq {
+		piece, err := s.store.Orders(ctx, s.tenant, ports.OrderQuery{Before: before}, recordsPerRead)
+		for i := range piece {
+			rows = append(rows, s.orderRow(&piece[i], s.mark.Seq))
+		}
+		if err != nil || len(piece) < recordsPerRead {
+			return rows, err
+		}
+	}
+	return rows, nil
+}
+
+func (s *step) lookOrdersUp(ctx context.Context, mirrored []orderRow) (rows []orderRow, damaged []Task, err error) {
+	var ids []domain.OrderID
+	newest := make(map[domain.OrderID]*orderRow, len(mirrored))
+	for i := range mirrored {
+		if id := mirrored[i].orderID(); newest[id] == nil {
+			ids, newest[id] = append(ids, id), &mirrored[i]
+		}
+	}
+	found, err := s.load(ctx, ids, nil)
+	stored := ordersByID(found.Orders)
+	for _, r := range mirrored {
+		if o := stored[r.orderID()]; o != nil && o.Seq == r.Seq {
+			rows = append(rows, s.orderRow(o, s.mark.Seq))
+		}
+	}
+	for _, id := range found.damaged.Orders {
+		damaged = append(damaged, newest[id].loss(recordIsDamaged))
+	}
+	return rows, damaged, err
+}
