@@ -8,7 +8,6 @@ import (
 
 	"github.com/orderd/orderd/adapters/memory"
 	"github.com/orderd/orderd/adapters/redis"
-	"github.com/orderd/orderd/app"
 	"github.com/orderd/orderd/domain"
 	"github.com/orderd/orderd/internal/mirror"
 	"github.com/orderd/orderd/internal/testbed"
@@ -20,7 +19,7 @@ func rolledBackRedisOpensTasks(s *scene) {
 		store, err := redis.Open(s.Context(), redis.Config{URL: server.URL})
 		s.must(err)
 		s.Cleanup(func() { _ = store.Close() })
-		s.serve(store, app.Options{})
+		s.serve(store)
 	}
 	connect()
 	s.stock("A", "back")
@@ -83,7 +82,7 @@ func emptiedStoreLosesEveryOrder(s *scene) {
 	s.awaitMirror()
 	stop()
 
-	s.serve(memory.New(), app.Options{})
+	s.serve(memory.New())
 	s.config.Delay = time.Hour
 	s.start()
 	s.awaitMirror()
@@ -100,7 +99,7 @@ func orderThatMovedOnIsALossToo(s *scene) {
 	s.await("SELECT seq FROM {}_bookmarks", "2")
 	stop()
 
-	s.serve(memory.New(), app.Options{})
+	s.serve(memory.New())
 	s.start()
 	s.await("SELECT CONCAT_WS(' ', kind, biz_id, expected_status, payment_ref, status) FROM {tasks}", fmt.Sprintf("lost_order %s paid p FAILED", idOf("r")))
 }
@@ -118,7 +117,7 @@ func retiredOrdersAreNoLossInAFork(s *scene) {
 	stop()
 
 	// The new history ends an order under a number that the old one had trimmed.
-	s.serve(memory.New(), app.Options{})
+	s.serve(memory.New())
 	s.stock("A")
 	s.place("new")
 	s.advance(domain.Cancel, "", "new")
@@ -128,7 +127,7 @@ func retiredOrdersAreNoLossInAFork(s *scene) {
 	s.await(lost, "open", "ended later")
 	stop()
 
-	s.serve(memory.New(), app.Options{})
+	s.serve(memory.New())
 	s.start()
 	s.awaitBookmark()
 	s.await(lost, "open", "ended later", "new")

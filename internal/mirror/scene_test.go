@@ -52,7 +52,7 @@ func newScene(t *testing.T, server *testbed.MySQLServer) *scene {
 			t.Log(s.log)
 		}
 	})
-	s.serve(memory.New(), app.Options{})
+	s.serve(memory.New())
 	return s
 }
 
@@ -63,8 +63,8 @@ func (s *scene) must(err error) {
 	}
 }
 
-func (s *scene) serve(store ports.Store, options app.Options) {
-	service, err := app.New(s.Context(), store, options)
+func (s *scene) serve(store ports.Store) {
+	service, err := app.New(s.Context(), store, app.Options{})
 	s.must(err)
 	s.Cleanup(service.Close)
 	s.store, s.service = store, service
