@@ -13,10 +13,10 @@ import (
 	"github.com/orderd/orderd/ports"
 )
 
-const (
-	tenant     domain.Tenant = "shop"
-	damagedSKU               = "damaged"
-)
+const tenant domain.Tenant = "shop"
+
+// damagedSKU cannot be loaded from a riggedStore.
+const damagedSKU = "damaged"
 
 // A riggedStore is the memory store, which a test can slow, break and count.
 type riggedStore struct {
