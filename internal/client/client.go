@@ -33,9 +33,9 @@ type Client struct {
 
 // New returns a client of the service at address. The key is empty for a service that has none.
 func New(address, apiKey string) (*Client, error) {
-	base, err := url.Parse(address)
-	if err != nil || base.Host == "" || base.User != nil || (base.Scheme != "http" && base.Scheme != "https") {
-		return nil, errors.New("--url must look like http://127.0.0.1:8080, with no user or password in it")
+	base, err := ParseURL(address)
+	if err != nil {
+		return nil, fmt.Errorf("--url: %w", err)
 	}
 	return &Client{base: base, apiKey: strings.TrimSpace(apiKey), firstPause: firstPause, http: &http.Client{
 		Timeout: requestTimeout,

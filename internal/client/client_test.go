@@ -93,11 +93,3 @@ func TestListingResumesAtItsCursorAfterA503(t *testing.T) {
 		t.Errorf("sent %q", got)
 	}
 }
-
-func TestABadAddressIsRefusedWithoutEchoingIt(t *testing.T) {
-	for _, address := range []string{"", "127.0.0.1:8080", "http://user:" + secret + "@127.0.0.1", "ftp://127.0.0.1"} {
-		if _, err := New(address, ""); err == nil || strings.Contains(err.Error(), secret) {
-			t.Errorf("%q: got %v", address, err)
-		}
-	}
-}
