@@ -5,6 +5,7 @@ import (
 	"database/sql"
 	"errors"
 	"fmt"
+	"slices"
 	"strconv"
 	"strings"
 	"testing"
@@ -19,16 +20,23 @@ import (
 // its guard and waits for the item's row, which the rival holds.
 func blockedCommit(ctx context.Context, s *site, store ports.Store) (rival *sql.Tx, decisions *int, result <-chan error) {
 	must(s.t, restock(ctx, store, nil))
-	rival, err := s.db.Begin()
-	must(s.t, err)
-	s.t.Cleanup(func() { _ = rival.Rollback() })
-	_, err = rival.Exec(s.named("SELECT 1 FROM {}_stock WHERE tenant = 'shop' AND sku = 'A' FOR UPDATE"))
-	must(s.t, err)
+	rival = s.holdRows("SELECT 1 FROM {}_stock WHERE tenant = 'shop' AND sku = 'A' FOR UPDATE")
 
 	decisions, done := new(0), make(chan error, 1)
 	go func() { done <- restock(ctx, store, func() { *decisions++ }) }()
-	s.await("SELECT COUNT(*) FROM information_schema.processlist WHERE info LIKE 'INSERT INTO {}_stock%'", "1")
+	s.awaitStatement("INSERT INTO {}_stock")
 	return rival, decisions, done
+}
+
+// holdRows returns an open transaction that has run the locking query.
+func (s *site) holdRows(query string) *sql.Tx {
+	s.t.Helper()
+	tx, err := s.db.Begin()
+	must(s.t, err)
+	s.t.Cleanup(func() { _ = tx.Rollback() })
+	_, err = tx.Exec(s.named(query))
+	must(s.t, err)
+	return tx
 }
 
 func (s *site) throughProxy(server *testbed.MySQLServer) *testbed.FaultProxy {
@@ -147,7 +155,10 @@ func testReadOnlyServerEndsEveryConnection(t *testing.T, s *site, server *testbe
 	write := func(ctx context.Context) error { return restock(ctx, store, nil) }
 	for _, findOut := range []func(context.Context) error{write, store.Ping} {
 		must(t, write(t.Context()))
-		newest := s.text("SELECT MAX(id) FROM information_schema.processlist WHERE user = 'plain'")
+		old := slices.DeleteFunc(s.sessions(), func(p session) bool { return p.User != "plain" })
+		if len(old) == 0 {
+			t.Fatal("the store has no session")
+		}
 		s.exec("SET GLOBAL read_only = ON")
 		err := findOut(t.Context())
 		s.exec("SET GLOBAL read_only = OFF")
@@ -155,7 +166,11 @@ func testReadOnlyServerEndsEveryConnection(t *testing.T, s *site, server *testbe
 			t.Fatal("a read-only server gives no error")
 		}
 		must(t, write(t.Context()))
-		s.await("SELECT COUNT(*) FROM information_schema.processlist WHERE user = 'plain' AND id <= "+newest, "0")
+		s.until("the old sessions are gone", func() bool {
+			return !slices.ContainsFunc(s.sessions(), func(p session) bool {
+				return slices.ContainsFunc(old, func(o session) bool { return o.ID == p.ID })
+			})
+		})
 	}
 }
 

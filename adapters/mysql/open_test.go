@@ -34,6 +34,7 @@ func TestServer(t *testing.T) {
 		{"LossySettingsAreLogged", testLossySettingsAreLogged},
 		{"TLSAndPassword", func(t *testing.T, s *site, server *testbed.MySQLServer) { testTLSAndPassword(t, s, server, certs) }},
 		{"EditedColumnsAreFaults", testEditedColumnsAreFaults},
+		{"CommitShowsAmongTheProcesses", testCommitShowsAmongTheProcesses},
 		{"DeadlockIsRetried", testDeadlockIsRetried},
 		{"LostCommitReplyIsSettled", testLostCommitReplyIsSettled},
 		{"HungCommitEndsWithItsContext", testHungCommitEndsWithItsContext},

@@ -69,9 +69,14 @@ func (s *site) text(query string) (text string) {
 
 func (s *site) await(query, want string) {
 	s.t.Helper()
-	for deadline := time.Now().Add(time.Minute); s.text(query) != want; time.Sleep(10 * time.Millisecond) {
+	s.until(query+" gives "+want, func() bool { return s.text(query) == want })
+}
+
+func (s *site) until(what string, holds func() bool) {
+	s.t.Helper()
+	for deadline := time.Now().Add(time.Minute); !holds(); time.Sleep(10 * time.Millisecond) {
 		if time.Now().After(deadline) {
-			s.t.Fatalf("%s gives %s, want %s", query, s.text(query), want)
+			s.t.Fatalf("after a minute it is still not so that %s", what)
 		}
 	}
 }
