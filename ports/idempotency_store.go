@@ -19,6 +19,7 @@ type IdempotencyStore interface {
 	// Save stores each receipt whose key is free, together with its expiry, and
 	// returns how many it stored. A key is free if it has no receipt, or one that
 	// has lapsed. Of several calls that race for a key, one stores its receipt.
-	// A receipt that has already lapsed need not be stored.
+	// A receipt that has already lapsed need not be stored. A backend may count
+	// the call as a commit of the tenant, to which an Update under way then loses.
 	Save(ctx context.Context, tenant domain.Tenant, receipts ...domain.Receipt) (int, error)
 }

@@ -6,6 +6,7 @@
 package etcd
 
 import (
+	"cmp"
 	"context"
 	"crypto/tls"
 	"errors"
@@ -15,6 +16,7 @@ import (
 	"time"
 
 	"github.com/orderd/orderd/domain"
+	"github.com/orderd/orderd/internal/guard"
 	"github.com/orderd/orderd/internal/kv"
 	"github.com/orderd/orderd/internal/namespace"
 	"github.com/orderd/orderd/ports"
@@ -35,10 +37,7 @@ type Config struct {
 	LockTTL time.Duration
 }
 
-const (
-	defaultLockTTL = 3 * time.Second
-	openTimeout    = 5 * time.Second
-)
+const openTimeout = 5 * time.Second
 
 // Open returns a store in etcd.
 func Open(ctx context.Context, config Config) (ports.Archive, error) {
@@ -75,15 +74,12 @@ func (c Config) clean() (Config, error) {
 		return c, errors.New("an http:// etcd endpoint would ignore the TLS settings: use https:// or host:port")
 	case (c.Username == "") != (c.Password == ""):
 		return c, errors.New("etcd needs both a username and a password, or neither")
-	case c.LockTTL < 0:
-		return c, fmt.Errorf("the lock's TTL must be positive, and is %v", c.LockTTL)
-	case c.LockTTL == 0:
-		c.LockTTL = defaultLockTTL
 	}
 	c.Endpoints = slices.Compact(slices.Sorted(slices.Values(c.Endpoints)))
-	var err error
-	c.Namespace, err = namespace.Clean(c.Namespace)
-	return c, err
+	var nameErr, ttlErr error
+	c.Namespace, nameErr = namespace.Clean(c.Namespace)
+	c.LockTTL, ttlErr = guard.LockTTL(c.LockTTL)
+	return c, cmp.Or(nameErr, ttlErr)
 }
 
 func (c Config) lockPrefix() string { return c.Namespace + "/lock/" }

@@ -42,7 +42,7 @@ func TestOpenSaysWhatIsWrong(t *testing.T) {
 		"cannot hold a user":   {Endpoints: []string{"http://root:hunter2@" + nobody[0]}},
 		"would ignore the TLS": {Endpoints: []string{"http://" + nobody[0]}, TLS: &tls.Config{}},
 		"or neither":           {Endpoints: nobody, Password: "hunter2"},
-		"TTL must be positive": {Endpoints: nobody, LockTTL: -1},
+		"TTL must be at least": {Endpoints: nobody, LockTTL: -1},
 		"namespace":            {Endpoints: nobody, Namespace: "a/b"},
 		"connection refused":   {Endpoints: nobody, Username: "root", Password: "hunter2"},
 	} {

@@ -4,7 +4,6 @@ import (
 	"context"
 	"errors"
 	"fmt"
-	"sync"
 	"time"
 
 	"go.etcd.io/etcd/api/v3/v3rpc/rpctypes"
@@ -14,6 +13,7 @@ import (
 	"github.com/orderd/orderd/internal/breaker"
 	"github.com/orderd/orderd/internal/metrics"
 	"github.com/orderd/orderd/internal/pause"
+	"github.com/orderd/orderd/internal/syncmap"
 	"github.com/orderd/orderd/ports"
 )
 
@@ -30,7 +30,7 @@ var (
 type lock struct {
 	*cluster
 	breaker *breaker.Breaker
-	seats   sync.Map // domain.Tenant to *seat
+	seats   syncmap.Map[domain.Tenant, *seat]
 }
 
 // A seat is a tenant's place at the lock.
@@ -76,12 +76,10 @@ func (l *lock) Hold(ctx context.Context, tenant domain.Tenant, work func(context
 }
 
 func (l *lock) seatOf(tenant domain.Tenant) *seat {
-	s, ok := l.seats.Load(tenant)
-	if !ok {
+	return l.seats.GetOrMake(tenant, func() *seat {
 		// A lock waits for all keys under its name and a slash, which no tenant's name holds.
-		s, _ = l.seats.LoadOrStore(tenant, &seat{key: l.config.lockPrefix() + string(tenant), busy: make(chan struct{}, 1)})
-	}
-	return s.(*seat)
+		return &seat{key: l.config.lockPrefix() + string(tenant), busy: make(chan struct{}, 1)}
+	})
 }
 
 func (l *lock) acquire(ctx context.Context, s *seat) (err error) {
@@ -153,11 +151,10 @@ func (l *lock) Close() error {
 	l.breaker.Close()
 	ctx, cancel := context.WithTimeout(context.Background(), releaseTimeout)
 	defer cancel()
-	for _, s := range l.seats.Range {
-		busy := s.(*seat).busy
+	for s := range l.seats.Values() {
 		select {
-		case busy <- struct{}{}:
-			<-busy
+		case s.busy <- struct{}{}:
+			<-s.busy
 		case <-ctx.Done():
 		}
 	}

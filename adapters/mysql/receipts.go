@@ -2,11 +2,10 @@ package mysql
 
 import (
 	"context"
-	"slices"
 
 	"github.com/orderd/orderd/domain"
+	"github.com/orderd/orderd/internal/guard"
 	"github.com/orderd/orderd/internal/sqldb"
-	"github.com/orderd/orderd/ports"
 )
 
 func (s *store) Lookup(ctx context.Context, tenant domain.Tenant, keys ...domain.ReceiptKey) ([]domain.Receipt, error) {
@@ -22,33 +21,12 @@ func (s *store) Lookup(ctx context.Context, tenant domain.Tenant, keys ...domain
 	return found, nil
 }
 
-// Save is a commit like any other, so that a decision that found a key free cannot outlive the key being taken.
 func (s *store) Save(ctx context.Context, tenant domain.Tenant, receipts ...domain.Receipt) (int, error) {
-	var keys domain.Keys
-	for _, r := range receipts {
-		keys.Receipts = append(keys.Receipts, r.Key)
-	}
-	var free []domain.Receipt
-	err := s.Update(ctx, tenant, func(ctx context.Context, load ports.Load) (domain.Change, error) {
-		now, err := s.Now(ctx)
-		if err != nil {
-			return domain.Change{}, err
-		}
-		found, err := load(ctx, keys)
-		taken := make(map[domain.ReceiptKey]bool, len(found.Receipts))
-		for _, r := range found.Receipts {
-			taken[r.Key] = !r.Lapsed(now)
-		}
-		free = slices.DeleteFunc(slices.Clone(receipts), func(r domain.Receipt) bool { return taken[r.Key] || r.Lapsed(now) })
-		if err != nil || len(free) == 0 {
-			return domain.Change{}, err
-		}
-		return domain.Change{Feed: found.Feed, Receipts: free}, nil
-	})
+	now, err := s.Now(ctx)
 	if err != nil {
 		return 0, err
 	}
-	return len(free), nil
+	return guard.SaveOnce(ctx, s, tenant, receipts, now)
 }
 
 // Sweep reads all receipts in order. They are short-lived, so that costs less than an index of their expiries would.

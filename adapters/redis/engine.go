@@ -5,13 +5,13 @@ import (
 	"errors"
 	"fmt"
 	"maps"
-	"sync"
 	"time"
 
 	goredis "github.com/redis/go-redis/v9"
 
 	"github.com/orderd/orderd/domain"
 	"github.com/orderd/orderd/internal/kv"
+	"github.com/orderd/orderd/internal/syncmap"
 	"github.com/orderd/orderd/ports"
 )
 
@@ -27,21 +27,21 @@ const (
 type engine struct {
 	source
 	waitReplicas int
-	registered   sync.Map // domain.Tenant to time.Time
+	registered   syncmap.Map[domain.Tenant, time.Time]
 }
 
 // register lists the tenant. On a Cluster that list is on another shard, so a
 // commit cannot write to it: it is written first. Only a new tenant depends on it.
 func (e *engine) register(ctx context.Context, tenant domain.Tenant, isNew bool) error {
 	if !isNew {
-		if at, ok := e.registered.Load(tenant); ok && time.Since(at.(time.Time)) < registerInterval {
+		if time.Since(e.registered.Get(tenant)) < registerInterval {
 			return nil
 		}
 		var cancel context.CancelFunc
 		ctx, cancel = context.WithTimeout(ctx, registerTimeout)
 		defer cancel()
 	}
-	e.registered.Store(tenant, time.Now())
+	e.registered.Set(tenant, time.Now())
 	if err := e.client.SAdd(ctx, e.keys.tenants(), string(tenant)).Err(); isNew {
 		return markFull(err)
 	}

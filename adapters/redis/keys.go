@@ -9,6 +9,7 @@ import (
 //
 //	<namespace>:marks                     hash: the format, and an unfinished restore
 //	<namespace>:tenants                   set
+//	<namespace>:lock:<tenant>             a RedLock node's grant
 //	<namespace>:{<tenant>}:head           hash: the version and the feed
 //	<namespace>:{<tenant>}:items          hash, and likewise orders and tallies
 //	<namespace>:{<tenant>}:skus           sorted set, and likewise events and the indexes
@@ -21,6 +22,7 @@ type keyspace string
 
 func (k keyspace) marks() string   { return string(k) + ":marks" }
 func (k keyspace) tenants() string { return string(k) + ":tenants" }
+func (k keyspace) locks() string   { return string(k) + ":lock:" }
 
 func (k keyspace) of(tenant domain.Tenant) tenantKeys {
 	return tenantKeys(string(k) + ":{" + string(tenant) + "}:")

@@ -2,10 +2,10 @@ package breaker
 
 import (
 	"context"
-	"sync"
 	"time"
 
 	"github.com/orderd/orderd/domain"
+	"github.com/orderd/orderd/internal/syncmap"
 	"github.com/orderd/orderd/ports"
 )
 
@@ -15,18 +15,16 @@ func Store(s ports.Store) ports.Store { return &store{Store: s} }
 
 type store struct {
 	ports.Store
-	breakers sync.Map // domain.Tenant to *Breaker
+	breakers syncmap.Map[domain.Tenant, *Breaker]
 }
 
 func (s *store) of(tenant domain.Tenant) *Breaker {
-	b, ok := s.breakers.Load(tenant)
-	if !ok {
-		b, _ = s.breakers.LoadOrStore(tenant, New("store", func(ctx context.Context) error {
+	return s.breakers.GetOrMake(tenant, func() *Breaker {
+		return New("store", func(ctx context.Context) error {
 			_, err := s.Store.Load(ctx, tenant, domain.Keys{})
 			return err
-		}))
-	}
-	return b.(*Breaker)
+		})
+	})
 }
 
 func query[T any](b *Breaker, call func() (T, error)) (result T, err error) {
@@ -62,8 +60,8 @@ func (s *store) Events(ctx context.Context, tenant domain.Tenant, after uint64, 
 }
 
 func (s *store) Close() error {
-	for _, b := range s.breakers.Range {
-		b.(*Breaker).Close()
+	for b := range s.breakers.Values() {
+		b.Close()
 	}
 	return s.Store.Close()
 }

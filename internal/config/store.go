@@ -8,6 +8,7 @@ import (
 
 	"github.com/spf13/pflag"
 
+	"github.com/orderd/orderd/internal/guard"
 	"github.com/orderd/orderd/internal/namespace"
 )
 
@@ -55,7 +56,7 @@ func (s *Store) AddFlags(flags *pflag.FlagSet) {
 	flags.StringVar(&s.Namespace, "namespace", namespace.Default, "the prefix of orderd's keys or tables on a server")
 	flags.StringVar(&s.DataDir, "data-dir", "orderd-data", "the embedded store's folder")
 	addChoice(flags, &s.Lock, "lock", "", "a lock around commits to redis or mysql, in place of the backend's own way", RedLock, Etcd)
-	flags.DurationVar(&s.LockTTL, "lock-ttl", 3*time.Second, "how long a dead instance keeps a lock")
+	flags.DurationVar(&s.LockTTL, "lock-ttl", guard.DefaultLockTTL, "how long a dead instance keeps a lock")
 	addChoice(flags, &s.ReplayCache, "replay-cache", None, "a cache that answers retries with plain reads", None, Memory, Redis)
 
 	flags.StringVar(&s.RedisURL, "redis-url", "", "Redis, such as redis://127.0.0.1:6379/0")
@@ -79,8 +80,8 @@ func (s *Store) Check() error {
 	if s.Lock != "" && s.Lock != s.Backend && s.Backend != Redis && s.Backend != MySQL {
 		return fmt.Errorf("--lock %s works only with --backend redis or mysql: choose one, or leave --lock out", s.Lock)
 	}
-	if s.LockTTL < 100*time.Millisecond {
-		return errors.New("--lock-ttl must be at least 100ms")
+	if s.LockTTL < guard.MinLockTTL {
+		return fmt.Errorf("--lock-ttl must be at least %v", guard.MinLockTTL)
 	}
 	if s.Backend == Embedded && s.DataDir == "" {
 		return errors.New("--data-dir is empty: name a folder")

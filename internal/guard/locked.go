@@ -1,12 +1,29 @@
 package guard
 
 import (
+	"cmp"
 	"context"
+	"fmt"
+	"time"
 
 	"github.com/orderd/orderd/domain"
 	"github.com/orderd/orderd/internal/turn"
 	"github.com/orderd/orderd/ports"
 )
+
+// DefaultLockTTL is how long a dead holder keeps a lock, unless a setting says otherwise.
+const DefaultLockTTL = 3 * time.Second
+
+// MinLockTTL leaves time to renew a lock.
+const MinLockTTL = 100 * time.Millisecond
+
+// LockTTL returns the TTL to use for a setting that may be 0.
+func LockTTL(ttl time.Duration) (time.Duration, error) {
+	if ttl = cmp.Or(ttl, DefaultLockTTL); ttl < MinLockTTL {
+		return 0, fmt.Errorf("the lock's TTL must be at least %v, and is %v", MinLockTTL, ttl)
+	}
+	return ttl, nil
+}
 
 // Locked returns a locker that holds the lock around each of inner's updates.
 func Locked(inner ports.StockLocker, lock ports.Lock) ports.StockLocker {

@@ -7,12 +7,12 @@ import (
 	"context"
 	"errors"
 	"fmt"
-	"sync"
 	"time"
 
 	"github.com/orderd/orderd/domain"
 	"github.com/orderd/orderd/internal/metrics"
 	"github.com/orderd/orderd/internal/pause"
+	"github.com/orderd/orderd/internal/syncmap"
 	"github.com/orderd/orderd/internal/turn"
 	"github.com/orderd/orderd/ports"
 )
@@ -44,7 +44,7 @@ type Locker struct {
 	Begin func(ctx context.Context, tenant domain.Tenant, takeTurn bool) (Attempt, error)
 
 	local    turn.Turns
-	lastLoss sync.Map // domain.Tenant to time.Time
+	lastLoss syncmap.Map[domain.Tenant, time.Time]
 }
 
 const (
@@ -71,7 +71,7 @@ func (l *Locker) race(ctx context.Context, tenant domain.Tenant, decide ports.De
 			return err
 		}
 		metrics.Conflicts.Add(ctx, 1)
-		l.lastLoss.Store(tenant, time.Now())
+		l.lastLoss.Set(tenant, time.Now())
 		if losses+1 == maxAttempts {
 			return fmt.Errorf("gave up after %d attempts: %w", maxAttempts, err)
 		}
@@ -83,8 +83,7 @@ func (l *Locker) race(ctx context.Context, tenant domain.Tenant, decide ports.De
 }
 
 func (l *Locker) contended(tenant domain.Tenant) bool {
-	lost, ok := l.lastLoss.Load(tenant)
-	return ok && time.Since(lost.(time.Time)) < contendedFor
+	return time.Since(l.lastLoss.Get(tenant)) < contendedFor
 }
 
 func (l *Locker) attempt(ctx context.Context, tenant domain.Tenant, decide ports.Decide) error {

@@ -1,4 +1,4 @@
-package redis
+package redlock
 
 import (
 	"context"
@@ -12,18 +12,18 @@ import (
 // would always win. So after a run of holds, an instance stands back for longer
 // than a poll takes.
 const (
-	redlockPoll = 2 * time.Millisecond // on average; a wait is at most half as long again
-	redlockGap  = 2 * redlockPoll
+	poll     = 2 * time.Millisecond // on average; a wait is at most half as long again
+	leastGap = 2 * poll
 
 	// An instance that knows of no rival stands back seldom, which costs it about 4% of its time.
-	redlockRunAlone     = 100 * time.Millisecond
-	redlockRunContended = 10 * time.Millisecond
-	redlockRivalMemory  = time.Second
+	runAlone     = 100 * time.Millisecond
+	runContended = 10 * time.Millisecond
+	rivalMemory  = time.Second
 )
 
-// A redlockSeat is what an instance remembers of one tenant's lock. Only the
+// A seat is what an instance remembers of one tenant's lock. Only the
 // tenant's one Hold at a time uses its plain fields.
-type redlockSeat struct {
+type seat struct {
 	key      string
 	backlogs []atomic.Int32 // for each node, the calls that it has yet to answer
 
@@ -33,19 +33,19 @@ type redlockSeat struct {
 	roundTrip time.Duration // how long the latest winning attempt took
 }
 
-func redlockNewSeat(key string, nodes int) *redlockSeat {
-	return &redlockSeat{key: key, backlogs: make([]atomic.Int32, nodes)}
+func newSeat(key string, nodes int) *seat {
+	return &seat{key: key, backlogs: make([]atomic.Int32, nodes)}
 }
 
 // gap is long enough for a waiter to finish a failed attempt, sleep, and try again.
-func (s *redlockSeat) gap() time.Duration {
-	return redlockGap + 2*min(s.roundTrip, redlockRunContended)
+func (s *seat) gap() time.Duration {
+	return leastGap + 2*min(s.roundTrip, runContended)
 }
 
-func (s *redlockSeat) standBack(ctx context.Context) error {
-	run := redlockRunAlone
-	if time.Since(s.lost) < redlockRivalMemory {
-		run = redlockRunContended
+func (s *seat) standBack(ctx context.Context) error {
+	run := runAlone
+	if time.Since(s.lost) < rivalMemory {
+		run = runContended
 	}
 	if rest := s.gap() - time.Since(s.released); rest > 0 && time.Since(s.runStart) > run {
 		return pause.For(ctx, rest)
@@ -54,7 +54,7 @@ func (s *redlockSeat) standBack(ctx context.Context) error {
 }
 
 // won notes a winning attempt that began at start.
-func (s *redlockSeat) won(start time.Time) {
+func (s *seat) won(start time.Time) {
 	if start.Sub(s.released) >= s.gap() {
 		s.runStart = start
 	}

@@ -1,4 +1,4 @@
-package redis
+package redlock
 
 import (
 	"context"
@@ -13,20 +13,18 @@ import (
 	redsyncredis "github.com/go-redsync/redsync/v4/redis"
 	redsyncgoredis "github.com/go-redsync/redsync/v4/redis/goredis/v9"
 	goredis "github.com/redis/go-redis/v9"
-	"github.com/redis/go-redis/v9/maintnotifications"
 
 	"github.com/orderd/orderd/internal/breaker"
 )
 
 const (
-	quorumCallTimeout = 500 * time.Millisecond
-	quorumOpenTimeout = 2 * time.Second
-	quorumProbeTTL    = time.Second
-	quorumPoolSize    = 16
+	callTimeout = 500 * time.Millisecond
+	openTimeout = 2 * time.Second
+	probeTTL    = time.Second
 )
 
-// A quorumNode is one of RedLock's servers, behind a breaker of its own.
-type quorumNode struct {
+// A node is one of RedLock's servers, behind a breaker of its own.
+type node struct {
 	addr     string
 	probeKey string
 	client   *goredis.Client
@@ -35,17 +33,13 @@ type quorumNode struct {
 	calls    sync.RWMutex // held for reading by each call, so that close can let the last releases finish
 }
 
-type quorumNodes []*quorumNode
+type nodeSet []*node
 
-func quorumConnect(ctx context.Context, config RedLockConfig, probeKey string) (quorumNodes, error) {
-	options, err := quorumOptions(config)
-	if err != nil {
-		return nil, err
-	}
-	nodes := make(quorumNodes, len(options))
+func connect(ctx context.Context, options []*goredis.Options, probeKey string) (nodeSet, error) {
+	nodes := make(nodeSet, len(options))
 	for i, o := range options {
 		client := goredis.NewClient(o)
-		nodes[i] = &quorumNode{addr: o.Addr, probeKey: probeKey, client: client, pool: redsyncgoredis.NewPool(client)}
+		nodes[i] = &node{addr: o.Addr, probeKey: probeKey, client: client, pool: redsyncgoredis.NewPool(client)}
 		nodes[i].breaker = breaker.New("redlock_"+strconv.Itoa(i+1), nodes[i].probe)
 	}
 	if err := nodes.check(ctx); err != nil {
@@ -55,34 +49,9 @@ func quorumConnect(ctx context.Context, config RedLockConfig, probeKey string) (
 	return nodes, nil
 }
 
-func quorumOptions(config RedLockConfig) ([]*goredis.Options, error) {
-	if len(config.Nodes) == 0 {
-		return nil, errors.New("RedLock has no nodes: give the URLs of one, three or five Redis servers")
-	}
-	var all []*goredis.Options
-	for i, url := range config.Nodes {
-		o, err := goredis.ParseURL(url)
-		if err != nil { // Its text may quote the password.
-			return nil, fmt.Errorf("RedLock node %d is not a URL like redis://user:password@host:6379", i+1)
-		}
-		if slices.ContainsFunc(all, func(earlier *goredis.Options) bool { return earlier.Addr == o.Addr }) {
-			return nil, fmt.Errorf("RedLock node %s is listed twice: each node must be a server of its own", o.Addr)
-		}
-		if config.TLS != nil {
-			o.TLSConfig = config.TLS
-		}
-		// A node that fails must do so at once: the others are its retry.
-		o.MaxRetries, o.DialerRetries, o.ContextTimeoutEnabled = -1, 1, true
-		o.DialTimeout, o.PoolSize, o.DisableIdentity = quorumOpenTimeout, quorumPoolSize, true
-		o.MaintNotificationsConfig = &maintnotifications.Config{Mode: maintnotifications.ModeDisabled}
-		all = append(all, o)
-	}
-	return all, nil
-}
-
 // check asks for a quorum, and finds a server that is listed under two names.
-func (nodes quorumNodes) check(ctx context.Context) error {
-	ctx, cancel := context.WithTimeout(ctx, quorumOpenTimeout)
+func (nodes nodeSet) check(ctx context.Context) error {
+	ctx, cancel := context.WithTimeout(ctx, openTimeout)
 	defer cancel()
 	errs, ids := make([]error, len(nodes)), make([]string, len(nodes))
 	var asking sync.WaitGroup
@@ -109,10 +78,10 @@ func (nodes quorumNodes) check(ctx context.Context) error {
 	return nil
 }
 
-func (nodes quorumNodes) quorum() int { return len(nodes)/2 + 1 }
+func (nodes nodeSet) quorum() int { return len(nodes)/2 + 1 }
 
 // lacking returns an error if the nodes that have not failed are too few.
-func (nodes quorumNodes) lacking(failures []error) error {
+func (nodes nodeSet) lacking(failures []error) error {
 	if len(nodes)-len(failures) >= nodes.quorum() {
 		return nil
 	}
@@ -120,7 +89,7 @@ func (nodes quorumNodes) lacking(failures []error) error {
 }
 
 // ping returns as soon as the outcome is certain, so a hung node does not delay it.
-func (nodes quorumNodes) ping(ctx context.Context) error {
+func (nodes nodeSet) ping(ctx context.Context) error {
 	answers := make(chan error, len(nodes))
 	for _, node := range nodes {
 		go func() { answers <- node.call(node.probe) }()
@@ -141,7 +110,7 @@ func (nodes quorumNodes) ping(ctx context.Context) error {
 	return nodes.lacking(failures)
 }
 
-func (nodes quorumNodes) close() error {
+func (nodes nodeSet) close() error {
 	errs := make([]error, len(nodes))
 	for i, node := range nodes {
 		node.breaker.Close()
@@ -153,22 +122,22 @@ func (nodes quorumNodes) close() error {
 }
 
 // probe writes, because a replica or a server that is out of memory answers PING and grants no lock.
-func (n *quorumNode) probe(ctx context.Context) error {
-	return n.client.Set(ctx, n.probeKey, "", quorumProbeTTL).Err()
+func (n *node) probe(ctx context.Context) error {
+	return n.client.Set(ctx, n.probeKey, "", probeTTL).Err()
 }
 
 // call has no caller's context, so that it ends only when the node answers or fails.
-func (n *quorumNode) call(use func(context.Context) error) error {
+func (n *node) call(use func(context.Context) error) error {
 	n.calls.RLock()
 	defer n.calls.RUnlock()
 	return n.named(n.breaker.Do(func() error {
-		ctx, cancel := context.WithTimeout(context.Background(), quorumCallTimeout)
+		ctx, cancel := context.WithTimeout(context.Background(), callTimeout)
 		defer cancel()
 		return use(ctx)
 	}))
 }
 
-func (n *quorumNode) named(err error) error {
+func (n *node) named(err error) error {
 	if err != nil {
 		return fmt.Errorf("%s: %w", n.addr, err)
 	}

@@ -1,4 +1,4 @@
-package redis
+package redlock
 
 import (
 	"context"
@@ -10,20 +10,20 @@ import (
 	redsyncredis "github.com/go-redsync/redsync/v4/redis"
 )
 
-// quorumMaxBacklog is how many of a tenant's calls a node may leave unanswered
+// maxBacklog is how many of a tenant's calls a node may leave unanswered
 // before it is passed over. That bounds what piles up before its breaker opens.
-const quorumMaxBacklog = 4
+const maxBacklog = 4
 
-var errQuorumPassedOver = errors.New("the node was not asked")
+var errPassedOver = errors.New("the node was not asked")
 
-// A quorumVote is one node's part in one attempt at a lock, and is what redsync
+// A vote is one node's part in one attempt at a lock, and is what redsync
 // sees as that node's pool.
 //
 // redsync moves on as soon as a quorum has answered, and cancels the other calls.
 // Here they run on, because cancelling one costs its connection. And they run in
 // order, because a release that overtook its SETNX would leave a key until the TTL.
-type quorumVote struct {
-	node    *quorumNode
+type vote struct {
+	node    *node
 	backlog *atomic.Int32
 	failure atomic.Pointer[error] // why the node did not answer the SETNX
 
@@ -32,21 +32,21 @@ type quorumVote struct {
 	over    bool // a script has come, so it is too late for the SETNX
 }
 
-func (v *quorumVote) Get(context.Context) (redsyncredis.Conn, error) { return quorumConn{vote: v}, nil }
+func (v *vote) Get(context.Context) (redsyncredis.Conn, error) { return voteConn{vote: v}, nil }
 
-type quorumConn struct {
+type voteConn struct {
 	redsyncredis.Conn // nil: locking, renewing and releasing need only the methods below
-	vote              *quorumVote
+	vote              *vote
 }
 
-func (quorumConn) Close() error { return nil }
+func (voteConn) Close() error { return nil }
 
-func (c quorumConn) SetNX(name, value string, ttl time.Duration) (bool, error) {
+func (c voteConn) SetNX(name, value string, ttl time.Duration) (bool, error) {
 	v := c.vote
 	v.mu.Lock()
 	defer v.mu.Unlock()
-	if v.over || v.backlog.Load() >= quorumMaxBacklog {
-		return false, errQuorumPassedOver
+	if v.over || v.backlog.Load() >= maxBacklog {
+		return false, errPassedOver
 	}
 	err := v.call(func(conn redsyncredis.Conn) (err error) {
 		v.granted, err = conn.SetNX(name, value, ttl)
@@ -59,7 +59,7 @@ func (c quorumConn) SetNX(name, value string, ttl time.Duration) (bool, error) {
 }
 
 // Eval renews or releases the key, and spares the nodes that never granted it.
-func (c quorumConn) Eval(script *redsyncredis.Script, keysAndArgs ...any) (any, error) {
+func (c voteConn) Eval(script *redsyncredis.Script, keysAndArgs ...any) (any, error) {
 	v := c.vote
 	v.mu.Lock()
 	defer v.mu.Unlock()
@@ -81,7 +81,7 @@ func (c quorumConn) Eval(script *redsyncredis.Script, keysAndArgs ...any) (any, 
 	return reply, err
 }
 
-func (v *quorumVote) call(use func(redsyncredis.Conn) error) error {
+func (v *vote) call(use func(redsyncredis.Conn) error) error {
 	v.backlog.Add(1)
 	defer v.backlog.Add(-1)
 	return v.node.call(func(ctx context.Context) error {
@@ -94,8 +94,8 @@ func (v *quorumVote) call(use func(redsyncredis.Conn) error) error {
 	})
 }
 
-// quorumFailures returns the errors of the nodes that were asked and did not answer.
-func quorumFailures(votes []*quorumVote) []error {
+// failuresOf returns the errors of the nodes that were asked and did not answer.
+func failuresOf(votes []*vote) []error {
 	var failures []error
 	for _, v := range votes {
 		if failure := v.failure.Load(); failure != nil {
