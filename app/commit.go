@@ -10,22 +10,11 @@ import (
 	"slices"
 	"time"
 
-	"go.opentelemetry.io/otel"
 	"go.opentelemetry.io/otel/attribute"
 	"go.opentelemetry.io/otel/codes"
-	"go.opentelemetry.io/otel/trace"
 
 	"github.com/orderd/orderd/domain"
-	"github.com/orderd/orderd/internal/metrics"
 	"github.com/orderd/orderd/ports"
-)
-
-var (
-	tracer = otel.Tracer("orderd")
-
-	commitApplied = metrics.Label("result", "applied")
-	commitFailed  = metrics.Label("result", "failed")
-	commitUnknown = metrics.Label("result", "unknown")
 )
 
 // commit decides a batch against one view of the store and commits it as one
@@ -80,21 +69,6 @@ func (s *Service) commit(tenant domain.Tenant, batch []*job) (deferred []*job) {
 	return batch[decided:]
 }
 
-// traceOf puts a commit into the trace of its first sampled request, so that it
-// is kept exactly when a request that links to it is.
-func traceOf(batch []*job) context.Context {
-	var parent trace.SpanContext
-	for _, j := range batch {
-		if span := trace.SpanContextFromContext(j.ctx); span.IsValid() && !parent.IsSampled() {
-			parent = span
-		}
-	}
-	if !parent.IsValid() {
-		return context.Background()
-	}
-	return trace.ContextWithSpanContext(context.Background(), parent)
-}
-
 // decide runs again after a lost race, but never once the caller has been told that time is up.
 func (j *job) decide(ledger *domain.Ledger) {
 	if err := j.ctx.Err(); err != nil {
@@ -144,16 +118,4 @@ func fitting(ledger *domain.Ledger, commands []domain.Command) int {
 		}
 	}
 	return len(commands)
-}
-
-func observeCommit(ctx context.Context, start time.Time, commands int, err error) {
-	result := commitApplied
-	switch {
-	case errors.Is(err, ports.ErrUnknownOutcome):
-		result = commitUnknown
-	case err != nil:
-		result = commitFailed
-	}
-	metrics.Since(ctx, metrics.CommitDuration, start, result)
-	metrics.BatchSize.Record(ctx, int64(commands))
 }

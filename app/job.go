@@ -32,8 +32,11 @@ type job struct {
 	done   chan struct{}
 }
 
+// unloaded sizes a command before its records are known.
+var unloaded domain.Ledger
+
 func newJob(ctx context.Context, command domain.Command, p priority) *job {
-	return &job{ctx: ctx, command: command, size: domain.Size(command), priority: p, done: make(chan struct{})}
+	return &job{ctx: ctx, command: command, size: unloaded.Size(command), priority: p, done: make(chan struct{})}
 }
 
 func (j *job) fail(err error) {

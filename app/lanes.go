@@ -41,10 +41,13 @@ func newLanes(maxBatch int, timeout time.Duration, commit func(domain.Tenant, []
 	return &lanes{maxBatch: maxBatch, timeout: timeout, commit: commit, busy: make(map[domain.Tenant]*lane)}
 }
 
-// enqueue admits all of the jobs, which have one priority, or none.
+// enqueue admits all of the jobs, which have one priority and one context, or none.
 func (ls *lanes) enqueue(tenant domain.Tenant, jobs ...*job) error {
 	if len(jobs) == 0 {
 		return nil
+	}
+	if err := jobs[0].ctx.Err(); err != nil {
+		return unavailable(err)
 	}
 	now := time.Now()
 	ls.mu.Lock()

@@ -2,10 +2,6 @@ package app
 
 import (
 	"context"
-	"errors"
-	"sync"
-
-	"go.opentelemetry.io/otel/metric"
 
 	"github.com/orderd/orderd/domain"
 	"github.com/orderd/orderd/internal/metrics"
@@ -62,33 +58,4 @@ func (s *Service) Order(ctx context.Context, tenant domain.Tenant, id domain.Ord
 		return domain.Order{}, domain.NoSuchOrder()
 	}
 	return found.Orders[0], nil
-}
-
-// outcomeLabels maps an outcome to its ready-made label.
-var outcomeLabels sync.Map
-
-func countOrder(ctx context.Context, replayed bool, err error) {
-	outcome := outcomeOf(replayed, err)
-	label, ok := outcomeLabels.Load(outcome)
-	if !ok {
-		label, _ = outcomeLabels.LoadOrStore(outcome, []metric.AddOption{metrics.Label("outcome", outcome)})
-	}
-	metrics.Orders.Add(ctx, 1, label.([]metric.AddOption)...)
-}
-
-func outcomeOf(replayed bool, err error) string {
-	if refusal, ok := errors.AsType[*domain.Refusal](err); ok {
-		return string(refusal.Code)
-	}
-	switch {
-	case errors.Is(err, ErrOverloaded):
-		return "overloaded"
-	case errors.Is(err, context.Canceled):
-		return "abandoned"
-	case err != nil:
-		return "unavailable"
-	case replayed:
-		return "replayed"
-	}
-	return "accepted"
 }

@@ -12,11 +12,11 @@ import (
 	"context"
 	"errors"
 	"fmt"
-	"sync"
 	"sync/atomic"
 	"time"
 
 	"github.com/orderd/orderd/domain"
+	"github.com/orderd/orderd/internal/syncmap"
 	"github.com/orderd/orderd/ports"
 )
 
@@ -74,7 +74,7 @@ type Service struct {
 	// oldestHold is a time before which no unreleased hold lapsed.
 	oldestHold   atomic.Pointer[time.Time]
 	knownTenants atomic.Pointer[[]domain.Tenant]
-	feedPolls    sync.Map // domain.Tenant to *feedPoll
+	feedPolls    syncmap.Map[domain.Tenant, *feedPoll]
 }
 
 // New returns a service on the store, which stays the caller's to close. Call

@@ -94,7 +94,7 @@ func TestTheLargestOrderFitsInACommit(t *testing.T) {
 	r := OrderRequest{CustomerID: name, ExternalRef: name, Lines: slices.Repeat([]Line{{SKU: name, Quantity: 1}}, MaxLines)}
 	r.Metadata = map[string]string{"k": strings.Repeat("v", maxMetadataBytes-1)}
 	c, err := r.Command("t")
-	if err != nil || Size(c) > MaxChangeSize {
-		t.Fatalf("got a size of %d, and %v", Size(c), err)
+	if err != nil || new(Ledger).Size(c) > MaxChangeSize {
+		t.Fatalf("got a size of %d, and %v", new(Ledger).Size(c), err)
 	}
 }

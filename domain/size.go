@@ -8,13 +8,9 @@ const MaxChangeSize = 1 << 20
 // recordSize allows for a record's key, its numbers and a store's own framing.
 const recordSize = 170
 
-// Size estimates the bytes that the command reads and writes, with what is loaded so far.
+// Size estimates the bytes that the command reads and writes, with what is
+// loaded so far. The zero Ledger gives the estimate before anything is loaded.
 func (l *Ledger) Size(c Command) int { return c.size(l) }
-
-// Size estimates the bytes that the command reads and writes, before anything is loaded.
-func Size(c Command) int { return c.size(&unloaded) }
-
-var unloaded Ledger
 
 // orderSize allows for the order, its receipt and three index entries, two
 // events (an expiry and a step), and an item and a tally for each line.

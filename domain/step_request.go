@@ -27,7 +27,10 @@ func (r StepRequest) Command() (Command, error) {
 	}
 	var refErr, holdErr error
 	r.PaymentRef, refErr = cleanOptionalName("payment_ref", r.PaymentRef)
-	if r.Step == Extend {
+	switch {
+	case r.Step == Extend && r.HoldSeconds == 0:
+		holdErr = Invalid("hold_seconds is missing or 0: send a whole number from 1 to %d", maxHoldSeconds)
+	case r.Step == Extend:
 		holdErr = checkRange("hold_seconds", r.HoldSeconds, 1, maxHoldSeconds)
 	}
 	if err := cmp.Or(checkKey(r.Key), refErr, holdErr, checkReason(r.Reason)); err != nil {
