@@ -7,6 +7,8 @@ import (
 	"net/http"
 	"strings"
 	"sync"
+
+	"github.com/go-json-experiment/json"
 )
 
 const (
@@ -29,26 +31,35 @@ func recycle(buffer *bytes.Buffer) {
 	}
 }
 
-// decode reads the request's body into a new T. An empty body is the zero T if it is optional.
-func decode[T any](c *call, limit int64, optional bool) (T, error) {
+// A bodyKind says how a body is read.
+type bodyKind struct {
+	limit    int64
+	optional bool // an empty body is the zero value
+	options  json.Options
+}
+
+var (
+	plainBody    = bodyKind{limit: maxBody, options: strict}
+	optionalBody = bodyKind{limit: maxBody, options: strict, optional: true}
+	batchBody    = bodyKind{limit: maxBatchBody, options: leftToEntries}
+)
+
+// decode reads the request's body into a new T.
+func decode[T any](c *call, kind bodyKind) (T, error) {
 	var value T
 	buffer := buffers.Get().(*bytes.Buffer)
 	defer recycle(buffer)
-	switch err := c.readBody(buffer, limit); {
+	switch err := c.readBody(buffer, kind.limit); {
 	case err != nil:
 		return value, err
-	case buffer.Len() == 0 && optional:
+	case buffer.Len() == 0 && kind.optional:
 		return value, nil
 	case buffer.Len() == 0:
 		return value, refuse(malformedRequest, "the body is empty: send a JSON object")
 	case !isJSON(c.request.Header):
 		return value, refuse(unsupportedMediaType, "send the body uncompressed, in UTF-8, with Content-Type: %s", jsonType)
 	}
-	options := strict
-	if limit == maxBatchBody {
-		options = leftToEntries
-	}
-	err := unmarshal(buffer.Bytes(), &value, options)
+	err := unmarshal(buffer.Bytes(), &value, kind.options)
 	return value, err
 }
 

@@ -26,11 +26,9 @@ type budget struct {
 type tab struct{ bodyBytes, records int64 }
 
 func (c *call) budget() *budget {
-	found, ok := c.budgets.Load(c.tenant)
-	if !ok {
-		found, _ = c.budgets.LoadOrStore(c.tenant, &budget{semaphore.NewWeighted(bodyBudget), semaphore.NewWeighted(recordBudget)})
-	}
-	return found.(*budget)
+	return c.budgets.GetOrMake(c.tenant, func() *budget {
+		return &budget{semaphore.NewWeighted(bodyBudget), semaphore.NewWeighted(recordBudget)}
+	})
 }
 
 // charge raises the call's share to the given total.

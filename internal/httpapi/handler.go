@@ -10,12 +10,11 @@ import (
 	"net/http"
 	"slices"
 	"strings"
-	"sync"
-	"time"
 
 	"github.com/orderd/orderd/app"
 	"github.com/orderd/orderd/domain"
 	"github.com/orderd/orderd/internal/apikey"
+	"github.com/orderd/orderd/internal/syncmap"
 )
 
 // Options are what the handler needs beside the service.
@@ -31,7 +30,7 @@ type api struct {
 	service *app.Service
 	Options
 	mux     *http.ServeMux
-	budgets sync.Map // domain.Tenant to *budget
+	budgets syncmap.Map[domain.Tenant, *budget]
 }
 
 // New returns the handler of every route.
@@ -78,31 +77,4 @@ func noRoute(c *call) (reply, error) {
 	}
 	c.header.Set("Allow", strings.Join(allowed, ", "))
 	return reply{}, refuse(methodNotAllowed, "this route takes only %s", strings.Join(allowed, ", "))
-}
-
-// readyTimeout is short, because whoever asks would rather hear no than wait.
-const readyTimeout = 2 * time.Second
-
-type health struct {
-	Status string `json:"status" example:"ok"`
-}
-
-func healthRoutes() []*route {
-	ok := reply{body: health{Status: "ok"}}
-	return []*route{{
-		method: http.MethodGet, path: "/healthz", id: "check-health", tag: "Operations",
-		summary: "Check that the process is alive", response: health{},
-		handle: func(*call) (reply, error) { return ok, nil },
-	}, {
-		method: http.MethodGet, path: "/readyz", id: "check-readiness", tag: "Operations",
-		summary: "Check that the store and the lock can take a write", response: health{}, codes: []domain.Code{unavailable},
-		handle: func(c *call) (reply, error) {
-			if c.Serving.Err() != nil {
-				return reply{}, refuse(unavailable, "this instance is shutting down: use another")
-			}
-			ctx, cancel := context.WithTimeout(c.ctx, readyTimeout)
-			defer cancel()
-			return ok, c.service.Ready(ctx)
-		},
-	}}
 }

@@ -5,7 +5,6 @@ import (
 	"log/slog"
 	"net/http"
 	"strconv"
-	"sync"
 	"time"
 
 	"go.opentelemetry.io/otel"
@@ -16,6 +15,7 @@ import (
 	"go.opentelemetry.io/otel/trace"
 
 	"github.com/orderd/orderd/internal/metrics"
+	"github.com/orderd/orderd/internal/syncmap"
 )
 
 var tracer = otel.Tracer("orderd")
@@ -25,7 +25,7 @@ var tracer = otel.Tracer("orderd")
 type observer struct {
 	name   string
 	span   []trace.SpanStartOption
-	labels sync.Map // status to []metric.RecordOption
+	labels syncmap.Map[int, []metric.RecordOption] // by status
 }
 
 func newObserver(r *route) *observer {
@@ -48,12 +48,11 @@ func (o *observer) begin(r *http.Request) context.Context {
 }
 
 func (o *observer) end(ctx context.Context, start time.Time, status int) {
-	labels, ok := o.labels.Load(status)
-	if !ok {
+	labels := o.labels.GetOrMake(status, func() []metric.RecordOption {
 		set := attribute.NewSet(attribute.String("route", o.name), attribute.String("status", strconv.Itoa(status)))
-		labels, _ = o.labels.LoadOrStore(status, []metric.RecordOption{metric.WithAttributeSet(set)})
-	}
-	metrics.Since(ctx, metrics.RequestDuration, start, labels.([]metric.RecordOption)...)
+		return []metric.RecordOption{metric.WithAttributeSet(set)}
+	})
+	metrics.Since(ctx, metrics.RequestDuration, start, labels...)
 
 	if span := trace.SpanFromContext(ctx); span.IsRecording() {
 		span.SetAttributes(attribute.Int("http.response.status_code", status))

@@ -36,7 +36,7 @@ func orderRoutes() []*route {
 }
 
 func placeOrder(c *call) (reply, error) {
-	body, err := decode[OrderRequest](c, maxBody, false)
+	body, err := decode[OrderRequest](c, plainBody)
 	if err != nil {
 		return reply{}, err
 	}
@@ -54,7 +54,7 @@ func placeOrder(c *call) (reply, error) {
 }
 
 func placeOrders(c *call) (reply, error) {
-	body, err := decode[orderBatch](c, maxBatchBody, false)
+	body, err := decode[orderBatch](c, batchBody)
 	if err != nil {
 		return reply{}, err
 	}

@@ -60,6 +60,7 @@ func (a *api) endpoint(r *route) http.HandlerFunc {
 		defer c.refund()
 
 		status := cmp.Or(r.status, http.StatusOK)
+		defer func() { observer.end(c.ctx, start, status) }() // Writing panics if the client has gone.
 		if answer, err := c.run(r); err != nil {
 			status = writeProblem(c.ctx, w, err)
 		} else {
@@ -68,7 +69,6 @@ func (a *api) endpoint(r *route) http.HandlerFunc {
 			}
 			writeJSON(w, status, jsonType, answer.body)
 		}
-		observer.end(c.ctx, start, status)
 	}
 }
 

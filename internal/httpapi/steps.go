@@ -61,7 +61,7 @@ func stepRoute[B stepBody](step domain.Step, summary string, codes ...domain.Cod
 		key: true, request: *new(B), optional: step != domain.Extend, response: order{}, codes: append(codes, domain.NotFound),
 		handle: func(c *call) (reply, error) {
 			// An extend without a body is refused for its missing field, by name.
-			body, err := decode[B](c, maxBody, true)
+			body, err := decode[B](c, optionalBody)
 			if err != nil {
 				return reply{}, err
 			}

@@ -40,7 +40,7 @@ func itemReply(result domain.Result, err error) (reply, error) {
 }
 
 func setStock(c *call) (reply, error) {
-	body, err := decode[StockRequest](c, maxBody, false)
+	body, err := decode[StockRequest](c, plainBody)
 	if err != nil {
 		return reply{}, err
 	}
@@ -48,7 +48,7 @@ func setStock(c *call) (reply, error) {
 }
 
 func setStocks(c *call) (reply, error) {
-	body, err := decode[stockBatch](c, maxBatchBody, false)
+	body, err := decode[stockBatch](c, batchBody)
 	if err != nil {
 		return reply{}, err
 	}
@@ -67,7 +67,7 @@ func setStocks(c *call) (reply, error) {
 }
 
 func adjustStock(c *call) (reply, error) {
-	body, err := decode[adjustmentRequest](c, maxBody, false)
+	body, err := decode[adjustmentRequest](c, plainBody)
 	if err != nil {
 		return reply{}, err
 	}
