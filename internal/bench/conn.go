@@ -14,8 +14,8 @@ import (
 	"time"
 )
 
-// maxReplySize is far above a page of the benchmark's own orders.
-const maxReplySize = 16 << 20
+// maxReplySize is far above one of the benchmark's own orders.
+const maxReplySize = 1 << 20
 
 type request struct {
 	method, path string
@@ -24,9 +24,8 @@ type request struct {
 }
 
 type reply struct {
-	status   int
-	location string
-	body     []byte // It is valid until the connection's next exchange.
+	status int
+	body   []byte // It is valid until the connection's next exchange.
 }
 
 // A conn is one HTTP/1.1 connection, for use by one goroutine. It stands in for
@@ -130,5 +129,5 @@ func (c *conn) receive() (_ reply, reusable bool, _ error) {
 	if _, err := c.in.ReadFrom(io.LimitReader(response.Body, maxReplySize)); err != nil {
 		return reply{}, false, err
 	}
-	return reply{status: response.StatusCode, location: response.Header.Get("Location"), body: c.in.Bytes()}, !response.Close, nil
+	return reply{status: response.StatusCode, body: c.in.Bytes()}, !response.Close, nil
 }

@@ -3,35 +3,32 @@ package bench
 import (
 	"context"
 	"fmt"
-	"net/http"
-	"net/url"
 	"strconv"
+	"time"
 
-	"github.com/orderd/orderd/app"
-	"github.com/orderd/orderd/domain"
+	"github.com/orderd/orderd/internal/client"
 )
 
-// Counts say what the store held after a step. All but Orders must be 0.
+// Counts say what the store held after a step. Oversold, Duplicates and Lost must be 0.
 type Counts struct {
-	// Orders is the number of the step's orders.
+	// Orders is the number of the step's orders that were found.
 	Orders int64 `json:"orders"`
+	// Retired is the number of shipped orders that the service's retention had removed already.
+	Retired int64 `json:"retired"`
 	// Oversold is the number of units promised beyond the stock.
 	Oversold int64 `json:"oversold"`
 	// Duplicates is the number of orders beyond the first of each logical request.
 	Duplicates int64 `json:"duplicates"`
-	// Lost is the number of accepted requests with no order. Without it, an empty store would pass.
+	// Lost is the number of other accepted requests with no order. Without it, an empty store would pass.
 	Lost int64 `json:"lost"`
 }
 
-type storedOrder struct {
-	Status domain.Status
-	Lines  []struct {
-		SKU      string
-		Quantity int64
-	}
-	Metadata struct {
-		Request int64 `json:",string"`
-	}
+// An acceptance is a logical request that was answered with an order.
+type acceptance struct {
+	request int64
+	// These two are known only of an order that is seen through.
+	created time.Time // by the service's clock
+	shipped bool      // or may be, since the answer can get lost
 }
 
 // A census sums up the stored orders of a sale.
@@ -41,72 +38,80 @@ type census struct {
 	sold     map[string]int64 // the units of each SKU in live orders
 }
 
-func (c *census) add(order storedOrder) {
-	c.orders++
-	c.requests[order.Metadata.Request] = true
-	if order.Status.Released() {
-		return
+func (c *census) add(orders []client.Order) error {
+	for _, order := range orders {
+		request, err := strconv.ParseInt(order.Metadata[requestField], 10, 64)
+		if err != nil {
+			return fmt.Errorf("an order has lost the metadata that it was placed with: %w", err)
+		}
+		c.orders++
+		c.requests[request] = true
+		if order.Status.Released() {
+			continue
+		}
+		for _, line := range order.Lines {
+			c.sold[line.SKU] += line.Quantity
+		}
 	}
-	for _, line := range order.Lines {
-		c.sold[line.SKU] += line.Quantity
+	return nil
+}
+
+// missing returns the accepted requests that have no order, each once however often it was sent.
+func (c *census) missing(accepted []acceptance) map[int64]acceptance {
+	missing := make(map[int64]acceptance)
+	for _, a := range accepted {
+		if !c.requests[a.request] {
+			missing[a.request] = a
+		}
 	}
+	return missing
 }
 
 // count reads the sale's orders and items back, and checks them against the requests that were accepted.
-func (c *clerk) count(ctx context.Context, sale sale, accepted []int64) (Counts, error) {
+func count(ctx context.Context, service *client.Client, sale sale, accepted []acceptance) (counts Counts, err error) {
 	found := census{requests: make(map[int64]bool, len(accepted)), sold: make(map[string]int64)}
 	for n := range int64(customers) {
-		if err := c.eachOrder(ctx, sale.customer(n), found.add); err != nil {
+		if err := service.ListOrders(ctx, sale.customer(n), found.add); err != nil {
 			return Counts{}, err
 		}
 	}
-	counts := Counts{Orders: found.orders, Duplicates: found.orders - int64(len(found.requests))}
-	for _, n := range accepted {
-		if !found.requests[n] {
-			counts.Lost++
-			found.requests[n] = true // A request that was sent many times is lost once.
-		}
+	missing := found.missing(accepted)
+	if counts.Retired, err = retired(ctx, service, missing); err != nil {
+		return Counts{}, err
 	}
-	var err error
-	counts.Oversold, err = c.oversold(ctx, sale, found.sold)
+	counts.Orders = found.orders
+	counts.Duplicates = found.orders - int64(len(found.requests))
+	counts.Lost = int64(len(missing)) - counts.Retired
+	counts.Oversold, err = oversold(ctx, service, sale, found.sold)
 	return counts, err
 }
 
+// retired counts the missing orders that retention explains. It removes only
+// orders that have ended, and only after every event that is older than they are.
+func retired(ctx context.Context, service *client.Client, missing map[int64]acceptance) (orders int64, _ error) {
+	if len(missing) == 0 {
+		return 0, nil
+	}
+	oldest, kept, err := service.OldestEvent(ctx)
+	if err != nil {
+		return 0, err
+	}
+	for _, a := range missing {
+		if a.shipped && (!kept || !oldest.Before(a.created)) {
+			orders++
+		}
+	}
+	return orders, nil
+}
+
 // oversold takes the worse of two witnesses for each SKU sold: its orders, and its own record.
-func (c *clerk) oversold(ctx context.Context, sale sale, sold map[string]int64) (units int64, _ error) {
+func oversold(ctx context.Context, service *client.Client, sale sale, sold map[string]int64) (units int64, _ error) {
 	for sku, ordered := range sold {
-		item, err := call[struct {
-			OnHand   int64 `json:"on_hand"`
-			Reserved int64
-		}](ctx, c.conn, request{method: http.MethodGet, path: "/v1/stock/" + url.PathEscape(sku)})
+		item, err := service.Item(ctx, sku)
 		if err != nil {
-			return 0, err
+			return 0, fmt.Errorf("SKU %s: %w", sku, err)
 		}
 		units += max(0, ordered-sale.units, item.Reserved-item.OnHand)
 	}
 	return units, nil
-}
-
-func (c *clerk) eachOrder(ctx context.Context, customer string, visit func(storedOrder)) error {
-	query := url.Values{"customer_id": {customer}, "limit": {strconv.Itoa(app.MaxPageSize)}}
-	for seen := make(map[string]bool); ; {
-		page, err := call[struct {
-			Items []storedOrder
-			Next  string `json:"next_cursor"`
-		}](ctx, c.conn, request{method: http.MethodGet, path: "/v1/orders?" + query.Encode()})
-		if err != nil {
-			return err
-		}
-		for _, order := range page.Items {
-			visit(order)
-		}
-		if page.Next == "" {
-			return nil
-		}
-		if seen[page.Next] {
-			return fmt.Errorf("the list of %s's orders goes round in a circle", customer)
-		}
-		seen[page.Next] = true
-		query.Set("cursor", page.Next)
-	}
 }

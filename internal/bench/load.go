@@ -15,6 +15,12 @@ import (
 	"github.com/orderd/orderd/internal/pause"
 )
 
+const (
+	dialTimeout = 10 * time.Second
+	// maxIdle is well short of the silence after which orderd, or a proxy before it, hangs up.
+	maxIdle = 2 * time.Second
+)
+
 // A schedule hands out the requests of a step, and says when each is due. It
 // is arithmetic, not a queue, so a backlog takes no memory.
 type schedule struct {
@@ -43,9 +49,9 @@ type shopper struct {
 
 	due      time.Time // that of the request in hand
 	body     []byte
-	accepted []int64 // the logical requests that were answered with an order
+	accepted []acceptance
 
-	orderPath string // the order that is being seen through
+	orderPath string // the order that is being seen through, which is the last one accepted
 	stepsLeft []domain.Step
 }
 
@@ -58,7 +64,7 @@ func (s *shopper) shop(requests *schedule, act func(*shopper, int64)) {
 			return
 		}
 		wait := time.Until(due)
-		if wait > 0 && pause.For(s.ctx, wait) != nil {
+		if wait > 0 && s.await(due) != nil {
 			return
 		}
 		if -wait > maxLateness {
@@ -68,6 +74,19 @@ func (s *shopper) shop(requests *schedule, act func(*shopper, int64)) {
 		s.due = due
 		act(s, n)
 	}
+}
+
+// await waits until a request is due. A connection that was left idle for long
+// would be cut, and the request blamed, so it is closed and opened again in good time.
+func (s *shopper) await(due time.Time) error {
+	if wait := time.Until(due); wait > maxIdle {
+		s.conn.close()
+		if err := pause.For(s.ctx, wait-maxIdle/2); err != nil {
+			return err
+		}
+		_ = s.conn.open(s.ctx, due) // The request tries again, and records a failure.
+	}
+	return pause.For(s.ctx, time.Until(due))
 }
 
 // send makes a request and records how it went. If no reply comes, it returns the zero reply.
@@ -86,27 +105,27 @@ func (s *shopper) send(r request, expected func(reply) bool) reply {
 	return answer
 }
 
-// order sends the n-th logical request, and returns where its order is, if it has one.
-func (s *shopper) order(n int64) (location string) {
+// order sends the n-th logical request, and returns the JSON of its order, if it has one.
+func (s *shopper) order(n int64) []byte {
 	r := s.sale.order(n, s.body[:0])
 	s.body = r.body
 	answer := s.send(r, s.sale.answersOrder)
 	if answer.status != http.StatusCreated {
-		return ""
+		return nil
 	}
-	s.accepted = append(s.accepted, n)
-	return answer.location
+	s.accepted = append(s.accepted, acceptance{request: n})
+	return answer.body
 }
 
-// load runs one step. It returns the figures, and the logical requests that were accepted.
-func load(ctx context.Context, target Target, plan Plan, step step, sale sale) (_ Figures, accepted []int64, _ error) {
+// load runs one step.
+func load(ctx context.Context, target Target, plan Plan, step step, sale sale) (_ Figures, accepted []acceptance, _ error) {
 	meter := newMeter(plan.Timeout)
 	shoppers := make([]*shopper, plan.Connections)
 	for i := range shoppers {
 		conn := target.conn(i)
 		defer conn.close()
 		// Connecting before the clock starts keeps handshakes out of the latency.
-		if err := conn.open(ctx, time.Now().Add(callTimeout)); err != nil {
+		if err := conn.open(ctx, time.Now().Add(dialTimeout)); err != nil {
 			return Figures{}, nil, fmt.Errorf("cannot open connection %d of --connections %d: %w", i+1, plan.Connections, err)
 		}
 		shoppers[i] = &shopper{ctx: ctx, conn: conn, sale: sale, meter: meter}

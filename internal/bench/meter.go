@@ -22,7 +22,7 @@ type Figures struct {
 	// SuccessRate is from 0 to 1.
 	SuccessRate float64 `json:"success_rate"`
 	// Failures counts the other requests by cause.
-	Failures map[string]int64 `json:"failures,omitempty"`
+	Failures map[string]int64 `json:"failures"`
 }
 
 // A meter gathers the outcomes of a step's requests.

@@ -66,7 +66,7 @@ func (r *Report) WriteTable(w io.Writer) error {
 	if err := table.Flush(); err != nil {
 		return err
 	}
-	_, err := io.WriteString(w, text.String()+failureNotes(rows))
+	_, err := io.WriteString(w, text.String()+failureNotes(rows)+retentionNote(rows))
 	return err
 }
 
@@ -88,6 +88,17 @@ func failureNotes(results []Result) string {
 		return ""
 	}
 	return "\nFailed requests, whose latency counts as the whole timeout:\n" + notes.String()
+}
+
+func retentionNote(results []Result) string {
+	var retired int64
+	for _, result := range results {
+		retired += result.Retired
+	}
+	if retired == 0 {
+		return ""
+	}
+	return fmt.Sprintf("\nShipped orders that the service's --retain had removed before they could be checked: %d\n", retired)
 }
 
 func (r Result) load() string {

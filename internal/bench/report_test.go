@@ -6,6 +6,7 @@ import (
 	"slices"
 	"strings"
 	"testing"
+	"time"
 )
 
 func TestTablePutsSetupsSideBySideAndHidesNoFailure(t *testing.T) {
@@ -15,7 +16,7 @@ func TestTablePutsSetupsSideBySideAndHidesNoFailure(t *testing.T) {
 	report.Results = []Result{
 		{Setup: "memory", Instances: 1, Workload: "hot", Figures: fine},
 		{Setup: "memory", Instances: 1, Workload: "hot", Offered: 2000, Figures: fine},
-		{Setup: "redis", Instances: 3, Workload: "hot", Figures: flawed, Counts: Counts{Oversold: 1, Duplicates: 2, Lost: 3}},
+		{Setup: "redis", Instances: 3, Workload: "hot", Figures: flawed, Counts: Counts{Oversold: 1, Duplicates: 2, Lost: 3, Retired: 4}},
 	}
 	const want = `WORKLOAD  LOAD    SETUP      RATE/S    P50 MS    P99 MS  SUCCESS  OVERSOLD  DUPLICATES  LOST
 hot       peak    memory       2000      1.50     20.00  100.00%         0           0     0
@@ -24,10 +25,25 @@ hot       2000/s  memory       2000      1.50     20.00  100.00%         0      
 
 Failed requests, whose latency counts as the whole timeout:
   hot at peak, redis x3: 1 of 100000 HTTP 503
+
+Shipped orders that the service's --retain had removed before they could be checked: 4
 `
 	var got strings.Builder
 	if err := report.WriteTable(&got); err != nil || got.String() != want {
 		t.Errorf("got %v and\n%s\nwant\n%s", err, &got, want)
+	}
+}
+
+// Programs read these names, so a release may add to them but never change one.
+func TestJSONKeepsItsNames(t *testing.T) {
+	report := NewReport(DefaultPlan())
+	report.Results = []Result{{Setup: "memory", Instances: 1, Workload: "hot", Figures: newMeter(time.Second).figures(time.Second)}}
+	const want = `{"connections":256,"duration_ms":1000,"timeout_ms":10000,"results":[{"setup":"memory","instances":1,"workload":"hot",` +
+		`"offered":0,"requests":0,"rate":0,"p50_ms":0,"p99_ms":0,"success_rate":0,"failures":{},` +
+		`"orders":0,"retired":0,"oversold":0,"duplicates":0,"lost":0}]}`
+	var got strings.Builder
+	if err := report.WriteJSON(&got); err != nil || strings.Join(strings.Fields(got.String()), "") != want {
+		t.Errorf("got %v and\n%s", err, &got)
 	}
 }
 

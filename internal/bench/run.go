@@ -4,8 +4,12 @@ import (
 	"context"
 	"crypto/rand"
 	"fmt"
+	"slices"
 	"strings"
 	"time"
+
+	"github.com/orderd/orderd/domain"
+	"github.com/orderd/orderd/internal/client"
 )
 
 const maxWarmUp = time.Second
@@ -31,12 +35,11 @@ func Run(ctx context.Context, target Target, plan Plan, emit func(Result)) (err 
 			err = context.Cause(ctx)
 		}
 	}()
-	r := run{
-		id:     "bench-" + strings.ToLower(rand.Text()[:10]),
-		target: target,
-		clerk:  clerk{conn: target.conn(0), stocked: make(map[string]bool)},
+	service, err := client.New(target.Instances[0].String(), target.APIKey)
+	if err != nil {
+		return err
 	}
-	defer r.clerk.conn.close()
+	r := run{id: "bench-" + strings.ToLower(rand.Text()[:10]), target: target, service: service, stocked: make(map[string]bool)}
 
 	// Without a warm-up, the first step would pay for filling the service's pools.
 	steps, warmUp := plan.steps(), plan
@@ -55,16 +58,39 @@ func Run(ctx context.Context, target Target, plan Plan, emit func(Result)) (err 
 }
 
 type run struct {
-	id     string
-	target Target
-	clerk  clerk
+	id      string
+	target  Target
+	service *client.Client // for the unmeasured work around the steps
+	stocked map[string]bool
 }
 
-func (r *run) sell(ctx context.Context, plan Plan, step step, sale sale) (_ Figures, accepted []int64, _ error) {
-	if err := r.clerk.stock(ctx, sale); err != nil {
+// stock creates those of the sale's SKUs that no earlier step did.
+func (r *run) stock(ctx context.Context, sale sale) error {
+	var recounts []client.Recount
+	for _, sku := range sale.skus {
+		if !r.stocked[sku] {
+			recounts = append(recounts, client.Recount{SKU: sku, OnHand: sale.units})
+		}
+	}
+	for batch := range slices.Chunk(recounts, domain.MaxBatch) {
+		results, err := r.service.SetStock(ctx, batch)
+		if err != nil {
+			return err
+		}
+		for i, result := range results {
+			if result.Problem != nil {
+				return result.Problem
+			}
+			r.stocked[batch[i].SKU] = true
+		}
+	}
+	return nil
+}
+
+func (r *run) sell(ctx context.Context, plan Plan, step step, sale sale) (Figures, []acceptance, error) {
+	if err := r.stock(ctx, sale); err != nil {
 		return Figures{}, nil, fmt.Errorf("stocking SKUs: %w", err)
 	}
-	r.clerk.conn.close() // The service might hang up on it during a long step.
 	return load(ctx, r.target, plan, step, sale)
 }
 
@@ -73,7 +99,7 @@ func (r *run) measure(ctx context.Context, plan Plan, step step, sale sale) (Res
 	if err != nil {
 		return Result{}, err
 	}
-	counts, err := r.clerk.count(ctx, sale, accepted)
+	counts, err := count(ctx, r.service, sale, accepted)
 	if err != nil {
 		return Result{}, fmt.Errorf("counting the orders of %s: %w", step.workload.name, err)
 	}

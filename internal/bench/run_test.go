@@ -67,10 +67,24 @@ func TestCountsComeFromTheStore(t *testing.T) {
 	}
 }
 
-func TestStockingOutlastsASlowStore(t *testing.T) {
-	got := lastResult(t, serve(t, mockshop.New(mockshop.Faults{SlowStock: true})), fourHundred("sell-out"))
-	if got.Orders != 200 {
-		t.Errorf("got %d orders, want all 200 units stocked and sold", got.Orders)
+func TestOnlyRetentionExcusesAMissingOrder(t *testing.T) {
+	// One connection sees 80 orders through, and leaves the next unshipped.
+	plan := fourHundred("life-cycle")
+	plan.Rates, plan.Connections = []int{4020}, 1
+	for name, c := range map[string]struct {
+		oldestEvent time.Time
+		want        Counts
+	}{
+		"older events are kept":      {time.Now().Add(-time.Hour), Counts{Lost: 81}},
+		"only newer events are kept": {time.Now().Add(time.Hour), Counts{Retired: 80, Lost: 1}},
+		"no event is kept":           {time.Time{}, Counts{Retired: 80, Lost: 1}},
+	} {
+		t.Run(name, func(t *testing.T) {
+			got := lastResult(t, serve(t, mockshop.New(mockshop.Faults{Lose: true, OldestEvent: c.oldestEvent})), plan)
+			if got.Counts != c.want || got.SuccessRate != 1 {
+				t.Errorf("got %+v, want %+v", got, c.want)
+			}
+		})
 	}
 }
 

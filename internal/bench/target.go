@@ -1,11 +1,8 @@
 package bench
 
 import (
-	"errors"
 	"fmt"
 	"net/url"
-	"strings"
-	"unicode"
 
 	"github.com/orderd/orderd/internal/client"
 )
@@ -26,8 +23,8 @@ func Running(rawURL, apiKey string) (Target, error) {
 	if err != nil {
 		return Target{}, fmt.Errorf("--url: %w", err)
 	}
-	if strings.ContainsFunc(apiKey, unicode.IsControl) {
-		return Target{}, errors.New("--api-key holds a control character: check it for a stray line break")
+	if apiKey, err = client.ParseKey(apiKey); err != nil {
+		return Target{}, fmt.Errorf("--api-key: %w", err)
 	}
 	return Target{Name: base.Host, Instances: []*url.URL{base}, APIKey: apiKey}, nil
 }

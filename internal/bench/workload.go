@@ -2,10 +2,12 @@ package bench
 
 import (
 	"bytes"
+	"encoding/json"
 	"fmt"
 	"net/http"
-	"path"
+	"net/url"
 	"strconv"
+	"time"
 
 	"github.com/orderd/orderd/domain"
 )
@@ -17,6 +19,8 @@ const (
 	customers = 16
 	// stormCopies is how often a retry storm sends each request.
 	stormCopies = 8
+	// requestField is where in its metadata an order keeps the number of its request, by which the count knows a duplicate.
+	requestField = "request"
 )
 
 // A workload is a kind of traffic.
@@ -57,14 +61,26 @@ var lifeCycle = []domain.Step{domain.StartPayment, domain.Pay, domain.Ship, doma
 // seeThrough takes an order one step further, or begins a new one.
 func seeThrough(s *shopper, n int64) {
 	if len(s.stepsLeft) == 0 {
-		if location := s.order(n); location != "" {
-			s.orderPath, s.stepsLeft = "/v1/orders/"+path.Base(location)+"/", lifeCycle
-		}
+		begin(s, n)
 		return
 	}
-	answer := s.send(request{method: http.MethodPost, path: s.orderPath + string(s.stepsLeft[0]), body: []byte("{}")}, isOK)
-	if isOK(answer) {
+	step := s.stepsLeft[0]
+	if step == domain.Ship {
+		s.accepted[len(s.accepted)-1].shipped = true
+	}
+	if isOK(s.send(request{method: http.MethodPost, path: s.orderPath + string(step), body: []byte("{}")}, isOK)) {
 		s.stepsLeft = s.stepsLeft[1:]
+	}
+}
+
+func begin(s *shopper, n int64) {
+	var order struct {
+		ID        string    `json:"id"`
+		CreatedAt time.Time `json:"created_at"`
+	}
+	if json.Unmarshal(s.order(n), &order) == nil {
+		s.accepted[len(s.accepted)-1].created = order.CreatedAt
+		s.orderPath, s.stepsLeft = "/v1/orders/"+url.PathEscape(order.ID)+"/", lifeCycle
 	}
 }
 
@@ -107,14 +123,13 @@ func (s sale) customer(n int64) string {
 	return s.id + "-customer-" + strconv.FormatInt(n%customers, 10)
 }
 
-// order returns the n-th logical request. The order that it makes keeps n in
-// its metadata, by which the count knows a duplicate.
+// order returns the n-th logical request.
 func (s sale) order(n int64, buffer []byte) request {
 	return request{
 		method: http.MethodPost,
 		path:   "/v1/orders",
 		key:    s.id + "-" + strconv.FormatInt(n, 10),
-		body: fmt.Appendf(buffer, `{"customer_id":"%s","lines":[{"sku":"%s","quantity":1}],"metadata":{"request":"%d"}}`,
+		body: fmt.Appendf(buffer, `{"customer_id":"%s","lines":[{"sku":"%s","quantity":1}],"metadata":{"`+requestField+`":"%d"}}`,
 			s.customer(n), s.sku(n), n),
 	}
 }

@@ -1,4 +1,5 @@
-// Package client calls the stock routes of a running orderd, and repeats what was answered with 503.
+// Package client calls the routes of a running orderd that the stock and bench
+// commands need, and repeats what was answered with 503.
 package client
 
 import (
@@ -12,7 +13,6 @@ import (
 	"net/http"
 	"net/url"
 	"strconv"
-	"strings"
 	"time"
 
 	"github.com/orderd/orderd/domain"
@@ -21,6 +21,8 @@ import (
 const (
 	requestTimeout   = time.Minute
 	maxResponseBytes = 16 << 20
+
+	checkURL = "check that --url names orderd"
 )
 
 // A Client talks to one service, as one tenant.
@@ -37,7 +39,10 @@ func New(address, apiKey string) (*Client, error) {
 	if err != nil {
 		return nil, fmt.Errorf("--url: %w", err)
 	}
-	return &Client{base: base, apiKey: strings.TrimSpace(apiKey), firstPause: firstPause, http: &http.Client{
+	if apiKey, err = ParseKey(apiKey); err != nil {
+		return nil, fmt.Errorf("--api-key: %w", err)
+	}
+	return &Client{base: base, apiKey: apiKey, firstPause: firstPause, http: &http.Client{
 		Timeout: requestTimeout,
 		// Following a redirect would turn a POST into a GET.
 		CheckRedirect: func(*http.Request, []*http.Request) error { return http.ErrUseLastResponse },
@@ -55,10 +60,21 @@ type Problem struct {
 }
 
 func (p *Problem) Error() string {
-	if p.Status == http.StatusUnauthorized || p.Status == http.StatusForbidden {
-		return fmt.Sprintf("the service answered %s: %s (the key comes from --api-key or ORDERD_API_KEY)", p.Code, p.Detail)
+	text := fmt.Sprintf("the service answered %s: %s", cmp.Or(string(p.Code), strconv.Itoa(p.Status)), p.Detail)
+	switch {
+	case p.Status == http.StatusUnauthorized, p.Status == http.StatusForbidden:
+		return text + " (the key comes from --api-key or ORDERD_API_KEY)"
+	case p.Code == domain.NotFound:
+		return text + " (" + checkURL + ")"
 	}
-	return fmt.Sprintf("the service answered %s: %s", cmp.Or(string(p.Code), strconv.Itoa(p.Status)), p.Detail)
+	return text
+}
+
+// get reads the route at path, which is escaped already.
+func (c *Client) get(ctx context.Context, path string, query url.Values, answer any) error {
+	target := c.base.JoinPath(path)
+	target.RawQuery = query.Encode()
+	return c.retry(ctx, func() error { return c.call(ctx, http.MethodGet, target, nil, answer) })
 }
 
 // call sends one request, and decodes a 200 into answer.
@@ -75,7 +91,7 @@ func (c *Client) call(ctx context.Context, method string, target *url.URL, body 
 	}
 	response, err := c.http.Do(request)
 	if err != nil {
-		return cmp.Or(ctx.Err(), fmt.Errorf("no answer from %s (%w): check --url, and that `orderd serve` is running", c.base.Host, errors.Unwrap(err)))
+		return cmp.Or(ctx.Err(), fmt.Errorf("no answer from %s (%w): check that orderd is running there", c.base.Host, errors.Unwrap(err)))
 	}
 	defer response.Body.Close()
 	decoder := json.NewDecoder(io.LimitReader(response.Body, maxResponseBytes))
@@ -83,15 +99,15 @@ func (c *Client) call(ctx context.Context, method string, target *url.URL, body 
 		return problemOf(response, decoder)
 	}
 	if err := decoder.Decode(answer); err != nil {
-		return cmp.Or(ctx.Err(), fmt.Errorf("cannot read the answer from %s (%w): check that --url names orderd", c.base.Host, err))
+		return cmp.Or(ctx.Err(), fmt.Errorf("cannot read the answer from %s (%w): %s", c.base.Host, err, checkURL))
 	}
 	return nil
 }
 
 func problemOf(response *http.Response, body *json.Decoder) *Problem {
 	var problem Problem
-	if body.Decode(&problem) != nil || problem.Code == "" || response.StatusCode == http.StatusNotFound {
-		problem = Problem{Detail: "check that --url names orderd, and that it is running"}
+	if body.Decode(&problem) != nil || problem.Code == "" {
+		problem = Problem{Detail: checkURL + ", and that it is running"}
 	}
 	problem.Status = response.StatusCode
 	if seconds, err := strconv.ParseUint(response.Header.Get("Retry-After"), 10, 16); err == nil {

@@ -60,6 +60,19 @@ func TestOnlyWhatGotA503IsSentAgain(t *testing.T) {
 	}
 }
 
+func TestABatchOutlastsAStoreThatTakesOneEntryAtATime(t *testing.T) {
+	recounts := make([]Recount, 2*maxAttempts)
+	var replies []reply
+	for left := len(recounts) - 1; left >= 0; left-- {
+		replies = append(replies, reply{200, `{"results":[{"status":200}` + strings.Repeat(`,{"status":503,"error":`+overloaded+`}`, left) + `]}`})
+	}
+	c, _ := scripted(t, replies...)
+	results, err := c.SetStock(t.Context(), recounts)
+	if want := slices.Repeat([]Result{{Status: 200}}, len(recounts)); err != nil || !slices.Equal(results, want) {
+		t.Errorf("got %+v, %v", results, err)
+	}
+}
+
 func TestFailuresEndWithTheirCause(t *testing.T) {
 	for _, test := range []struct {
 		reply
@@ -72,6 +85,8 @@ func TestFailuresEndWithTheirCause(t *testing.T) {
 		{reply{404, "<html>"}, 1, "--url"},
 		{reply{200, "<html>"}, 1, "--url"},
 		{reply{200, "{}"}, 1, "--url"},
+		{reply{200, `{"results":[{"error":{}}]}`}, 1, "--url"},
+		{reply{404, `{"code":"not_found","detail":"no such route"}`}, 1, "no such route (check that --url"},
 	} {
 		c, bodies := scripted(t, test.reply)
 		_, err := c.SetStock(t.Context(), []Recount{{SKU: "A"}})
@@ -85,11 +100,18 @@ func TestListingResumesAtItsCursorAfterA503(t *testing.T) {
 	c, bodies := scripted(t,
 		reply{200, `{"items":[{"sku":"A","on_hand":1}],"next_cursor":"a+b"}`}, reply{503, overloaded}, reply{200, `{"items":[{"sku":"B"}]}`})
 	var items []Item
-	err := c.EachPage(t.Context(), func(page []Item) error { items = append(items, page...); return nil })
-	if err != nil || !slices.Equal(items, []Item{{"A", 1}, {"B", 0}}) {
+	err := c.ListStock(t.Context(), func(page []Item) error { items = append(items, page...); return nil })
+	if err != nil || !slices.Equal(items, []Item{{SKU: "A", OnHand: 1}, {SKU: "B"}}) {
 		t.Errorf("got %v, %v", items, err)
 	}
 	if got := bodies(); !slices.Equal(got, []string{"limit=1000", "cursor=a%2Bb&limit=1000", "cursor=a%2Bb&limit=1000"}) {
 		t.Errorf("sent %q", got)
+	}
+}
+
+func TestAListThatNeverEndsIsRefused(t *testing.T) {
+	c, _ := scripted(t, reply{200, `{"items":[],"next_cursor":"same"}`})
+	if err := c.ListStock(t.Context(), func([]Item) error { return nil }); err == nil || !strings.Contains(err.Error(), "circle") {
+		t.Errorf("got %v", err)
 	}
 }

@@ -3,20 +3,18 @@ package client
 import (
 	"context"
 	"encoding/json"
-	"errors"
 	"fmt"
 	"net/http"
 	"net/url"
-	"strconv"
 
-	"github.com/orderd/orderd/app"
 	"github.com/orderd/orderd/domain"
 )
 
-// An Item is a SKU and its units on hand.
+// An Item is a SKU and its counts.
 type Item struct {
-	SKU    string `json:"sku"`
-	OnHand int64  `json:"on_hand"`
+	SKU      string `json:"sku"`
+	OnHand   int64  `json:"on_hand"`
+	Reserved int64  `json:"reserved"`
 }
 
 // A Recount sets a SKU's units on hand.
@@ -33,51 +31,47 @@ type Result struct {
 	Problem *Problem       `json:"error"`
 }
 
-// EachPage hands visit all the stock, a page at a time, in byte order of SKU.
-func (c *Client) EachPage(ctx context.Context, visit func([]Item) error) error {
-	query := url.Values{"limit": {strconv.Itoa(app.MaxPageSize)}}
-	for {
-		var page struct {
-			Items      []Item `json:"items"`
-			NextCursor string `json:"next_cursor"`
-		}
-		target := c.base.JoinPath("v1/stock")
-		target.RawQuery = query.Encode()
-		if err := c.retry(ctx, func() error { return c.call(ctx, http.MethodGet, target, nil, &page) }); err != nil {
-			return err
-		}
-		if page.Items == nil {
-			return errors.New("the answer holds no list of stock: check that --url names orderd")
-		}
-		if err := visit(page.Items); err != nil || page.NextCursor == "" {
-			return err
-		}
-		query.Set("cursor", page.NextCursor)
-	}
+// Item reads one SKU.
+func (c *Client) Item(ctx context.Context, sku string) (item Item, err error) {
+	err = c.get(ctx, "v1/stock/"+url.PathEscape(sku), nil, &item)
+	return item, err
 }
 
 // SetStock sends up to [domain.MaxBatch] recounts of distinct SKUs, and returns
-// their results in order. Only the entries that got a 503 are sent again.
+// their results in order. Only the entries that got a 503 are sent again. A slow
+// store may finish only a part of them by each deadline, so an attempt lasts for
+// as long as some get through.
 func (c *Client) SetStock(ctx context.Context, recounts []Recount) ([]Result, error) {
 	results := make([]Result, len(recounts))
 	err := c.retry(ctx, func() error {
-		var places []int
-		var open []Recount
-		for i, result := range results {
-			if result.Status == 0 || result.Status == http.StatusServiceUnavailable {
-				places, open = append(places, i), append(open, recounts[i])
+		for {
+			if advanced, err := c.sendOpen(ctx, recounts, results); err == nil || !advanced {
+				return err
 			}
 		}
-		answers, err := c.postBatch(ctx, open)
-		for i, answer := range answers {
-			results[places[i]] = answer
-			if answer.Status == http.StatusServiceUnavailable {
-				err = answer.Problem
-			}
-		}
-		return err
 	})
 	return results, err
+}
+
+// sendOpen sends the recounts that have no result yet, and fills in those that it gets.
+// It returns an error if any are left.
+func (c *Client) sendOpen(ctx context.Context, recounts []Recount, results []Result) (advanced bool, err error) {
+	var places []int
+	var open []Recount
+	for i, result := range results {
+		if result.Status == 0 {
+			places, open = append(places, i), append(open, recounts[i])
+		}
+	}
+	answers, err := c.postBatch(ctx, open)
+	for i, answer := range answers {
+		if answer.Status == http.StatusServiceUnavailable {
+			err = answer.Problem
+		} else {
+			results[places[i]], advanced = answer, true
+		}
+	}
+	return advanced, err
 }
 
 func (c *Client) postBatch(ctx context.Context, recounts []Recount) ([]Result, error) {
@@ -92,12 +86,12 @@ func (c *Client) postBatch(ctx context.Context, recounts []Recount) ([]Result, e
 		return nil, err
 	}
 	if len(answer.Results) != len(recounts) {
-		return nil, fmt.Errorf("%d entries got %d results: check that --url names orderd", len(recounts), len(answer.Results))
+		return nil, fmt.Errorf("%d entries got %d results: %s", len(recounts), len(answer.Results), checkURL)
 	}
 	for i, result := range answer.Results {
 		if result.Status != http.StatusOK {
-			if result.Problem == nil {
-				return nil, fmt.Errorf("entry %d got status %d and no reason: check that --url names orderd", i+1, result.Status)
+			if result.Problem == nil || result.Status == 0 {
+				return nil, fmt.Errorf("the result of entry %d lacks its status or its reason: %s", i+1, checkURL)
 			}
 			result.Problem.Status = result.Status
 		}

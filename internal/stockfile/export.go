@@ -12,7 +12,7 @@ import (
 
 const (
 	exportedHeader = "exported_on_hand"
-	exportHeaders  = "sku,on_hand," + exportedHeader + "\n"
+	firstRow       = "sku,on_hand," + exportedHeader + "\n"
 )
 
 // Export writes all the stock as CSV in UTF-8, and tells advance how many more
@@ -23,8 +23,8 @@ func Export(ctx context.Context, service *client.Client, out io.Writer, byteOrde
 	if byteOrderMark {
 		fmt.Fprint(file, "\ufeff")
 	}
-	fmt.Fprint(file, exportHeaders)
-	return service.EachPage(ctx, func(items []client.Item) error {
+	fmt.Fprint(file, firstRow)
+	return service.ListStock(ctx, func(items []client.Item) error {
 		for _, item := range items {
 			writeRow(file, item)
 		}

@@ -31,7 +31,7 @@ func TestAnApostropheThatProtectsNothingIsKept(t *testing.T) {
 func TestLiteralSKUsLoseOnlyTheMarksOfAnExport(t *testing.T) {
 	const rows = "'00731,1,1\n1-Mar,2,2\n"
 	for header, want := range map[string]string{
-		exportHeaders:                    "00731=1 1-Mar=2",
+		firstRow:                         "00731=1 1-Mar=2",
 		"SKU,On hand,Exported on hand\n": "00731=1 1-Mar=2",
 		"sku,on_hand,price\n":            "'00731=1 1-Mar=2",
 	} {
@@ -51,7 +51,7 @@ func TestEveryExportedSKUImportsAsItself(t *testing.T) {
 	random := rand.New(rand.NewPCG(1, 2))
 	for range 300 {
 		var file strings.Builder
-		file.WriteString(exportHeaders)
+		file.WriteString(firstRow)
 		want := map[string]int64{}
 		for range random.IntN(30) {
 			name := ""

@@ -1,6 +1,6 @@
-// Package mockshop imitates the few routes of orderd that a benchmark of new
-// orders uses, with faults to order. Tests use it to show that the benchmark
-// sees what a real service never lets it see.
+// Package mockshop imitates the few routes of orderd that a benchmark uses, with
+// faults to order. Tests use it to show that the benchmark sees what a real
+// service never lets it see.
 package mockshop
 
 import (
@@ -28,13 +28,15 @@ type Faults struct {
 	Lose bool
 	// HangUp takes each order, and then cuts the connection in place of an answer.
 	HangUp bool
-	// SlowStock stores only the first item of each batch, and answers 503 for the rest.
-	SlowStock bool
+	// OldestEvent is when the one event in the feed happened. If it is zero, the feed is empty.
+	OldestEvent time.Time
 	// Delay holds each order up.
 	Delay time.Duration
 }
 
 type order struct {
+	ID         string        `json:"id"`
+	CreatedAt  time.Time     `json:"created_at"`
 	CustomerID string        `json:"customer_id"`
 	Status     domain.Status `json:"status"`
 	Lines      []struct {
@@ -67,6 +69,8 @@ func New(faults Faults) http.Handler {
 	mux.Handle("GET /v1/stock/{sku}", s.route(0, s.getItem))
 	mux.Handle("POST /v1/orders", s.route(s.Delay, s.placeOrder))
 	mux.Handle("GET /v1/orders", s.route(0, s.listOrders))
+	mux.Handle("POST /v1/orders/{id}/{step}", s.route(0, func(*http.Request) (int, any) { return http.StatusOK, nil }))
+	mux.Handle("GET /v1/events", s.route(0, s.listEvents))
 	return mux
 }
 
@@ -87,11 +91,7 @@ func (s *shop) putItems(r *http.Request) (int, any) {
 		return http.StatusBadRequest, nil
 	}
 	var results []map[string]any
-	for i, it := range batch.Items {
-		if s.SlowStock && i > 0 {
-			results = append(results, map[string]any{"status": http.StatusServiceUnavailable, "error": struct{}{}})
-			continue
-		}
+	for _, it := range batch.Items {
 		s.items[it.SKU] = it
 		results = append(results, map[string]any{"status": http.StatusOK})
 	}
@@ -107,7 +107,7 @@ func (s *shop) getItem(r *http.Request) (int, any) {
 }
 
 func (s *shop) placeOrder(r *http.Request) (int, any) {
-	o, key := order{Status: domain.Created}, r.Header.Get("Idempotency-Key")
+	o, key := order{ID: "any", CreatedAt: time.Now(), Status: domain.Created}, r.Header.Get("Idempotency-Key")
 	if err := json.NewDecoder(r.Body).Decode(&o); err != nil || len(o.Lines) != 1 {
 		return http.StatusBadRequest, nil
 	}
@@ -131,7 +131,15 @@ func (s *shop) listOrders(r *http.Request) (int, any) {
 	from, _ := strconv.Atoi(r.FormValue("cursor")) // The first page has none.
 	orders := s.orders[r.FormValue("customer_id")][from:]
 	if len(orders) <= pageSize {
-		return http.StatusOK, map[string]any{"items": orders}
+		return http.StatusOK, map[string]any{"items": append([]order{}, orders...)}
 	}
 	return http.StatusOK, map[string]any{"items": orders[:pageSize], "next_cursor": strconv.Itoa(from + pageSize)}
+}
+
+func (s *shop) listEvents(*http.Request) (int, any) {
+	events := []map[string]time.Time{}
+	if !s.OldestEvent.IsZero() {
+		events = append(events, map[string]time.Time{"at": s.OldestEvent})
+	}
+	return http.StatusOK, map[string]any{"items": events}
 }

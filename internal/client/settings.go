@@ -5,6 +5,7 @@ import (
 	"net/url"
 	"strconv"
 	"strings"
+	"unicode"
 )
 
 // ParseURL reads the address of a service, which may end in a base path. The
@@ -26,4 +27,14 @@ func ParseURL(raw string) (*url.URL, error) {
 		return nil, errors.New("the address has a port above 65535")
 	}
 	return base, nil
+}
+
+// ParseKey returns an API key as it goes into a header, without the line end
+// that one read from a file has. Its error is like that of [ParseURL].
+func ParseKey(raw string) (string, error) {
+	key := strings.TrimSpace(raw)
+	if strings.ContainsFunc(key, unicode.IsControl) {
+		return "", errors.New("the key holds a control character: check it for a stray line break")
+	}
+	return key, nil
 }

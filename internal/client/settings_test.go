@@ -30,3 +30,10 @@ func TestAnAddressMayHaveABasePath(t *testing.T) {
 		}
 	}
 }
+
+func TestAKeyCannotAddAHeader(t *testing.T) {
+	_, err := New("http://127.0.0.1", secret+"\r\nX: y")
+	if err == nil || !strings.Contains(err.Error(), "--api-key") || strings.Contains(err.Error(), secret) {
+		t.Errorf("got %v", err)
+	}
+}
