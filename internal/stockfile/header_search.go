@@ -96,10 +96,6 @@ func guessHeader(t *table, o Options) (guess, error) {
 		case err != nil:
 			return best, err
 		}
-		// No text holds NUL, and fold would let such a first row pass for a header.
-		if i := slices.IndexFunc(cells, func(cell string) bool { return strings.Contains(cell, "\x00") }); i >= 0 && best.names == nil {
-			return best, &Problem{Row: t.row, Column: i + 1, Err: errInvalidText}
-		}
 		g := guess{header: header{t.row, cells}, separator: t.separator, unread: best.unread}
 		var isData bool
 		if g.known, isData = g.rate(o); isData {

@@ -51,7 +51,7 @@ func TestFilesAsPeopleSaveThemReadLikeACleanOne(t *testing.T) {
 		"mixed ends":            "sku,on_hand\rCUP,4\n007,2500\r\n",
 		"semicolons":            "sku;name, long;qty\nCUP;a, b;4\n007;;2500\n",
 		"tabs and empty cells":  "sku\tname\tqty\nCUP\t\t4\n007\t\t2500\n",
-		"NUL in another column": "sku,note,qty\nCUP,a\x00,4\n007,,2500\n",
+		"odd text in a note":    "sku,note,qty\nCUP,a\x00,4\n007,\ufffd,2500\n",
 		"bars":                  "sku|qty\nCUP|4\n007|2500\n",
 		"sep line":              "sep=^\r\nsku^qty\r\nCUP^4\r\n007^2500\r\n",
 		"case and spaces":       " Variant SKU , ON HAND \n CUP\u00a0, 4 \n007, \"2500\"\n",
@@ -118,7 +118,6 @@ func TestEachDoubtNamesItsPlaceAndTheFlagThatSettlesIt(t *testing.T) {
 		{"sku,bin,qty\nA,x,1\nA,y,2\n", "1 in row 2 and 2 in row 3", "--location-column", Options{LocationColumn: "bin"}, "A=3"},
 		{"sku,qty,exported_on_hand\nA,1,x\nB,1,1\n", "row 2, column 3", "--skip-rows 2", Options{SkipRows: []int{2}}, "B=1"},
 		{"sku,qty\nA,1\ncaf\xe9,2\n", "row 3, column 1", "--encoding", Options{Encoding: "windows-1252"}, "A=1 café=2"},
-		{encode(t, unicode.UTF16(unicode.LittleEndian, unicode.IgnoreBOM), "sku,qty\nA,3\n"), "row 1, column 1", "--encoding", Options{Encoding: "utf-16le"}, "A=3"},
 		{encode(t, simplifiedchinese.GBK, "商品编码,库存\n茶杯,3\n"), "row 1, column 1", "--encoding", Options{Encoding: "gbk"}, "茶杯=3"},
 	} {
 		if got := counts(c.file, Options{}); !strings.HasPrefix(got, "refused") || !strings.Contains(got, c.place) || !strings.Contains(got, c.flag) {
@@ -131,6 +130,7 @@ func TestEachDoubtNamesItsPlaceAndTheFlagThatSettlesIt(t *testing.T) {
 }
 
 func TestFlagsDoNotHideFaults(t *testing.T) {
+	unmarked := encode(t, unicode.UTF16(unicode.LittleEndian, unicode.IgnoreBOM), "sku,qty\nA,3\n")
 	const places = "sku,location,qty\nA,North,1\nA,South,2\n"
 	for _, c := range []struct {
 		file string
@@ -144,6 +144,8 @@ func TestFlagsDoNotHideFaults(t *testing.T) {
 		{"sku,qty\nA\xff,1\n", Options{Encoding: "gbk"}, "row 2, column 1"},
 		{"\ufeffsku,qty\n茶,1\n", Options{Encoding: "gbk"}, "茶=1"},
 		{"\ufeffsku,qty\nA\xff,1\n", Options{}, "--encoding"},
+		{unmarked, Options{}, "refused: row 2"},
+		{unmarked, Options{Encoding: "utf-16le"}, "A=3"},
 		{"A,1\nB,n/a\nC,3\n", Options{SKUColumn: "1", QuantityColumn: "2"}, "--no-header"},
 		{"sku,qty\n\"A,1\nB,2\n", Options{SkipRows: []int{2}}, "not paired"},
 		{"sku,qty\n\"" + strings.Repeat("A,1\n", maxRowBytes/3), Options{Separator: ","}, "row 2: the row runs on"},

@@ -15,11 +15,8 @@ var errTooLarge = fmt.Errorf("the file is larger than %d MiB: split it, keeping 
 // A Source is a file that is within the size limit and can be read more than once.
 type Source struct {
 	*io.SectionReader
-	close func() error
+	io.Closer
 }
-
-// Close releases the file.
-func (s *Source) Close() error { return s.close() }
 
 // Open opens the file at path, which may be a pipe.
 func Open(ctx context.Context, path string) (*Source, error) {
@@ -38,7 +35,7 @@ func Open(ctx context.Context, path string) (*Source, error) {
 	case info.Size() > maxFileBytes:
 		err = errTooLarge
 	default:
-		return &Source{io.NewSectionReader(file, 0, info.Size()), file.Close}, nil
+		return &Source{io.NewSectionReader(file, 0, info.Size()), file}, nil
 	}
 	return nil, errors.Join(err, file.Close())
 }
@@ -50,7 +47,10 @@ func Spool(ctx context.Context, stream io.Reader) (*Source, error) {
 	if err != nil {
 		return nil, fmt.Errorf("%w: set TMPDIR to a writable folder, or name a file", err)
 	}
-	discard := func() error { return errors.Join(file.Close(), os.Remove(file.Name())) }
+	// A file with no name is not left behind, however the process ends.
+	if err := os.Remove(file.Name()); err != nil {
+		return nil, errors.Join(err, file.Close())
+	}
 
 	// A read from a terminal or a pipe cannot be interrupted, so it is left behind when the context ends.
 	var size int64
@@ -68,7 +68,7 @@ func Spool(ctx context.Context, stream io.Reader) (*Source, error) {
 		err = ctx.Err()
 	}
 	if err != nil {
-		return nil, errors.Join(err, discard())
+		return nil, errors.Join(err, file.Close())
 	}
-	return &Source{io.NewSectionReader(file, 0, size), discard}, nil
+	return &Source{io.NewSectionReader(file, 0, size), file}, nil
 }

@@ -6,6 +6,7 @@ import (
 	"io"
 	"os"
 	"path/filepath"
+	"strings"
 	"testing"
 )
 
@@ -28,11 +29,22 @@ func TestAFileOverTheLimitIsRefusedUnread(t *testing.T) {
 }
 
 func TestAStreamIsRefusedAsItPassesTheLimit(t *testing.T) {
-	folder := t.TempDir()
-	t.Setenv("TMPDIR", folder)
 	var stream endless
 	if _, err := Spool(t.Context(), &stream); !errors.Is(err, errTooLarge) || stream.read != maxFileBytes+1 {
 		t.Errorf("got %v after %d bytes", err, stream.read)
+	}
+}
+
+func TestASpooledStreamLeavesNoFileEvenUnclosed(t *testing.T) {
+	folder := t.TempDir()
+	t.Setenv("TMPDIR", folder)
+	source, err := Spool(t.Context(), strings.NewReader("rows"))
+	if err != nil {
+		t.Fatal(err)
+	}
+	defer source.Close()
+	if text, err := io.ReadAll(source); err != nil || string(text) != "rows" {
+		t.Errorf("read %q, %v", text, err)
 	}
 	if left, err := os.ReadDir(folder); err != nil || len(left) > 0 {
 		t.Errorf("left %v, %v", left, err)
