@@ -13,6 +13,10 @@ const (
 	// maxBatchRecords is within what a store takes in one Load or Save.
 	maxBatchRecords = 1000
 
+	// maxBatchText bounds the lines of one commit. With its key and its index
+	// entries, a record takes up to four times the bytes of its line.
+	maxBatchText = domain.MaxChangeSize / 4
+
 	commitTimeout = time.Minute
 )
 
@@ -29,17 +33,16 @@ type batch struct {
 
 	change        domain.Change
 	receipts      []domain.Receipt
-	records, size int
+	records, text int
 }
 
-func (b *batch) add(ctx context.Context, l *line) error {
-	size := sizeOf(l)
-	if l.Tenant != nil || b.records == maxBatchRecords || b.size+size > domain.MaxChangeSize {
+func (b *batch) add(ctx context.Context, l *line, length int) error {
+	if l.Tenant != nil || b.records == maxBatchRecords || b.text+length > maxBatchText {
 		if err := b.flush(ctx); err != nil {
 			return err
 		}
 	}
-	b.records, b.size = b.records+1, b.size+size
+	b.records, b.text = b.records+1, b.text+length
 	switch c := &b.change; {
 	case l.Tenant != nil:
 		trimmed := l.Tenant.feed().Trimmed
@@ -56,31 +59,6 @@ func (b *batch) add(ctx context.Context, l *line) error {
 		c.Events, c.Feed.Last = append(c.Events, *l.Event.record()), l.Event.Seq
 	}
 	return nil
-}
-
-// sizeOf errs on the high side of what a record takes in a commit, with its key and its index entries.
-func sizeOf(l *line) int {
-	const (
-		smallRecord = 600 // any record but an order or an event, with names of full length
-		framing     = 64  // of one entry in a list
-	)
-	size := smallRecord
-	switch {
-	case l.Order != nil:
-		size += smallRecord + 4*len(l.Order.CustomerID) + len(l.Order.ExternalRef) + len(l.Order.PaymentRef)
-		for _, ordered := range l.Order.Lines {
-			size += framing + len(ordered.SKU)
-		}
-		for key, value := range l.Order.Metadata {
-			size += framing + len(key) + len(value)
-		}
-	case l.Event != nil:
-		size += len(l.Event.Reason)
-		for _, d := range l.Event.Stock {
-			size += framing + len(d.SKU)
-		}
-	}
-	return size
 }
 
 func (b *batch) flush(ctx context.Context) error {

@@ -3,7 +3,6 @@ package dump_test
 import (
 	"context"
 	"errors"
-	"fmt"
 	"io"
 	"strings"
 	"testing"
@@ -80,44 +79,6 @@ func TestAFeedThatIsAllTrimmedKeepsItsPlace(t *testing.T) {
 	shop.Retire(2)
 	must(t, restore(t, target, dumped(t, source)))
 	archivetest.Expect(t, target, archivetest.Contents(t, source))
-}
-
-func TestTheLargestOrdersAreRestoredInCommitsThatFit(t *testing.T) {
-	source := memory.New()
-	shop := &archivetest.Shop{T: t, Store: source, Tenant: "shop"}
-	request := domain.OrderRequest{CustomerID: "c1", Metadata: map[string]string{"k": strings.Repeat("\x01", 4095)}}
-	for i := range domain.MaxLines {
-		sku := fmt.Sprintf("%03d%s", i, strings.Repeat(`"`, 125))
-		shop.Stock(sku, 100, 100)
-		request.Lines = append(request.Lines, domain.Line{SKU: sku, Quantity: 1, UnitPrice: 1 << 40})
-	}
-	for i := range 24 {
-		request.Key = fmt.Sprint(i)
-		shop.Place(request)
-	}
-	target := weighed{memory.New(), t}
-	must(t, restore(t, target, dumped(t, source)))
-	archivetest.Expect(t, target, archivetest.Contents(t, source))
-}
-
-// A weighed store fails the test if the SKUs alone make a change too large.
-type weighed struct {
-	ports.Archive
-	t *testing.T
-}
-
-func (w weighed) Update(ctx context.Context, tenant domain.Tenant, decide ports.Decide) error {
-	return w.Archive.Update(ctx, tenant, func(ctx context.Context, load ports.Load) (domain.Change, error) {
-		change, err := decide(ctx, load)
-		skus := domain.MaxLines * len(change.NewOrders)
-		for _, e := range change.Events {
-			skus += len(e.Stock)
-		}
-		if skus*128 > domain.MaxChangeSize {
-			w.t.Errorf("one change holds %d SKUs of 128 bytes", skus)
-		}
-		return change, err
-	})
 }
 
 func TestAStoreWithDataIsRefusedAndLeftAlone(t *testing.T) {

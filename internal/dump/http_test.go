@@ -38,7 +38,7 @@ func TestAFailedFetchSaysWhyAndHasNoTrailer(t *testing.T) {
 		"503 Service Unavailable: the store changed":   serve(t, dump.Handler(restless{filled(t)})),
 		"could not finish the dump: the store changed": serve(t, dump.Handler(restless{bulky(t)})),
 		"not of its --listen":                          serve(t, http.NotFoundHandler()),
-		"must be a URL such as":                        strings.TrimPrefix(serve(t, http.NotFoundHandler()), "http://"),
+		"--admin-url: the address must begin with":     strings.TrimPrefix(serve(t, http.NotFoundHandler()), "http://"),
 		"cut short": serve(t, http.HandlerFunc(func(w http.ResponseWriter, _ *http.Request) {
 			_, _ = io.WriteString(w, half)
 		})),

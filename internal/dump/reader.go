@@ -76,24 +76,28 @@ func (r *Reader) next() (*line, error) {
 	}
 	var l line
 	err := json.Unmarshal(r.text, &l, json.RejectUnknownMembers(true))
-	if errors.Is(err, io.ErrUnexpectedEOF) {
-		number := r.number
-		more, readErr := r.advance()
-		if readErr != nil {
-			return nil, readErr
-		}
-		if !more {
-			return nil, cutShort(number)
-		}
-		r.number = number
-	}
-	if err == nil {
+	switch {
+	case errors.Is(err, io.ErrUnexpectedEOF):
+		return nil, r.unfinished(err)
+	case err == nil:
 		err = r.grammar.accept(&l)
 	}
 	if err != nil {
 		return nil, r.damaged(err)
 	}
 	return &l, nil
+}
+
+// unfinished explains a line that breaks off. Only if it is the last is the dump cut short.
+func (r *Reader) unfinished(cause error) error {
+	ifLast, otherwise := cutShort(r.number), r.damaged(cause)
+	switch more, err := r.advance(); {
+	case err != nil:
+		return err
+	case more:
+		return otherwise
+	}
+	return ifLast
 }
 
 func (r *Reader) finish(end *trailer) error {

@@ -34,18 +34,19 @@ func (r *Reader) load(ctx context.Context, store ports.Store, meter *progress.Me
 	b := &batch{store: store}
 	counts, err := r.each(func(l *line) error {
 		meter.Add(len(r.text) + 1)
-		if err := b.add(ctx, l); err != nil {
-			return fmt.Errorf("restore the records up to line %d: %w", r.number, err)
-		}
-		return nil
+		return r.upToHere(b.add(ctx, l, len(r.text)))
 	})
 	if err != nil {
 		return Counts{}, err
 	}
-	if err := b.flush(ctx); err != nil {
-		return Counts{}, fmt.Errorf("restore the records up to line %d: %w", r.number, err)
+	return counts, r.upToHere(b.flush(ctx))
+}
+
+func (r *Reader) upToHere(err error) error {
+	if err != nil {
+		return fmt.Errorf("restore the records up to line %d: %w", r.number, err)
 	}
-	return counts, nil
+	return nil
 }
 
 // claim leaves the store empty and marked.

@@ -1,0 +1,56 @@
+package dump_test
+
+import (
+	"fmt"
+	"strings"
+	"testing"
+
+	"github.com/orderd/orderd/adapters/etcd"
+	"github.com/orderd/orderd/adapters/memory"
+	"github.com/orderd/orderd/domain"
+	"github.com/orderd/orderd/internal/archive/archivetest"
+	"github.com/orderd/orderd/internal/testbed"
+)
+
+// Of all stores, etcd takes the smallest commits, and repeats the longest prefix in every key.
+func TestTheHeaviestRecordsAreRestoredInCommitsThatFit(t *testing.T) {
+	source := memory.New()
+	shop := &archivetest.Shop{T: t, Store: source, Tenant: domain.Tenant(strings.Repeat("t", 64))}
+	placeLongestOrders(shop)
+	placeOrdersThatAreMostlyKeys(t, shop)
+
+	namespace := testbed.Namespace()
+	namespace += strings.Repeat("n", 32-len(namespace))
+	target, err := etcd.Open(t.Context(), etcd.Config{Endpoints: testbed.EtcdEndpoints(t), Namespace: namespace})
+	must(t, err)
+	defer target.Close()
+	must(t, restore(t, target, dumped(t, source)))
+	archivetest.Expect(t, target, archivetest.Contents(t, source))
+}
+
+func placeLongestOrders(shop *archivetest.Shop) {
+	request := domain.OrderRequest{CustomerID: "c1", Metadata: map[string]string{"k": strings.Repeat("\x01", 4095)}}
+	for i := range domain.MaxLines {
+		sku := fmt.Sprintf("%0128d", i)
+		shop.Stock(sku, 100, 100)
+		request.Lines = append(request.Lines, domain.Line{SKU: sku, Quantity: 1, UnitPrice: 1 << 40})
+	}
+	for i := range 24 {
+		request.Key = fmt.Sprint("long-", i)
+		shop.Place(request)
+	}
+}
+
+func placeOrdersThatAreMostlyKeys(t *testing.T, shop *archivetest.Shop) {
+	commands := make([]domain.Command, 1000)
+	shop.Stock("s", int64(len(commands)), 0)
+	for i := range commands {
+		request := archivetest.Buy("", strings.Repeat("c", 128), "s", 1)
+		request.Key = fmt.Sprint("short-", i)
+		placement, err := request.Command(shop.Tenant)
+		must(t, err)
+		commands[i] = placement
+	}
+	_, err := shop.Try(commands...)
+	must(t, err)
+}
