@@ -54,18 +54,20 @@ func EachEvent(ctx context.Context, r ports.Reader, tenant domain.Tenant, visit 
 }
 
 func eachOf[T any](pageAfter func(last T) ([]T, error), visit func(T) error) error {
-	for last := *new(T); ; {
+	var last T
+	for {
 		page, err := pageAfter(last)
 		if err != nil {
 			return err
 		}
-		for _, last = range page {
-			if err := visit(last); err != nil {
+		for _, record := range page {
+			if err := visit(record); err != nil {
 				return err
 			}
 		}
 		if len(page) < PageSize {
 			return nil
 		}
+		last = page[len(page)-1]
 	}
 }

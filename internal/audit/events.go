@@ -75,16 +75,6 @@ func (p *pass) checkEventPage(ctx context.Context, page []domain.Event) error {
 	return nil
 }
 
-func (p *pass) itemsOf(ctx context.Context, page []domain.Event) (itemLookup, error) {
-	items := itemLookup{}
-	for _, e := range page {
-		for _, delta := range e.Stock {
-			items.want(delta.SKU)
-		}
-	}
-	return items, p.loadItems(ctx, items)
-}
-
 func (p *pass) postDeltas(e *domain.Event, items itemLookup) {
 	for _, delta := range e.Stock {
 		switch item := items[delta.SKU]; {

@@ -3,8 +3,6 @@ package audit
 import (
 	"context"
 	"fmt"
-	"maps"
-	"slices"
 
 	"github.com/orderd/orderd/domain"
 	"github.com/orderd/orderd/internal/archive"
@@ -80,49 +78,4 @@ func inPages[T any](ctx context.Context, p *pass, each walk[T], total int64, uni
 		return err
 	}
 	return check(page)
-}
-
-// A lookup collects keys, and then holds the records under them: nil where there is none.
-type lookup[K comparable, V any] map[K]*V
-
-func (l lookup[K, V]) want(key K) { l[key] = nil }
-
-func (l lookup[K, V]) fill(load func([]K) ([]V, error), keyOf func(*V) K) error {
-	for keys := range slices.Chunk(slices.Collect(maps.Keys(l)), archive.PageSize) {
-		found, err := load(keys)
-		if err != nil {
-			return err
-		}
-		for i := range found {
-			l[keyOf(&found[i])] = &found[i]
-		}
-	}
-	return nil
-}
-
-type (
-	orderLookup = lookup[domain.OrderID, domain.Order]
-	itemLookup  = lookup[string, domain.Item]
-	tallyLookup = lookup[domain.TallyKey, domain.Tally]
-)
-
-func (p *pass) loadOrders(ctx context.Context, orders orderLookup) error {
-	return orders.fill(func(ids []domain.OrderID) ([]domain.Order, error) {
-		found, err := p.store.Load(ctx, p.tenant, domain.Keys{Orders: ids})
-		return found.Orders, err
-	}, func(o *domain.Order) domain.OrderID { return o.ID })
-}
-
-func (p *pass) loadItems(ctx context.Context, items itemLookup) error {
-	return items.fill(func(skus []string) ([]domain.Item, error) {
-		found, err := p.store.Load(ctx, p.tenant, domain.Keys{SKUs: skus})
-		return found.Items, err
-	}, func(i *domain.Item) string { return i.SKU })
-}
-
-func (p *pass) loadTallies(ctx context.Context, tallies tallyLookup) error {
-	return tallies.fill(func(keys []domain.TallyKey) ([]domain.Tally, error) {
-		found, err := p.store.Load(ctx, p.tenant, domain.Keys{Tallies: keys})
-		return found.Tallies, err
-	}, func(t *domain.Tally) domain.TallyKey { return t.TallyKey })
 }
