@@ -4,7 +4,6 @@ import (
 	"cmp"
 	"context"
 	"fmt"
-	"maps"
 	"slices"
 
 	"github.com/orderd/orderd/domain"
@@ -16,25 +15,6 @@ const (
 	// maxUnread is how far behind the mirror may be for a check to go ahead.
 	maxUnread = 1000
 )
-
-// check takes one step of the rolling check, for the tenant whose turn it is.
-func (m *Mirror) check(ctx context.Context) (bool, error) {
-	if !m.prepared.Load() {
-		return false, errUnprepared
-	}
-	marks := m.lastSeen.Load()
-	if marks == nil || len(*marks) == 0 {
-		return false, nil
-	}
-	tenants := slices.Sorted(maps.Keys(*marks))
-	m.checked = tenants[(slices.Index(tenants, m.checked)+1)%len(tenants)]
-	// Catching up first lets the check go ahead on a busy tenant.
-	if _, err := m.followTenant(ctx, (*marks)[m.checked]); err != nil {
-		return false, err
-	}
-	_, err := m.step(ctx, m.checked, skipIfBusy, (*step).check)
-	return false, err
-}
 
 // check compares the next page of stock and the next page of orders on both sides.
 func (s *step) check(ctx context.Context) error {
@@ -67,8 +47,7 @@ func (s *step) check(ctx context.Context) error {
 		return err
 	}
 	s.more = s.mark.copying()
-	// No fork can be traced to a commit that the store has trimmed.
-	return s.in(s.commits).Where("seq < ?", bounds.Trimmed.Seq).Limit(maxUnread).Delete(&commit{}).Error
+	return s.forgetTrimmed(bounds)
 }
 
 func bySKU(a, b *stockRow) int { return cmp.Compare(a.SKU, b.SKU) }
@@ -130,29 +109,4 @@ func (s *step) checkOrders(orders page[orderRow], moving footprint, bounds domai
 		return err
 	}
 	return s.openNew(append(tasks, refused...))
-}
-
-// A pair is one record on both sides. A side that lacks it is nil.
-type pair[R any] struct{ stored, mirrored *R }
-
-func (p pair[R]) either() *R { return cmp.Or(p.stored, p.mirrored) }
-
-// align pairs two sorted pages as far as both reach. It returns the last record
-// paired if a page was full, and nil if both sides have come to their end.
-func align[R any](stored, mirrored []R, compare func(a, b *R) int) (pairs []pair[R], last *R) {
-	for i, j := 0, 0; i < len(stored) || j < len(mirrored); {
-		var p pair[R]
-		switch {
-		case j == len(mirrored) || i < len(stored) && compare(&stored[i], &mirrored[j]) < 0:
-			p.stored, i = &stored[i], i+1
-		case i == len(stored) || compare(&stored[i], &mirrored[j]) > 0:
-			p.mirrored, j = &mirrored[j], j+1
-		default:
-			p.stored, p.mirrored, i, j = &stored[i], &mirrored[j], i+1, j+1
-		}
-		if pairs = append(pairs, p); i == recordsPerCheck || j == recordsPerCheck {
-			return pairs, p.either()
-		}
-	}
-	return pairs, nil
 }

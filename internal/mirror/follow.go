@@ -7,7 +7,6 @@ import (
 	"slices"
 	"strconv"
 	"sync/atomic"
-	"time"
 
 	"golang.org/x/sync/errgroup"
 
@@ -18,14 +17,6 @@ const (
 	eventsPerStep = 500
 	tenantsAtOnce = 4
 )
-
-// A commit is remembered so that a fork can be traced to it.
-type commit struct {
-	Tenant domain.Tenant `gorm:"primaryKey"`
-	Seq    uint64        `gorm:"primaryKey"`
-	Stamp  uint64
-	At     time.Time
-}
 
 // follow takes one step for each tenant that has news.
 func (m *Mirror) follow(ctx context.Context) (bool, error) {
@@ -45,10 +36,7 @@ func (m *Mirror) follow(ctx context.Context) (bool, error) {
 			if more {
 				anyMore.Store(true)
 			}
-			if err != nil {
-				return fmt.Errorf("tenant %s: %w", mark.Tenant, err)
-			}
-			return nil
+			return ofTenant(mark.Tenant, err)
 		})
 	}
 	err = group.Wait()
@@ -110,7 +98,7 @@ func (s *step) apply(ctx context.Context, changed footprint) error {
 	if err != nil {
 		return err
 	}
-	if err := s.stillAt(ctx, s.mark.Position); err != nil {
+	if err := s.confirmPlace(ctx); err != nil {
 		return err
 	}
 	s.mark.noteTrimmed(found.Feed)
@@ -169,14 +157,4 @@ func statusAfter(e *domain.Event) domain.Status {
 		}
 	}
 	return domain.Created
-}
-
-func (s *step) remember(events []domain.Event) error {
-	var commits []commit
-	for i, e := range events {
-		if i == len(events)-1 || events[i+1].Stamp != e.Stamp {
-			commits = append(commits, commit{Tenant: s.tenant, Seq: e.Seq, Stamp: e.Stamp, At: e.At})
-		}
-	}
-	return s.tx.Table(s.commits).Clauses(replacing).Create(&commits).Error
 }

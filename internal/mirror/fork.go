@@ -86,12 +86,6 @@ func (s *step) lastKept(ctx context.Context, bounds domain.Feed) (domain.Positio
 	return kept, nil
 }
 
-// commitOf returns the commit in which the mirror read an event, or the zero commit.
-func (s *step) commitOf(seq uint64) (c commit, err error) {
-	err = s.in(s.commits).Where("seq >= ?", seq).Order("seq").Limit(1).Find(&c).Error
-	return c, err
-}
-
 // setRetiredAside flags some of the orders that were placed past the fork and
 // that retention had removed, and reports whether none is left. The rows have to
 // bear the mark, because the store's new history gives their numbers out again.

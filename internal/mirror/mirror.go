@@ -11,7 +11,6 @@ import (
 	"cmp"
 	"context"
 	"crypto/tls"
-	"embed"
 	"errors"
 	"fmt"
 	"log/slog"
@@ -21,14 +20,10 @@ import (
 
 	"github.com/orderd/orderd/domain"
 	"github.com/orderd/orderd/internal/metrics"
-	"github.com/orderd/orderd/internal/namespace"
 	"github.com/orderd/orderd/internal/pause"
 	"github.com/orderd/orderd/internal/sqldb"
 	"github.com/orderd/orderd/ports"
 )
-
-//go:embed migrations
-var migrations embed.FS
 
 // DefaultDelay is how old a task is before the worker takes it.
 const DefaultDelay = 30 * time.Second
@@ -52,32 +47,6 @@ type Config struct {
 	Delay time.Duration
 }
 
-// tables are those of one namespace's mirror.
-type tables struct {
-	db                                       *sqldb.DB
-	namespace, prefix                        string
-	orders, stock, bookmarks, commits, forks string
-}
-
-func openTables(config Config) (*tables, error) {
-	name, err := namespace.Clean(config.Namespace)
-	if err != nil {
-		return nil, err
-	}
-	db, err := sqldb.Open(config.DSN, config.TLS)
-	if err != nil {
-		return nil, fmt.Errorf("mirror: %w", err)
-	}
-	prefix := name + "_mirror"
-	return &tables{
-		db: db, namespace: name, prefix: prefix, orders: prefix + "_orders", stock: prefix + "_stock",
-		bookmarks: prefix + "_bookmarks", commits: prefix + "_commits", forks: prefix + "_forks",
-	}, nil
-}
-
-// Close releases the connections to MySQL.
-func (t *tables) Close() error { return t.db.Close() }
-
 // A Mirror is one instance's part in keeping the tables.
 type Mirror struct {
 	*tables
@@ -87,7 +56,6 @@ type Mirror struct {
 
 	prepared atomic.Bool
 	lastSeen atomic.Pointer[map[domain.Tenant]bookmark] // nil until MySQL has answered
-	checked  domain.Tenant                              // whose turn the rolling check took last
 }
 
 // Open refuses a malformed DSN and tables in a newer format. If MySQL is out of
@@ -129,7 +97,7 @@ func (m *Mirror) Run(ctx context.Context) {
 	metrics.MirrorForks.Add(ctx, 0) // An alert on an increase needs a first sample to compare with.
 	var duties sync.WaitGroup
 	duties.Go(func() { keep(ctx, "follow the feeds", followInterval, m.follow) })
-	duties.Go(func() { keep(ctx, "check both sides", m.delay/30, m.check) })
+	duties.Go(func() { keep(ctx, "check both sides", m.delay/30, newRota(m).checkNext) })
 	duties.Go(func() { keep(ctx, "work on tasks", m.delay/6, m.compensate) })
 	duties.Go(func() { keep(ctx, "measure the lag", lagInterval, m.recordLag) })
 	duties.Wait()
@@ -154,18 +122,9 @@ func keep(ctx context.Context, name string, rest time.Duration, duty func(contex
 	}
 }
 
-// Consumed returns the number of the last event that retention may remove.
-func (m *Mirror) Consumed(ctx context.Context, tenant domain.Tenant) (uint64, error) {
-	if !m.prepared.Load() {
-		return 0, errUnprepared
+func ofTenant(tenant domain.Tenant, err error) error {
+	if err != nil {
+		return fmt.Errorf("tenant %s: %w", tenant, err)
 	}
-	var mark bookmark
-	if err := m.db.ORM(ctx).Table(m.bookmarks).Where("tenant = ?", tenant).Find(&mark).Error; err != nil || mark.CopyingOrders {
-		return 0, err
-	}
-	// After a fork, the numbers below the bookmark belong to events that the mirror has not read.
-	if _, intact, err := (feed{m.store, tenant}).after(ctx, mark.Position, 0); err != nil || !intact {
-		return 0, err
-	}
-	return mark.Seq, nil
+	return nil
 }

@@ -40,6 +40,9 @@ func TestMirror(t *testing.T) {
 		"RetiredOrdersAreNoLossInAFork":  retiredOrdersAreNoLossInAFork,
 		"DamageBecomesTasks":             damageBecomesTasks,
 		"CheckGoesPastDamage":            checkGoesPastDamage,
+		"TaskHidesNoOtherKind":           taskHidesNoOtherKind,
+		"OneTenantsOutageIsLoggedOnce":   oneTenantsOutageIsLoggedOnce,
+		"CheckFindsAForkPastDamage":      checkFindsAForkPastDamage,
 		"OutlastsASlowStore":             outlastsASlowStore,
 		"LongestNamespaceFits":           longestNamespaceFits,
 	} {

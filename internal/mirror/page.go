@@ -1,6 +1,7 @@
 package mirror
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"slices"
@@ -88,4 +89,29 @@ func (s *step) lookOrdersUp(ctx context.Context, mirrored []orderRow) (rows []or
 		damaged = append(damaged, newest[id].loss(recordIsDamaged))
 	}
 	return rows, damaged, err
+}
+
+// A pair is one record on both sides. A side that lacks it is nil.
+type pair[R any] struct{ stored, mirrored *R }
+
+func (p pair[R]) either() *R { return cmp.Or(p.stored, p.mirrored) }
+
+// align pairs two sorted pages as far as both reach. It returns the last record
+// paired if a page was full, and nil if both sides have come to their end.
+func align[R any](stored, mirrored []R, compare func(a, b *R) int) (pairs []pair[R], last *R) {
+	for i, j := 0, 0; i < len(stored) || j < len(mirrored); {
+		var p pair[R]
+		switch {
+		case j == len(mirrored) || i < len(stored) && compare(&stored[i], &mirrored[j]) < 0:
+			p.stored, i = &stored[i], i+1
+		case i == len(stored) || compare(&stored[i], &mirrored[j]) > 0:
+			p.mirrored, j = &mirrored[j], j+1
+		default:
+			p.stored, p.mirrored, i, j = &stored[i], &mirrored[j], i+1, j+1
+		}
+		if pairs = append(pairs, p); i == recordsPerCheck || j == recordsPerCheck {
+			return pairs, p.either()
+		}
+	}
+	return pairs, nil
 }

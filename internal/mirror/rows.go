@@ -3,10 +3,7 @@ package mirror
 import (
 	"database/sql"
 	"fmt"
-	"slices"
 	"time"
-
-	"gorm.io/gorm/clause"
 
 	"github.com/orderd/orderd/domain"
 	"github.com/orderd/orderd/internal/sqldb"
@@ -111,64 +108,4 @@ func (r stockRow) bytes() int { return len(r.SKU) }
 
 func (r stockRow) mismatch(detail string) Task {
 	return Task{Kind: stockMismatch, BizID: r.SKU, Detail: detail}
-}
-
-type row interface {
-	bytes() int
-	mismatch(detail string) Task
-}
-
-var replacing = clause.OnConflict{UpdateAll: true}
-
-// statementBytes keeps a statement well under any server's max_allowed_packet.
-const statementBytes = 1 << 20
-
-// put creates or replaces rows. It returns a task for each that the table
-// refuses, as a constraint or a trigger that somebody added may.
-func put[R row](s *step, table string, rows []R) (refused []Task, err error) {
-	size := 0
-	for _, r := range rows {
-		size += r.bytes()
-	}
-	switch {
-	case len(rows) == 0:
-		return nil, nil
-	case len(rows) == 1 || size <= statementBytes:
-		err := s.tx.Table(table).Clauses(replacing).Create(&rows).Error
-		if !sqldb.IsBadData(err) {
-			return nil, err
-		}
-		if len(rows) == 1 {
-			return []Task{rows[0].mismatch(fmt.Sprintf("the table refused the row: %q", err))}, nil
-		}
-	}
-	if refused, err = put(s, table, rows[:len(rows)/2]); err != nil {
-		return nil, err
-	}
-	more, err := put(s, table, rows[len(rows)/2:])
-	return append(refused, more...), err
-}
-
-// putStock makes the rows of the SKUs what the items say. A SKU with no item has been removed.
-func (s *step) putStock(skus []string, items []domain.Item) (refused []Task, err error) {
-	stocked := make(map[string]bool, len(items))
-	for i := range items {
-		stocked[items[i].SKU] = true
-	}
-	return s.replaceStock(s.stockRows(items), slices.DeleteFunc(slices.Clone(skus), func(sku string) bool { return stocked[sku] }))
-}
-
-func (s *step) replaceStock(rows []stockRow, removed []string) (refused []Task, err error) {
-	if refused, err = put(s, s.stock, rows); err != nil {
-		return nil, err
-	}
-	for _, sku := range removed {
-		switch err := s.in(s.stock).Where("sku = ?", sku).Delete(&stockRow{}).Error; {
-		case sqldb.IsBadData(err):
-			refused = append(refused, stockRow{SKU: sku}.mismatch(fmt.Sprintf("the table refused to give the row up: %q", err)))
-		case err != nil:
-			return nil, err
-		}
-	}
-	return refused, nil
 }

@@ -9,27 +9,7 @@ import (
 	"gorm.io/gorm/clause"
 
 	"github.com/orderd/orderd/domain"
-	"github.com/orderd/orderd/internal/sqldb"
 )
-
-// A bookmark is how far a tenant's feed has been applied, and how far its records have been checked.
-type bookmark struct {
-	Tenant domain.Tenant `gorm:"primaryKey"`
-	domain.Position
-
-	// Trimmed is the last event that retention was seen to remove. A store that loses its data forgets it.
-	Trimmed uint64
-
-	StockAfter   string
-	OrdersBefore uint64
-
-	// While one of these is set, the check copies what differs and opens no task.
-	CopyingStock, CopyingOrders bool
-}
-
-func (b *bookmark) copying() bool { return b.CopyingStock || b.CopyingOrders }
-
-func (b *bookmark) noteTrimmed(bounds domain.Feed) { b.Trimmed = max(b.Trimmed, bounds.Trimmed.Seq) }
 
 // A step is one transaction that holds a tenant's bookmark. It reads the store
 // while it does, so an older copy of a record can never overwrite a newer one.
@@ -82,42 +62,10 @@ func (m *Mirror) step(ctx context.Context, tenant domain.Tenant, lock clause.Loc
 // in starts a query on the tenant's rows of a table.
 func (s *step) in(table string) *gorm.DB { return s.tx.Table(table).Where("tenant = ?", s.tenant) }
 
-// stillAt fails the step if the store has lost the event at place, because what was read may then be of another history.
-func (s *step) stillAt(ctx context.Context, place domain.Position) error {
-	if _, intact, err := s.after(ctx, place, 0); err != nil || intact {
+// confirmPlace rolls the step back if the store has lost the bookmark's event, because what was read may then be of another history.
+func (s *step) confirmPlace(ctx context.Context) error {
+	if _, intact, err := s.after(ctx, s.mark.Position, 0); err != nil || intact {
 		return err
 	}
 	return errNotNow
-}
-
-// readBookmarks returns every tenant's, after adding one for each new tenant.
-// It includes tenants that the store has lost altogether.
-func (m *Mirror) readBookmarks(ctx context.Context) (map[domain.Tenant]bookmark, error) {
-	ctx, cancel := context.WithTimeout(ctx, stepTimeout)
-	defer cancel()
-	var rows []bookmark
-	if err := m.db.ORM(ctx).Table(m.bookmarks).Find(&rows).Error; err != nil {
-		m.prepared.Store(false) // The server that comes back may be a new, empty one.
-		return nil, err
-	}
-	marks := make(map[domain.Tenant]bookmark, len(rows))
-	for _, mark := range rows {
-		marks[mark.Tenant] = mark
-	}
-	tenants, err := m.store.Tenants(ctx)
-	if err != nil {
-		return nil, err
-	}
-	for _, tenant := range tenants {
-		if _, known := marks[tenant]; known {
-			continue
-		}
-		mark := bookmark{Tenant: tenant}
-		if err := m.db.ORM(ctx).Table(m.bookmarks).Create(&mark).Error; err != nil && !sqldb.IsDuplicate(err) {
-			return nil, err
-		}
-		marks[tenant] = mark
-	}
-	m.lastSeen.Store(&marks)
-	return marks, nil
 }

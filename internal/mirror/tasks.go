@@ -66,7 +66,12 @@ func (s *step) open(tasks []Task) error {
 	return s.tx.Table(taskTable).Create(&tasks).Error
 }
 
-// openNew leaves out the tasks whose records already wait for the worker, or for a person and for the same reason.
+// covers reports whether settling t will settle other too. The worker mends an order's row on its way to judging a loss.
+func (t *Task) covers(other *Task) bool {
+	return t.BizID == other.BizID && (t.Kind == other.Kind || t.Status == Pending && t.Kind == lostOrder && other.Kind == orderMismatch)
+}
+
+// openNew leaves out the tasks that an unsettled one covers.
 func (s *step) openNew(tasks []Task) error {
 	if len(tasks) == 0 {
 		return nil
@@ -81,8 +86,6 @@ func (s *step) openNew(tasks []Task) error {
 		return err
 	}
 	return s.open(slices.DeleteFunc(tasks, func(task Task) bool {
-		return slices.ContainsFunc(unsettled, func(old Task) bool {
-			return old.BizID == task.BizID && (old.Status == Pending || old.Kind == task.Kind)
-		})
+		return slices.ContainsFunc(unsettled, func(old Task) bool { return old.covers(&task) })
 	}))
 }

@@ -2,13 +2,16 @@ package mirror_test
 
 import (
 	"context"
+	"errors"
 	"fmt"
 	"slices"
+	"strings"
 	"sync/atomic"
 	"time"
 
 	"go.opentelemetry.io/otel/attribute"
 
+	"github.com/orderd/orderd/adapters/memory"
 	"github.com/orderd/orderd/domain"
 	"github.com/orderd/orderd/ports"
 )
@@ -99,6 +102,77 @@ func checkGoesPastDamage(s *scene) {
 	store.on.Store(false)
 	s.awaitMirror()
 	s.await("SELECT COUNT(*) FROM {}_forks", "0")
+}
+
+// A SKU can be spelt like the number of an event.
+func taskHidesNoOtherKind(s *scene) {
+	s.config.Delay = time.Hour
+	s.stock("A")
+	store := &damagedStore{Store: s.store, event: 3}
+	store.on.Store(true)
+	s.store = store
+	s.start()
+	s.awaitBookmark()
+	s.exec("ALTER TABLE {}_stock ADD CONSTRAINT {}_fussy CHECK (sku <> '3')")
+	s.stock("3", "C")
+	s.await("SELECT kind FROM {tasks} WHERE biz_id = '3'", "stock_mismatch", "damaged_event")
+}
+
+// The bookmark stands on an event whose stamp is unknown, and the new history reaches its number.
+func checkFindsAForkPastDamage(s *scene) {
+	s.stock("A")
+	s.place("gone")
+	s.stock("C")
+	store := &damagedStore{Store: s.store, event: s.feed().Last}
+	store.on.Store(true)
+	s.store = store
+	_, stop := s.start()
+	s.awaitBookmark()
+	stop()
+
+	s.serve(memory.New())
+	s.stock("A")
+	s.place("new", "newer")
+	s.start()
+	s.await("SELECT biz_id FROM {tasks} WHERE kind = 'lost_order' AND status = 'FAILED'", idOf("gone").String())
+	s.awaitMirror()
+	s.await("SELECT COUNT(*) FROM {}_forks", "0")
+}
+
+// A stuckStore cannot list the items of the tenant "stuck", and counts the attempts.
+type stuckStore struct {
+	ports.Store
+	attempts atomic.Int64
+}
+
+func (s *stuckStore) Items(ctx context.Context, tenant domain.Tenant, after string, limit int) ([]domain.Item, error) {
+	if tenant == "stuck" {
+		s.attempts.Add(1)
+		return nil, errors.New("no answer")
+	}
+	return s.Store.Items(ctx, tenant, after, limit)
+}
+
+func oneTenantsOutageIsLoggedOnce(s *scene) {
+	s.stock("A")
+	_, err := s.service.SetStock(s.Context(), "stuck", domain.StockRequest{SKU: "A", OnHand: new(int64(1))})
+	s.must(err)
+	_, stop := s.start()
+	s.await("SELECT seq FROM {}_bookmarks", "1", "1") // From here on, nothing but the check takes a bookmark.
+	stop()
+
+	store := &stuckStore{Store: s.store}
+	s.store = store
+	s.start()
+	s.eventually(func() string {
+		if store.attempts.Load() < 4 {
+			return "the check gives the tenant too few turns"
+		}
+		return ""
+	})
+	if n := strings.Count(s.log.String(), "tenant stuck: no answer"); n != 1 {
+		s.Errorf("the outage is logged %d times", n)
+	}
 }
 
 // A slowStore takes as long over its events and orders as if they were huge.

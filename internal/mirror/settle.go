@@ -1,0 +1,113 @@
+package mirror
+
+import (
+	"context"
+	"fmt"
+	"slices"
+	"strconv"
+
+	"github.com/orderd/orderd/domain"
+)
+
+// settle makes the mirror say what the store says. It returns what keeps the task from succeeding, if anything does.
+func (s *step) settle(ctx context.Context, task *Task) (obstacle string, err error) {
+	switch task.Kind {
+	case stockMismatch:
+		return s.settleStock(ctx, task.BizID)
+	case orderMismatch, lostOrder:
+		return s.settleOrder(ctx, task)
+	case damagedEvent:
+		return s.settleEvent(ctx, task.BizID)
+	}
+	return "this orderd does not know the kind of task", nil
+}
+
+// settleEvent leaves the records that the event changed to the rolling check.
+func (s *step) settleEvent(ctx context.Context, number string) (obstacle string, err error) {
+	seq, _ := strconv.ParseUint(number, 10, 64) // A malformed number names no event in the store.
+	e, err := s.event(ctx, max(seq, 1))
+	if e != nil && e.Type == unreadable {
+		obstacle = recordIsDamaged
+	}
+	return obstacle, err
+}
+
+func (s *step) settleStock(ctx context.Context, sku string) (obstacle string, err error) {
+	keys := domain.Keys{SKUs: []string{sku}}
+	found, err := s.store.Load(ctx, s.tenant, keys)
+	if err != nil {
+		return "", err
+	}
+	return firstObstacle(s.putStock(keys.SKUs, found.Items))
+}
+
+func (s *step) settleOrder(ctx context.Context, task *Task) (obstacle string, err error) {
+	id, _ := domain.ParseOrderID(task.BizID) // A malformed ID names no order in the store.
+	found, err := s.store.Load(ctx, s.tenant, domain.Keys{Orders: []domain.OrderID{id}})
+	if err != nil {
+		return "", err
+	}
+	var stored *domain.Order
+	if len(found.Orders) > 0 {
+		stored = &found.Orders[0]
+		if obstacle, err := firstObstacle(put(s, s.orders, []orderRow{s.orderRow(stored, found.Feed.Last)})); obstacle != "" || err != nil {
+			return obstacle, err
+		}
+	}
+	if task.Kind != lostOrder {
+		return "", nil
+	}
+	retired, err := s.markLost(task, stored, found.Feed)
+	switch {
+	case err != nil || retired && stored == nil:
+		return "", err
+	case stored == nil:
+		return "the store does not have the order", nil
+	}
+	return task.shortfall(stored.Status, stored.PaymentRef), nil
+}
+
+// markLost flags the order's rows that neither the store nor retention accounts
+// for. It reports whether the order was retired as the task expects it.
+func (s *step) markLost(task *Task, stored *domain.Order, bounds domain.Feed) (retired bool, err error) {
+	var rows []orderRow
+	if err := s.in(s.orders).Where("id = ? AND NOT lost", task.BizID).Find(&rows).Error; err != nil {
+		return false, err
+	}
+	for _, r := range rows {
+		switch {
+		case stored != nil && stored.Seq == r.Seq:
+		case r.retired(bounds):
+			retired = retired || task.shortfall(r.Status, r.PaymentRef) == ""
+		default:
+			if err := s.in(s.orders).Where("seq = ? AND id = ?", r.Seq, r.ID).Update("lost", true).Error; err != nil {
+				return false, err
+			}
+		}
+	}
+	return retired, nil
+}
+
+var fulfilment = []domain.Status{domain.Created, domain.Paying, domain.Paid, domain.Shipped, domain.Completed}
+
+// shortfall says how an order falls short of what a caller was told before the
+// store lost it. Nobody relies on an expiry, and the store makes up for that itself.
+func (t *Task) shortfall(status domain.Status, paymentRef string) string {
+	expected := slices.Index(fulfilment, t.ExpectedStatus)
+	reached := status == t.ExpectedStatus || t.ExpectedStatus == domain.Created || t.ExpectedStatus == domain.Expired ||
+		expected >= 0 && slices.Index(fulfilment, status) > expected
+	switch {
+	case !reached:
+		return fmt.Sprintf("the order is %s in the store, and was %s", status, t.ExpectedStatus)
+	case t.PaymentRef != "" && paymentRef != t.PaymentRef:
+		return fmt.Sprintf("the order has payment %q in the store, and had %q", paymentRef, t.PaymentRef)
+	}
+	return ""
+}
+
+func firstObstacle(refused []Task, err error) (string, error) {
+	if len(refused) == 0 {
+		return "", err
+	}
+	return refused[0].Detail, err
+}
