@@ -27,25 +27,24 @@ func newTaskListCommand() *cobra.Command {
 	var statuses []string
 	cmd := &cobra.Command{Use: "list", Short: "List tasks, oldest first", Args: noArgs}
 	cmd.Flags().StringSliceVar(&statuses, "status", []string{string(mirror.Pending), string(mirror.Failed)}, "the statuses to list: PENDING, FAILED, SUCCESS")
-	return atDesk(cmd, func(desk *mirror.Desk, _ []string) error {
+	return atDesk(cmd, func(desk *mirror.Desk) error {
 		return desk.Print(cmd.Context(), cmd.OutOrStdout(), statuses)
 	})
 }
 
 func newTaskChangeCommand(verb, short, done string, change func(*mirror.Desk, context.Context, []uint64) (int64, error)) *cobra.Command {
-	var all bool
+	var ids []uint64
 	cmd := &cobra.Command{Use: verb + " [ID...]", Short: short}
-	cmd.Flags().BoolVar(&all, "all", false, verb+" every FAILED task")
-	return atDesk(cmd, func(desk *mirror.Desk, args []string) (err error) {
-		if all == (len(args) > 0) {
+	all := cmd.Flags().Bool("all", false, verb+" every FAILED task")
+	// This runs before variables and the config file are applied, so --all counts only if it was typed.
+	cmd.Args = func(_ *cobra.Command, args []string) (err error) {
+		if *all == (len(args) > 0) {
 			return errors.New("give either the IDs that orderd compensation list shows, or --all")
 		}
-		ids := make([]uint64, len(args))
-		for i, arg := range args {
-			if ids[i], err = strconv.ParseUint(arg, 10, 64); err != nil {
-				return fmt.Errorf("%q is not a task's ID: use the first column of orderd compensation list", arg)
-			}
-		}
+		ids, err = parseTaskIDs(args)
+		return err
+	}
+	return atDesk(cmd, func(desk *mirror.Desk) error {
 		changed, err := change(desk, cmd.Context(), ids)
 		if err == nil {
 			_, err = fmt.Fprintf(cmd.OutOrStdout(), "Tasks %s: %d\n", done, changed)
@@ -54,12 +53,23 @@ func newTaskChangeCommand(verb, short, done string, change func(*mirror.Desk, co
 	})
 }
 
+// parseTaskIDs does not quote a bad argument, which may be a DSN that lost its flag.
+func parseTaskIDs(args []string) (ids []uint64, err error) {
+	ids = make([]uint64, len(args))
+	for i, arg := range args {
+		if ids[i], err = strconv.ParseUint(arg, 10, 64); err != nil {
+			return nil, fmt.Errorf("argument %d is not a task's ID: use the first column of orderd compensation list", i+1)
+		}
+	}
+	return ids, nil
+}
+
 // atDesk gives a command the mirror's settings, and runs it with a connection.
-func atDesk(cmd *cobra.Command, run func(desk *mirror.Desk, args []string) error) *cobra.Command {
+func atDesk(cmd *cobra.Command, run func(*mirror.Desk) error) *cobra.Command {
 	var settings config.Mirror
 	settings.AddFlags(cmd.Flags())
 	name := cmd.Flags().String("namespace", namespace.Default, "the namespace that orderd serve runs in")
-	cmd.RunE = func(cmd *cobra.Command, args []string) error {
+	cmd.RunE = func(cmd *cobra.Command, _ []string) error {
 		if settings.DSN == "" {
 			return errors.New("--mirror-dsn is missing: give the one that orderd serve has")
 		}
@@ -72,7 +82,7 @@ func atDesk(cmd *cobra.Command, run func(desk *mirror.Desk, args []string) error
 			return err
 		}
 		defer closer(desk)()
-		return run(desk, args)
+		return run(desk)
 	}
 	return cmd
 }
