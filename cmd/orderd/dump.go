@@ -1,20 +1,13 @@
 package main
 
 import (
-	"context"
-	"errors"
 	"fmt"
-	"io/fs"
-	"log/slog"
 
-	"github.com/cockroachdb/pebble/v2"
-	"github.com/cockroachdb/pebble/v2/vfs"
 	"github.com/spf13/cobra"
 	"github.com/spf13/pflag"
 
 	"github.com/orderd/orderd/internal/config"
 	"github.com/orderd/orderd/internal/dump"
-	"github.com/orderd/orderd/ports"
 )
 
 // A dumpSource holds the settings of orderd dump.
@@ -78,31 +71,4 @@ func (s *dumpSource) write(cmd *cobra.Command) (dump.Counts, error) {
 	}
 	defer cleanup()
 	return dump.Write(cmd.Context(), store, cmd.OutOrStdout(), cmd.ErrOrStderr())
-}
-
-var errNotDurable = errors.New("--backend memory exists only inside a running orderd serve: choose a durable backend, or use orderd dump --admin-url")
-
-// openExisting does not create an embedded store, because a mistyped folder would then pass for a sound and empty one.
-func openExisting(ctx context.Context, c *config.Store) (ports.Archive, func(), error) {
-	if err := c.Check(); err != nil {
-		return nil, nil, err
-	}
-	switch c.Backend {
-	case config.Memory:
-		return nil, nil, errNotDurable
-	case config.Embedded:
-		switch folder, err := pebble.Peek(c.DataDir, vfs.Default); {
-		case errors.Is(err, fs.ErrNotExist), err == nil && !folder.Exists:
-			return nil, nil, fmt.Errorf("there is no store in the data folder %s: name the right one with --data-dir, or another backend with --backend", c.DataDir)
-		case err != nil:
-			return nil, nil, fmt.Errorf("cannot read the data folder: %w", err)
-		}
-	}
-	return openArchive(ctx, c)
-}
-
-func warnIfEmpty(tenants int) {
-	if tenants == 0 {
-		slog.Warn("the store is empty: if it should not be, check its address and --namespace")
-	}
 }
