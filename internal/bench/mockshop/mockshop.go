@@ -11,6 +11,7 @@ import (
 	"time"
 
 	"github.com/orderd/orderd/domain"
+	"github.com/orderd/orderd/internal/client"
 )
 
 // pageSize is small, so that a reader who ignores cursors misses orders.
@@ -35,35 +36,24 @@ type Faults struct {
 }
 
 type order struct {
-	ID         string        `json:"id"`
-	CreatedAt  time.Time     `json:"created_at"`
-	CustomerID string        `json:"customer_id"`
-	Status     domain.Status `json:"status"`
-	Lines      []struct {
-		SKU      string `json:"sku"`
-		Quantity int64  `json:"quantity"`
-	} `json:"lines"`
-	Metadata map[string]string `json:"metadata"`
-}
-
-type item struct {
-	SKU      string `json:"sku"`
-	OnHand   int64  `json:"on_hand"`
-	Reserved int64  `json:"reserved"`
+	client.Order
+	ID         string    `json:"id"`
+	CustomerID string    `json:"customer_id"`
+	CreatedAt  time.Time `json:"created_at"`
 }
 
 type shop struct {
 	Faults
 
 	mu     sync.Mutex
-	items  map[string]item
+	items  map[string]client.Item
 	orders map[string][]order // by customer
 	keys   map[string]bool
 }
 
 // New returns an empty shop.
 func New(faults Faults) http.Handler {
-	s := &shop{Faults: faults, items: map[string]item{}, orders: map[string][]order{}, keys: map[string]bool{}}
+	s := &shop{Faults: faults, items: map[string]client.Item{}, orders: map[string][]order{}, keys: map[string]bool{}}
 	mux := http.NewServeMux()
 	mux.Handle("POST /v1/stock/batch", s.route(0, s.putItems))
 	mux.Handle("GET /v1/stock/{sku}", s.route(0, s.getItem))
@@ -86,7 +76,7 @@ func (s *shop) route(delay time.Duration, handle func(*http.Request) (status int
 }
 
 func (s *shop) putItems(r *http.Request) (int, any) {
-	var batch struct{ Items []item }
+	var batch struct{ Items []client.Item }
 	if err := json.NewDecoder(r.Body).Decode(&batch); err != nil {
 		return http.StatusBadRequest, nil
 	}
@@ -107,7 +97,7 @@ func (s *shop) getItem(r *http.Request) (int, any) {
 }
 
 func (s *shop) placeOrder(r *http.Request) (int, any) {
-	o, key := order{ID: "any", CreatedAt: time.Now(), Status: domain.Created}, r.Header.Get("Idempotency-Key")
+	o, key := order{ID: "any", CreatedAt: time.Now(), Order: client.Order{Status: domain.Created}}, r.Header.Get("Idempotency-Key")
 	if err := json.NewDecoder(r.Body).Decode(&o); err != nil || len(o.Lines) != 1 {
 		return http.StatusBadRequest, nil
 	}
