@@ -2,6 +2,7 @@ package dump_test
 
 import (
 	"context"
+	"errors"
 	"io"
 	"net/http"
 	"net/http/httptest"
@@ -50,6 +51,13 @@ func TestAFailedFetchSaysWhyAndHasNoTrailer(t *testing.T) {
 			t.Errorf("the dump that failed with %q has a trailer", want)
 		}
 	}
+}
+
+func TestAFetchThatCannotBeSavedFails(t *testing.T) {
+	reader, out := io.Pipe()
+	must(t, reader.CloseWithError(errors.New("no space left")))
+	_, err := dump.Fetch(t.Context(), serve(t, dump.Handler(filled(t))), out, io.Discard)
+	expectError(t, err, "stopped at line 1 of the dump: no space left")
 }
 
 // A nested store runs something in the middle of each snapshot.

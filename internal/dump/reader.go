@@ -127,7 +127,7 @@ func (r *Reader) advance() (more bool, err error) {
 		r.number++
 		return false, r.damaged(fmt.Errorf("the line is longer than %d bytes, which no record is", maxLineBytes))
 	case err != nil:
-		return false, fmt.Errorf("read the dump after line %d: %w", r.number, err)
+		return false, fmt.Errorf("stopped at line %d of the dump: %w", r.number+1, err)
 	}
 	return false, nil
 }
