@@ -52,7 +52,7 @@ func EtcdCluster(t TB) *EtcdGroup {
 		g.Members, g.Endpoints = append(g.Members, member), append(g.Endpoints, member.Endpoint)
 	}
 	for _, member := range g.Members {
-		await(t, "the etcd cluster to form", func() error { return contains(member.Log(), etcdServing) })
+		Await(t, "the etcd cluster to form", func() error { return contains(member.Log(), etcdServing) })
 	}
 	return g
 }
@@ -83,7 +83,7 @@ func (g *EtcdGroup) Heal() {
 func (g *EtcdGroup) Leader() int {
 	g.t.Helper()
 	var leader int
-	await(g.t, "an etcd leader", func() error {
+	Await(g.t, "an etcd leader", func() error {
 		var ids [memberCount]string
 		votes := map[string]int{}
 		for i, endpoint := range g.Endpoints {

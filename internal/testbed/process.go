@@ -64,7 +64,7 @@ func (p *Process) Restart() {
 	must(p.t, err)
 	p.current.Store(c)
 
-	await(p.t, p.name()+" to start", func() error {
+	Await(p.t, p.name()+" to start", func() error {
 		if !c.running() {
 			p.t.Fatalf("%s ended before it was ready: %v", p.name(), cmd.ProcessState)
 		}
@@ -87,7 +87,7 @@ func (p *Process) Pause() {
 		return
 	}
 	p.Signal(syscall.SIGSTOP)
-	await(p.t, p.name()+" to stop", func() error {
+	Await(p.t, p.name()+" to stop", func() error {
 		var status syscall.WaitStatus
 		if pid, err := syscall.Wait4(p.PID(), &status, syscall.WUNTRACED|syscall.WNOHANG, nil); pid != p.PID() {
 			return errors.Join(errors.New("it is still running"), err)

@@ -76,7 +76,7 @@ func (p *FaultProxy) setBoth(f fault) {
 // last listener for a moment.
 func (p *FaultProxy) listen() {
 	p.t.Helper()
-	await(p.t, "the proxy to listen", func() error {
+	Await(p.t, "the proxy to listen", func() error {
 		if err := p.proxy.Start(); !errors.Is(err, toxiproxy.ErrProxyAlreadyStarted) {
 			return err
 		}

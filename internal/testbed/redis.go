@@ -24,12 +24,18 @@ func Redis(t TB, extraArgs ...string) *RedisServer {
 	return startRedis(t, nil, extraArgs)
 }
 
-// RedlockNodes starts five independent servers that keep nothing on disk.
+// RedlockNode starts a server that keeps nothing on disk, since a slow sync would outlast a lock's short timeouts.
+func RedlockNode(t TB) *RedisServer {
+	t.Helper()
+	return Redis(t, "--appendonly", "no")
+}
+
+// RedlockNodes starts five of those.
 func RedlockNodes(t TB) []*RedisServer {
 	t.Helper()
 	nodes := make([]*RedisServer, redlockNodeCount)
 	for i := range nodes {
-		nodes[i] = Redis(t, "--appendonly", "no")
+		nodes[i] = RedlockNode(t)
 	}
 	return nodes
 }

@@ -34,7 +34,7 @@ func RedisCluster(t TB) *ShardGroup {
 		g.Nodes, g.Addrs, clients = append(g.Nodes, node), append(g.Addrs, node.Addr), append(clients, client)
 	}
 	for _, client := range clients {
-		await(t, "the Redis Cluster to form", func() error {
+		Await(t, "the Redis Cluster to form", func() error {
 			return contains(client.ClusterInfo(ctx).String(), "cluster_state:ok")
 		})
 	}

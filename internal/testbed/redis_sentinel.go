@@ -14,25 +14,25 @@ const sentinelCount, sentinelQuorum = 3, 2
 // SentinelGroup is a Redis master and its replica, watched by three sentinels.
 type SentinelGroup struct {
 	MasterName    string
-	Nodes         []*RedisServer // The first starts as the master.
-	Sentinels     []*Process
+	Master        *RedisServer
+	Replica       *RedisServer
 	SentinelAddrs []string
 
 	t TB
 }
 
-// RedisSentinel starts a group and waits until it is able to fail over, which
-// it does a few seconds after its master dies.
+// RedisSentinel starts a group and waits until it is able to fail over. Left to
+// themselves, the sentinels wait 30 s, so they take no slow master for a dead one.
 func RedisSentinel(t TB) *SentinelGroup {
 	t.Helper()
 	master := Redis(t)
 	replica := startRedis(t, []string{"replicaof " + loopback + " " + portOf(master.Addr)}, nil)
 	// A sentinel that finds no synced replica looks again only ten seconds later.
-	await(t, "the replica to sync", func() error { return contains(replica.Log(), "Finished with success") })
+	Await(t, "the replica to sync", func() error { return contains(replica.Log(), "Finished with success") })
 
-	g := &SentinelGroup{MasterName: "orderd", Nodes: []*RedisServer{master, replica}, t: t}
+	g := &SentinelGroup{MasterName: "orderd", Master: master, Replica: replica, t: t}
 	for range sentinelCount {
-		g.addSentinel(master.Addr)
+		g.addSentinel()
 	}
 	for _, addr := range g.SentinelAddrs {
 		g.awaitDiscovery(addr)
@@ -40,25 +40,22 @@ func RedisSentinel(t TB) *SentinelGroup {
 	return g
 }
 
-// Master waits until a quorum of the sentinels names a running node as the
-// master, and returns it. After the master is killed, that awaits the failover.
-func (g *SentinelGroup) Master() *RedisServer {
+// Failover kills the master, has the sentinels promote the replica, and waits until all of them name it.
+func (g *SentinelGroup) Failover() {
 	g.t.Helper()
-	var master *RedisServer
-	await(g.t, "a Redis master", func() error {
-		votes := map[string]int{}
-		for _, addr := range g.SentinelAddrs {
-			votes[g.masterAccordingTo(addr)]++
+	g.Master.Kill()
+	leader := redis.NewSentinelClient(&redis.Options{Addr: g.SentinelAddrs[0]})
+	defer leader.Close()
+	Await(g.t, "a failover", func() error {
+		if g.masterAccordingTo(g.SentinelAddrs[0]) == g.Replica.Addr {
+			return nil
 		}
-		for _, node := range g.Nodes {
-			if votes[node.Addr] >= sentinelQuorum && node.Running() {
-				master = node
-				return nil
-			}
-		}
-		return fmt.Errorf("the sentinels name %v", votes)
+		// This is refused while one is under way, or while the replica has not been heard from lately.
+		return errors.Join(errors.New("the replica is not promoted"), leader.Failover(context.Background(), g.MasterName).Err())
 	})
-	return master
+	for _, addr := range g.SentinelAddrs[1:] {
+		Await(g.t, "sentinel "+addr+" to name the replica", func() error { return contains(g.masterAccordingTo(addr), g.Replica.Addr) })
+	}
 }
 
 func (g *SentinelGroup) masterAccordingTo(addr string) string {
@@ -71,20 +68,18 @@ func (g *SentinelGroup) masterAccordingTo(addr string) string {
 	return net.JoinHostPort(master[0], master[1])
 }
 
-func (g *SentinelGroup) addSentinel(masterAddr string) {
+func (g *SentinelGroup) addSentinel() {
 	g.t.Helper()
 	addr := FreeAddr(g.t)
 	file := redisConfig(g.t, addr, []string{
-		fmt.Sprintf("sentinel monitor %s %s %s %d", g.MasterName, loopback, portOf(masterAddr), sentinelQuorum),
-		fmt.Sprintf("sentinel down-after-milliseconds %s 2000", g.MasterName),
-		fmt.Sprintf("sentinel failover-timeout %s 5000", g.MasterName),
+		fmt.Sprintf("sentinel monitor %s %s %s %d", g.MasterName, loopback, portOf(g.Master.Addr), sentinelQuorum),
 	})
 	g.SentinelAddrs = append(g.SentinelAddrs, addr)
-	g.Sentinels = append(g.Sentinels, Start(g.t, Command{
+	Start(g.t, Command{
 		Path:  Program(g.t, "redis-server"),
 		Args:  []string{file, "--sentinel"},
 		Ready: logged("+monitor master"),
-	}))
+	})
 }
 
 // awaitDiscovery waits until a sentinel knows the replica and the other sentinels.
@@ -92,7 +87,7 @@ func (g *SentinelGroup) awaitDiscovery(addr string) {
 	g.t.Helper()
 	sentinel := redis.NewSentinelClient(&redis.Options{Addr: addr})
 	defer sentinel.Close()
-	await(g.t, "sentinel "+addr+" to find its group", func() error {
+	Await(g.t, "sentinel "+addr+" to find its group", func() error {
 		peers, peersErr := sentinel.Sentinels(context.Background(), g.MasterName).Result()
 		replicas, replicasErr := sentinel.Replicas(context.Background(), g.MasterName).Result()
 		if err := errors.Join(peersErr, replicasErr); err != nil {

@@ -60,8 +60,8 @@ func EtcdEndpoints(t TB) []string {
 	return []string{Etcd(t).Endpoint}
 }
 
-// await polls check until it returns nil.
-func await(t TB, what string, check func() error) {
+// Await polls check until it returns nil, and fails the test with its last error if that takes minutes.
+func Await(t TB, what string, check func() error) {
 	t.Helper()
 	deadline := time.Now().Add(patience)
 	for err := check(); err != nil; err = check() {
@@ -69,6 +69,16 @@ func await(t TB, what string, check func() error) {
 			t.Fatalf("waited %v for %s: %v", patience, what, err)
 		}
 		time.Sleep(pollInterval)
+	}
+}
+
+// Until is [Await] for a condition that has nothing to say about why it does not hold.
+func Until(t TB, what string, condition func() bool) {
+	t.Helper()
+	for deadline := time.Now().Add(patience); !condition(); time.Sleep(pollInterval) {
+		if time.Now().After(deadline) {
+			t.Fatalf("waited %v in vain until %s", patience, what)
+		}
 	}
 }
 

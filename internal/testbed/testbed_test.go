@@ -30,8 +30,8 @@ func TestRedisKeepsItsDataUnlessRestartedEmpty(t *testing.T) {
 func TestSentinelPromotesTheReplica(t *testing.T) {
 	t.Parallel()
 	group := testbed.RedisSentinel(t)
-	group.Master().Kill()
-	must(t, redisAt(t, group.Master().Addr).Set(t.Context(), "k", "v", 0).Err())
+	group.Failover()
+	must(t, redisAt(t, group.Replica.Addr).Set(t.Context(), "k", "v", 0).Err())
 }
 
 func TestRedisClusterUsesEveryShard(t *testing.T) {
@@ -87,9 +87,9 @@ func TestIsolatedEtcdMemberNeitherSendsNorHears(t *testing.T) {
 	}
 
 	group.Heal()
-	eventually(t, func() bool { return has(t, group.Endpoints[old], "majority") })
+	testbed.Until(t, "the old leader has the write", func() bool { return has(t, group.Endpoints[old], "majority") })
 	group.Members[old].Restart()
-	eventually(t, func() bool { return has(t, group.Endpoints[old], "majority") })
+	testbed.Until(t, "the old leader has the write", func() bool { return has(t, group.Endpoints[old], "majority") })
 }
 
 func TestProxyFaults(t *testing.T) {
@@ -115,9 +115,9 @@ func TestProxyFaults(t *testing.T) {
 			if client.WithTimeout(300*time.Millisecond).Set(t.Context(), name, "v", 0).Err() == nil {
 				t.Fatal("the write was answered")
 			}
-			eventually(t, func() bool { return applied() == tc.appliedDuring })
+			testbed.Until(t, "the fault has its effect", func() bool { return applied() == tc.appliedDuring })
 			proxy.Heal()
-			eventually(t, func() bool { return applied() == tc.everSent })
+			testbed.Until(t, "what was held back arrives", func() bool { return applied() == tc.everSent })
 			must(t, redisAt(t, proxy.Addr).Ping(t.Context()).Err())
 		})
 	}
@@ -155,15 +155,6 @@ func has(t *testing.T, endpoint, key string) bool {
 	response, err := client.Get(ctx, key, clientv3.WithSerializable())
 	must(t, err)
 	return response.Count == 1
-}
-
-func eventually(t *testing.T, condition func() bool) {
-	t.Helper()
-	for deadline := time.Now().Add(time.Minute); !condition(); time.Sleep(20 * time.Millisecond) {
-		if time.Now().After(deadline) {
-			t.Fatal("the condition did not come true in a minute")
-		}
-	}
 }
 
 func must(t *testing.T, err error) {

@@ -25,15 +25,16 @@ func redisSentinel(r *run) []fault {
 	for range instanceCount {
 		r.addInstance(r.storeFlags)
 	}
+	master, replica := r.connect(group.Master), r.connect(group.Replica)
 	return []fault{
-		{"SCRIPT FLUSH", func(r *run) { r.connect(group.Master()).flushScripts(r) }},
+		{"SCRIPT FLUSH", func(r *run) { master.flushScripts(r) }},
 		{"a Sentinel failover", func(r *run) {
-			master, replica := r.connect(group.Nodes[0]), r.connect(group.Nodes[1])
 			r.must(master.client.Do(r.t.Context(), "CLIENT", "PAUSE", patience.Milliseconds(), "WRITE").Err())
 			r.awaitReplication(master, replica)
 			master.Kill()
 			r.awaitMore(turnedAway, r.instances...)
-			group.Master()
+			group.Failover()
+			master = replica
 		}},
 	}
 }
@@ -52,7 +53,7 @@ func (w waiter) awaitReplication(master, replica redisNode) {
 func TestAFailoverCanLoseAcknowledgedWrites(t *testing.T) {
 	t.Parallel()
 	w, group := waiter{t}, testbed.RedisSentinel(t)
-	master, replica := w.connect(group.Nodes[0]), w.connect(group.Nodes[1])
+	master, replica := w.connect(group.Master), w.connect(group.Replica)
 	hasty := openShop(w, sentinelFlags(group, "--namespace", "hasty"))
 	careful := openShop(w, sentinelFlags(group, "--namespace", "careful", "--redis-wait-replicas", "1"))
 	hasty.buy("early")
@@ -70,8 +71,8 @@ func TestAFailoverCanLoseAcknowledgedWrites(t *testing.T) {
 			t.Fatalf("with no replica to wait for, an order was answered %v", got)
 		}
 	}
-	master.Kill()
-	host, port, err := net.SplitHostPort(group.Master().Addr)
+	group.Failover()
+	host, port, err := net.SplitHostPort(replica.Addr)
 	w.must(err)
 	testbed.Redis(t, "--replicaof", host, port)
 
