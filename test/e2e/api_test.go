@@ -13,15 +13,9 @@ import (
 
 // TestEveryRoute covers what lies between HTTP and the use cases. The contract suite covers the rules.
 func TestEveryRoute(t *testing.T) {
-	for backend, address := range map[string]func(*testing.T) []string{
-		"memory":   func(*testing.T) []string { return nil },
-		"embedded": func(*testing.T) []string { return nil },
-		"redis":    func(t *testing.T) []string { return []string{"--redis-url", testbed.Redis(t).URL} },
-		"mysql":    func(t *testing.T) []string { return []string{"--mysql-dsn", testbed.MySQL(t).DSN} },
-		"etcd":     func(t *testing.T) []string { return []string{"--etcd-endpoints", testbed.Etcd(t).Endpoint} },
-	} {
+	for backend, flags := range backends {
 		t.Run(backend, func(t *testing.T) {
-			api := caller{t: t, url: testbed.Orderd(t, append(address(t), "--backend", backend)...).URL}
+			api := serve(t, flags(t)...).caller
 			api.get("/readyz").want(200)
 			api.get("/docs").want(200, "openapi")
 			for _, story := range []func(caller){anOrdersLife, aHoldThatLapses, stockWrites, awkwardSKUs, batches, pagesAndEvents} {
@@ -79,7 +73,7 @@ func aHoldThatLapses(api caller) {
 	api.put("/v1/stock/lapse", `{"on_hand": 1}`).want(200)
 	body := orderBody("c2", "lapse", 1, `, "external_ref": "r2", "hold_seconds": 1`)
 	path := api.post("/v1/orders", body).want(201).header.Get("Location")
-	eventually(api.t, "the hold is released", func() bool { return strings.Contains(api.get("/v1/stock/lapse").text, `"reserved":0`) })
+	testbed.Until(api.t, "the hold is released", func() bool { return strings.Contains(api.get("/v1/stock/lapse").text, `"reserved":0`) })
 	api.post("/v1/orders", body).refused(409, "order_expired")
 	api.post(path+"/pay", `{"reacquire": true}`).want(200, `"status":"paid"`)
 	api.post(path+"/cancel", `{"allow_paid": true, "reason": "refunded"}`).want(200, `"status":"cancelled"`)

@@ -16,18 +16,6 @@ import (
 	"github.com/orderd/orderd/internal/testbed"
 )
 
-// expectExit runs a command, and returns its standard output. The text must be on either of its outputs.
-func expectExit(t *testing.T, status int, text, stdin string, args ...string) string {
-	t.Helper()
-	stdout, stderr, got := testbed.Run(t, stdin, args...)
-	if got != status || !strings.Contains(stdout+stderr, text) {
-		t.Fatalf("orderd %q ended with %d, want %d and %q:\n%.1000s\n%s", args, got, status, text, stdout, stderr)
-	}
-	return stdout
-}
-
-func onStore(store []string, args ...string) []string { return append(args, store...) }
-
 // keepOrdering places orders of one mug until stop is called, and counts those that were acknowledged.
 func keepOrdering(t *testing.T, api caller) (placed *atomic.Int64, stop func()) {
 	api.put("/v1/stock/mug", `{"on_hand": 1000000000}`).want(http.StatusOK)
@@ -46,7 +34,7 @@ func keepOrdering(t *testing.T, api caller) (placed *atomic.Int64, stop func()) 
 	}
 	stop = func() { cancel(); clients.Wait() }
 	t.Cleanup(stop)
-	eventually(t, "orders are flowing", func() bool { return placed.Load() >= 600 })
+	testbed.Until(t, "orders are flowing", func() bool { return placed.Load() >= 600 })
 	return placed, stop
 }
 
@@ -54,11 +42,11 @@ func TestAuditOfRedis(t *testing.T) {
 	t.Parallel()
 	url, namespace := testbed.RedisURL(t), testbed.Namespace()
 	store := []string{"--backend", "redis", "--redis-url", url, "--namespace", namespace}
-	_, stop := keepOrdering(t, caller{t: t, url: testbed.Orderd(t, store...).URL})
+	_, stop := keepOrdering(t, serve(t, store...).caller)
 
 	// A command can fit between two commits, and is then right to succeed.
 	for command, status := range map[string]int{"audit": 3, "dump": 1} {
-		eventually(t, command+" meets a commit", func() bool {
+		testbed.Until(t, command+" meets a commit", func() bool {
 			stdout, stderr, got := testbed.Run(t, "", onStore(store, command)...)
 			if got != 0 && (got != status || !strings.Contains(stderr, "the store changed") || strings.Contains(stdout, "breach") || strings.Contains(stdout, `{"end"`)) {
 				t.Fatalf("%s of a busy Redis ended with %d:\n%.500s\n%s", command, got, stdout, stderr)
@@ -84,8 +72,8 @@ func TestAuditOfRedis(t *testing.T) {
 func TestAuditAndDumpNeedAStoppedEmbeddedStore(t *testing.T) {
 	t.Parallel()
 	store := newEmbeddedStore(t)
-	server := testbed.Orderd(t, store...)
-	caller{t: t, url: server.URL}.put("/v1/stock/mug", `{"on_hand": 1}`).want(http.StatusOK)
+	server := serve(t, store...)
+	server.put("/v1/stock/mug", `{"on_hand": 1}`).want(http.StatusOK)
 	expectExit(t, 2, "locked by a running orderd: stop", "", onStore(store, "audit")...)
 	expectExit(t, 1, "locked by a running orderd: stop", "", onStore(store, "dump")...)
 	server.Kill()

@@ -1,14 +1,15 @@
 package e2e_test
 
 import (
+	"errors"
 	"fmt"
 	"io"
 	"net"
 	"net/http"
+	"os"
 	"strings"
 	"sync"
 	"testing"
-	"time"
 
 	"github.com/orderd/orderd/internal/testbed"
 )
@@ -18,10 +19,10 @@ func startCapped(t *testing.T, args ...string) (*testbed.Process, caller) {
 	const capKiB = 640 << 10
 	address := testbed.FreeAddr(t)
 	api := caller{t: t, url: "http://" + address}
-	script := fmt.Sprintf(`ulimit -d %d && exec "$0" "$@"`, capKiB)
+	script := fmt.Sprintf(`ulimit -s 1024 && ulimit -d %d && exec "$0" "$@"`, capKiB)
 	return testbed.Start(t, testbed.Command{
-		Path: "/bin/sh", Args: append([]string{"-c", script, testbed.Binary(t), "serve", "--listen", address}, args...),
-		// Each thread's stack counts towards the cap, so their number must not follow the machine's size.
+		Path: "/bin/sh", Args: append([]string{"-c", script, testbed.Binary(t), "serve", "--listen", address}, patiently(args)...),
+		// Each thread's stack counts towards the cap, so stacks are small, and their number must not follow the machine's size.
 		Env: []string{"GOMAXPROCS=2"},
 		Ready: func(string) error {
 			if r := api.get("/healthz"); r.status != 200 {
@@ -98,17 +99,10 @@ func TestBadInputIsRefusedByNameAndChangesNothing(t *testing.T) {
 }
 
 // rawExchange sends text and then nothing more, and returns all that comes back before the server hangs up.
-func rawExchange(t *testing.T, api caller, text string) string {
-	conn, err := net.Dial("tcp", strings.TrimPrefix(api.url, "http://"))
-	if err != nil {
-		t.Error(err)
-		return ""
-	}
-	defer conn.Close()
-	_ = conn.SetDeadline(time.Now().Add(2 * patience))
+func rawExchange(t *testing.T, conn net.Conn, text string) string {
 	go func() { _, _ = io.WriteString(conn, text) }() // The server may hang up before it has read all.
 	answer, err := io.ReadAll(conn)
-	if timeout, ok := err.(net.Error); ok && timeout.Timeout() { //nolint:errorlint // A connection returns its errors unwrapped.
+	if errors.Is(err, os.ErrDeadlineExceeded) {
 		t.Errorf("the server never hung up on %.80q", text)
 	}
 	return string(answer)
@@ -129,8 +123,9 @@ func TestStalledAndOversizedRequestsEndUnderAMemoryCap(t *testing.T) {
 		head("/v1/orders", "X-Padding: "+strings.Repeat("x", 40_000)):                                                    "431",
 		head("/v1/orders", "Transfer-Encoding: chunked") + "100001\r\n" + strings.Repeat(" ", 1<<20+1) + "\r\n0\r\n\r\n": "too_large",
 	} {
+		conn := dial(t, strings.TrimPrefix(api.url, "http://"))
 		clients.Go(func() {
-			if got := rawExchange(t, api, text); !strings.Contains(got, want) {
+			if got := rawExchange(t, conn, text); !strings.Contains(got, want) {
 				t.Errorf("%.80q got %.200q, want %q", text, got, want)
 			}
 		})

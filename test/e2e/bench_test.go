@@ -65,15 +65,14 @@ func TestBenchComparesMemoryAndEmbeddedByDefault(t *testing.T) {
 }
 
 func TestBenchLeavesAServicesOwnDataAlone(t *testing.T) {
-	service := testbed.Orderd(t, "--backend", "memory")
-	api := caller{t: t, url: service.URL}
+	api := serve(t, "--backend", "memory")
 	api.put("/v1/stock/A", `{"on_hand": 5}`).want(http.StatusOK)
 	api.keyed("k").post("/v1/orders", `{"customer_id": "c", "lines": [{"sku": "A", "quantity": 2}]}`).want(http.StatusCreated)
 
-	results, _ := benchBriefly(t, nil, 0, "--url", service.URL, "--rates=2000", "--workloads=life-cycle,hot,spread,sell-out,retry-storm,reads")
+	results, _ := benchBriefly(t, nil, 0, "--url", api.URL, "--rates=2000", "--workloads=life-cycle,hot,spread,sell-out,retry-storm,reads")
 	var want []string
 	for _, step := range []string{"life-cycle 0", "hot 0", "spread 0", "sell-out 0", "retry-storm 0", "reads 0", "life-cycle 2000"} {
-		want = append(want, service.Addr+" x1 "+step)
+		want = append(want, api.Addr+" x1 "+step)
 	}
 	wantSoundSteps(t, results, want...)
 	api.get("/v1/orders?customer_id=c").want(http.StatusOK, `"status":"created"`)
@@ -105,8 +104,8 @@ func TestBenchFailsAServiceThatBreaksAPromise(t *testing.T) {
 }
 
 func TestBenchErasesOnlyItsOwnNamespace(t *testing.T) {
-	server := testbed.Redis(t)
-	live := caller{t: t, url: testbed.Orderd(t, "--backend=redis", "--namespace=live", "--redis-url", server.URL).URL}
+	server := testbed.RedlockNode(t) // It is the store too.
+	live := serve(t, "--backend=redis", "--namespace=live", "--redis-url", server.URL).caller
 	live.put("/v1/stock/A", `{"on_hand": 5}`).want(http.StatusOK)
 	env := []string{"ORDERD_NAMESPACE=live", "ORDERD_REDIS_URL=" + server.URL, "ORDERD_REDLOCK_NODES=" + server.URL}
 
@@ -129,7 +128,7 @@ func TestBenchErasesOnlyItsOwnNamespace(t *testing.T) {
 	if err := interrupted.Start(); err != nil {
 		t.Fatal(err)
 	}
-	eventually(t, "the benchmark's data", func() bool { return len(benchData()) > before })
+	testbed.Until(t, "the benchmark has data", func() bool { return len(benchData()) > before })
 	if err := interrupted.Process.Signal(os.Interrupt); err != nil {
 		t.Fatal(err)
 	}

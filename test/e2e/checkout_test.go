@@ -6,6 +6,8 @@ import (
 	"path/filepath"
 	"strings"
 	"testing"
+
+	"github.com/orderd/orderd/internal/testbed"
 )
 
 // An exampleShop runs examples/checkout against one service.
@@ -32,7 +34,7 @@ func (s exampleShop) lapsed(checkout, sku string) (orderID string) {
 	s.t.Helper()
 	body := `{"external_ref":"` + checkout + `","customer_id":"slow","hold_seconds":1,"lines":[{"sku":"` + sku + `","quantity":1}]}`
 	id := s.post("/v1/orders", body).want(201).field("id")
-	eventually(s.t, "the hold lapses", func() bool { return s.get("/v1/orders/"+id).field("status") == "expired" })
+	testbed.Until(s.t, "the hold lapses", func() bool { return s.get("/v1/orders/"+id).field("status") == "expired" })
 	return id
 }
 

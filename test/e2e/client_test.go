@@ -4,14 +4,15 @@ package e2e_test
 import (
 	"encoding/json"
 	"io"
+	"net"
 	"net/http"
 	"strings"
 	"testing"
 	"time"
 )
 
-// patience is how long a test waits for something that should take a moment.
-const patience = 30 * time.Second
+// patience is the deadline of a request that should take a moment.
+const patience = time.Minute
 
 // A caller sends requests to one running orderd.
 type caller struct {
@@ -75,6 +76,18 @@ func (c caller) send(method, path, body string) response {
 	return response{t: c.t, status: reply.StatusCode, header: reply.Header, text: string(text)}
 }
 
+// dial opens a connection for requests that Go's client would not send, or not at a known moment.
+func dial(t *testing.T, address string) net.Conn {
+	t.Helper()
+	conn, err := net.Dial("tcp", address)
+	if err != nil {
+		t.Fatal(err)
+	}
+	t.Cleanup(func() { _ = conn.Close() })
+	_ = conn.SetDeadline(time.Now().Add(2 * patience))
+	return conn
+}
+
 // want ends the test unless the response has the status, and holds each of the texts.
 func (r response) want(status int, texts ...string) response {
 	r.t.Helper()
@@ -115,15 +128,5 @@ func (r response) into(value any) {
 	r.t.Helper()
 	if err := json.Unmarshal([]byte(r.text), value); err != nil {
 		r.t.Fatalf("decode %.500s: %v", r.text, err)
-	}
-}
-
-// eventually ends the test unless the condition comes true within patience.
-func eventually(t *testing.T, what string, condition func() bool) {
-	t.Helper()
-	for deadline := time.Now().Add(patience); !condition(); time.Sleep(25 * time.Millisecond) {
-		if time.Now().After(deadline) {
-			t.Fatalf("gave up waiting until %s", what)
-		}
 	}
 }

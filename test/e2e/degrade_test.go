@@ -14,14 +14,14 @@ import (
 func TestAnOutageOfTheStore(t *testing.T) {
 	t.Parallel()
 	redis := testbed.Redis(t)
-	api := caller{t: t, url: testbed.Orderd(t, "--backend", "redis", "--redis-url", redis.URL, "--stale-reads", "10m", "--request-timeout", "2s").URL}
+	api := serve(t, "--backend", "redis", "--redis-url", redis.URL, "--stale-reads", "10m", "--request-timeout", "2s").caller
 	api.put("/v1/stock/A", `{"on_hand": 5}`).want(200)
 	api.keyed("before").post("/v1/orders", orderBody("c", "A", 1, "")).want(201)
 
 	redis.Pause()
 	during := func() response { return api.keyed("during").post("/v1/orders", orderBody("c", "A", 1, "")) }
 	// A request that waits for the store ends with an unknown outcome. One that the breaker refuses does not.
-	eventually(t, "the store is left alone", func() bool {
+	testbed.Until(t, "the store is left alone", func() bool {
 		refusal := during().refused(503, "unavailable")
 		return refusal.header.Get("Retry-After") != "" && strings.Contains(refusal.text, "cannot be reached") &&
 			scrapeMetrics(api).sum("orderd_breakers_open") == 1
@@ -34,7 +34,7 @@ func TestAnOutageOfTheStore(t *testing.T) {
 	api.get("/v1/stock/never-seen").refused(503, "unavailable")
 
 	redis.Resume()
-	eventually(t, "orders go through again", func() bool { return during().status == 201 })
+	testbed.Until(t, "orders go through again", func() bool { return during().status == 201 })
 	api.get("/readyz").want(200)
 	if fresh := api.get("/v1/stock/A").want(200, `"reserved":2`); fresh.header.Get("Orderd-Stale") != "" {
 		t.Error("a fresh answer is marked stale")
@@ -44,16 +44,17 @@ func TestAnOutageOfTheStore(t *testing.T) {
 func TestAFailedReplayCacheFallsBackToTheLocalOne(t *testing.T) {
 	t.Parallel()
 	redis := testbed.Redis(t)
-	api := caller{t: t, url: testbed.Orderd(t, "--backend", "memory", "--replay-cache", "redis", "--redis-url", redis.URL).URL}
-	api.put("/v1/stock/A", `{"on_hand": 100}`).want(200)
+	api := serve(t, "--backend", "memory", "--replay-cache", "redis", "--redis-url", redis.URL).caller
+	api.put("/v1/stock/A", `{"on_hand": 1000000}`).want(200)
 	place := func(key string) response {
 		return api.keyed(key).post("/v1/orders", orderBody("c", "A", 1, "")).want(201)
 	}
-	replaysWithoutACommit := func(key string) func() bool {
-		return func() bool {
-			before := scrapeMetrics(api).sum("orderd_commit_batch_size_count")
-			return place(key).replayed() && scrapeMetrics(api).sum("orderd_commit_batch_size_count") == before
-		}
+	// Each try has a new order, because a receipt that a slow cache has missed is never offered to it again.
+	aRetryTakesNoCommit := func() bool {
+		key := testbed.Namespace()
+		place(key)
+		before := scrapeMetrics(api).sum("orderd_commit_batch_size_count")
+		return place(key).replayed() && scrapeMetrics(api).sum("orderd_commit_batch_size_count") == before
 	}
 	breakers := func(open float64) func() bool {
 		return func() bool {
@@ -61,21 +62,20 @@ func TestAFailedReplayCacheFallsBackToTheLocalOne(t *testing.T) {
 		}
 	}
 	place("before")
-	eventually(t, "Redis answers a retry", replaysWithoutACommit("before"))
+	testbed.Until(t, "Redis answers a retry", aRetryTakesNoCommit)
 
 	redis.Kill()
-	eventually(t, "Redis is left alone", breakers(1))
-	place("during")
-	eventually(t, "the local cache answers a retry", replaysWithoutACommit("during"))
+	testbed.Until(t, "Redis is left alone", breakers(1))
+	testbed.Until(t, "the local cache answers a retry", aRetryTakesNoCommit)
 	api.get("/readyz").want(200)
 
 	redis.Restart()
-	eventually(t, "Redis is used again", breakers(0))
+	testbed.Until(t, "Redis is used again", breakers(0))
 }
 
 func TestUnderOverloadOrdersAreTurnedAwayAndStepsGoThrough(t *testing.T) {
 	proxy := testbed.Proxy(t, testbed.Redis(t).Addr)
-	server, api := startCapped(t, "--backend", "redis", "--redis-url", "redis://"+proxy.Addr, "--max-batch", "4")
+	server, api := startCapped(t, "--backend", "redis", "--redis-url", "redis://"+proxy.Addr, "--max-batch", "4", "--request-timeout", "5s")
 	api.put("/v1/stock/A", `{"on_hand": 1000000}`).want(200)
 	var held []string
 	for i := range 10 {

@@ -3,6 +3,7 @@ package e2e_test
 import (
 	"database/sql"
 	"encoding/json"
+	"fmt"
 	"os"
 	"path/filepath"
 	"regexp"
@@ -84,21 +85,32 @@ func TestTheCheckOfMetricNamesCanFail(t *testing.T) {
 
 func TestWhatIsShippedAgreesWithARunningOrderd(t *testing.T) {
 	store := testbed.Proxy(t, testbed.Redis(t).Addr)
-	c := caller{t: t, url: testbed.Orderd(t, "--backend", "redis", "--redis-url", "redis://"+store.Addr, "--namespace", testbed.Namespace(),
-		"--lock", "redlock", "--redlock-nodes", testbed.Redis(t).URL, "--lock-ttl", "900ms",
-		"--mirror-dsn", testbed.MySQLDSN(t), "--compensation-delay", "1s").URL}
+	c := serve(t, "--backend", "redis", "--redis-url", "redis://"+store.Addr, "--namespace", testbed.Namespace(),
+		"--lock", "redlock", "--redlock-nodes", testbed.RedlockNode(t).URL, "--lock-ttl", "900ms",
+		"--mirror-dsn", testbed.MySQLDSN(t), "--compensation-delay", "1s").caller
 
 	// A lock is renewed only when a commit outlasts a third of its TTL.
 	store.DelayReplies(250 * time.Millisecond)
-	eventually(t, "a lock is renewed", func() bool {
+	testbed.Until(t, "a lock is renewed", func() bool {
 		c.put("/v1/stock/A", `{"on_hand": 1}`)
 		return scrapeMetrics(c).values("orderd_lock_renewal_duration_seconds_count") != nil
 	})
 	store.Heal()
 	var page metricsPage
-	eventually(t, "the mirror reports", func() bool {
+	documented := captures("(?m)^\\| `(orderd_\\w+)`", shippedText(t, operationsPage))
+	slices.Sort(documented)
+	// Some metrics appear only once their chore has run, or their first commit has ended.
+	testbed.Await(t, "the metrics to be those of "+operationsPage, func() error {
 		page = scrapeMetrics(c)
-		return page.unexported("orderd_mirror_lag_seconds orderd_compensation_tasks orderd_mirror_fork_timestamp_seconds") == nil
+		if exported := captures(`# TYPE (orderd_\w+)`, string(page)); !slices.Equal(exported, documented) {
+			return fmt.Errorf("orderd exports\n%v\nand the page lists\n%v", exported, documented)
+		}
+		for _, series := range captures(`(orderd_\w+\{(?:outcome|edge)="\w+"\}|orderd_compensation_tasks\{.*?\})`, shippedText(t, alertsFile)) {
+			if page.values(series) == nil {
+				return fmt.Errorf("an alert uses %s, which does not exist before its first event", series)
+			}
+		}
+		return nil
 	})
 
 	promtool(t, string(page), "check", "metrics")
@@ -108,21 +120,11 @@ func TestWhatIsShippedAgreesWithARunningOrderd(t *testing.T) {
 			t.Errorf("%s names metrics that orderd does not export: %v", file, missing)
 		}
 	}
-	for _, series := range captures(`(orderd_\w+\{(?:outcome|edge)="\w+"\}|orderd_compensation_tasks\{.*?\})`, shippedText(t, alertsFile)) {
-		if page.values(series) == nil {
-			t.Errorf("an alert uses %s, which does not exist before its first event", series)
-		}
-	}
-	exported, documented := captures(`# TYPE (orderd_\w+)`, string(page)), captures("(?m)^\\| `(orderd_\\w+)`", shippedText(t, operationsPage))
-	if slices.Sort(documented); !slices.Equal(exported, documented) {
-		t.Errorf("orderd exports\n%v\nand %s lists\n%v", exported, operationsPage, documented)
-	}
 }
 
 func TestTheSpanOfAForkCoversTheLoss(t *testing.T) {
 	redis, dsn, namespace := testbed.Redis(t), testbed.MySQLDSN(t), testbed.Namespace()
-	server := testbed.Orderd(t, "--backend", "redis", "--redis-url", redis.URL, "--namespace", namespace, "--mirror-dsn", dsn, "--compensation-delay", "1s")
-	c := caller{t: t, url: server.URL}
+	c := serve(t, "--backend", "redis", "--redis-url", redis.URL, "--namespace", namespace, "--mirror-dsn", dsn, "--compensation-delay", "1s").caller
 	edge := func(name string) time.Time {
 		return time.UnixMilli(int64(1000 * scrapeMetrics(c).sum(`orderd_mirror_fork_timestamp_seconds{edge="`+name+`"}`)))
 	}
@@ -133,16 +135,18 @@ func TestTheSpanOfAForkCoversTheLoss(t *testing.T) {
 		t.Fatal(err)
 	}
 	defer mirrored.Close()
-	eventually(t, "the mirror has read the write", func() bool {
+	testbed.Until(t, "the mirror has read the write", func() bool {
 		return mirrored.QueryRowContext(t.Context(), "SELECT seq FROM "+namespace+"_mirror_commits").Scan(new(uint64)) == nil
 	})
 
-	loss := time.Now()
+	alive := time.Now()
+	redis.Kill()
+	dead := time.Now()
 	redis.RestartEmpty()
-	eventually(t, "a write succeeds", func() bool { return c.put("/v1/stock/B", `{"on_hand": 1}`).status == 200 })
-	eventually(t, "the fork is shown", func() bool { return edge("until").After(start) })
-	if from, until := edge("from"), edge("until"); from.Before(start) || from.After(loss) || until.Before(loss) {
-		t.Errorf("the span is from %v until %v, and the loss came at %v", from, until, loss)
+	testbed.Until(t, "a write succeeds", func() bool { return c.put("/v1/stock/B", `{"on_hand": 1}`).status == 200 })
+	testbed.Until(t, "the fork is shown", func() bool { return edge("until").After(start) })
+	if from, until := edge("from"), edge("until"); from.Before(start) || from.After(dead) || until.Before(alive) {
+		t.Errorf("the span is from %v until %v, and the loss came between %v and %v", from, until, alive, dead)
 	}
 }
 
@@ -168,7 +172,7 @@ func TestTheExampleConfigServes(t *testing.T) {
 	}
 	server := testbed.Orderd(t, "--config", path)
 	caller{t: t, url: server.URL}.put("/v1/stock/A", `{"on_hand": 1}`).want(200)
-	eventually(t, "the log is in JSON", func() bool { return strings.Contains(server.Log(), `"msg":"orderd is serving"`) })
+	testbed.Until(t, "the log is in JSON", func() bool { return strings.Contains(server.Log(), `"msg":"orderd is serving"`) })
 
 	// With every line in force, all settings load, and the first thing that orderd misses is the keys file.
 	whole := filepath.Join(t.TempDir(), "orderd.yaml")

@@ -14,10 +14,6 @@ import (
 	"github.com/orderd/orderd/internal/testbed"
 )
 
-func newEmbeddedStore(t *testing.T) []string {
-	return []string{"--data-dir", filepath.Join(t.TempDir(), "data")}
-}
-
 // dumpedRecords leaves out what differs between two dumps of the same data.
 func dumpedRecords(dump string) []string {
 	lines := strings.Split(strings.TrimSpace(dump), "\n")
@@ -41,22 +37,17 @@ func TestDataMovesThroughEveryDurableBackend(t *testing.T) {
 		order      = `{"customer_id": "c1", "lines": [{"sku": "mug", "quantity": 2}], "metadata": {"note": "茶"}}`
 		adjustment = `{"delta": -1}`
 	)
-	server := testbed.Orderd(t, first...)
-	api := caller{t: t, url: server.URL}
+	api := serve(t, first...)
 	api.put("/v1/stock/mug", `{"on_hand": 10, "limit_per_customer": 3}`).want(http.StatusOK)
 	api.keyed("k2").post("/v1/stock/mug/adjustments", adjustment).want(http.StatusOK)
 	cursor := api.get("/v1/events").want(http.StatusOK).field("next_cursor")
 	placed := api.keyed("k1").post("/v1/orders", order).want(http.StatusCreated)
-	server.Kill()
+	api.Kill()
 	dump := expectExit(t, 0, "dumped 2 tenant(s), 111 items, 1101 orders", "", onStore(first, "dump")...)
 	original := dumpedRecords(dump)
 
-	for _, store := range [][]string{
-		{"--backend", "redis", "--redis-url", testbed.RedisURL(t), "--namespace", testbed.Namespace()},
-		{"--backend", "mysql", "--mysql-dsn", testbed.MySQLDSN(t), "--namespace", testbed.Namespace()},
-		{"--backend", "etcd", "--etcd-endpoints", strings.Join(testbed.EtcdEndpoints(t), ","), "--namespace", testbed.Namespace()},
-		newEmbeddedStore(t),
-	} {
+	for _, backend := range []string{"redis", "mysql", "etcd", "embedded"} {
+		store := backends[backend](t)
 		expectExit(t, 1, "cut short", dump[:len(dump)*3/4], onStore(store, "restore")...)
 		expectExit(t, 1, "half restored", "", onStore(store, "serve", "--listen", testbed.FreeAddr(t))...)
 		expectExit(t, 2, "half restored", "", onStore(store, "audit")...)
@@ -66,8 +57,7 @@ func TestDataMovesThroughEveryDurableBackend(t *testing.T) {
 		expectExit(t, 1, "already has data", dump, onStore(store, "restore")...)
 		expectExit(t, 0, "no breach in 2 tenant(s)", "", onStore(store, "audit")...)
 
-		server := testbed.Orderd(t, store...)
-		api := caller{t: t, url: server.URL}
+		api := serve(t, store...)
 		if again := api.keyed("k1").post("/v1/orders", order).want(http.StatusCreated); !again.replayed() || again.text != placed.text {
 			t.Errorf("on %q the retry gave %s, want a replay of %s", store, again.text, placed.text)
 		}
@@ -76,7 +66,7 @@ func TestDataMovesThroughEveryDurableBackend(t *testing.T) {
 		}
 		api.keyed("k3").post("/v1/orders", order).refused(http.StatusConflict, "limit_exceeded")
 		api.get("/v1/events?limit=1&cursor="+cursor).want(http.StatusOK, placed.field("id"))
-		server.Kill()
+		api.Kill()
 
 		dump = expectExit(t, 0, "dumped", "", onStore(store, "dump")...)
 		if !slices.Equal(dumpedRecords(dump), original) {
@@ -88,12 +78,12 @@ func TestDataMovesThroughEveryDurableBackend(t *testing.T) {
 func TestARunningEmbeddedStoreIsDumpedWhileOrdersGoOn(t *testing.T) {
 	t.Parallel()
 	admin := testbed.FreeAddr(t)
-	server := testbed.Orderd(t, "--admin-listen", admin)
-	placed, stop := keepOrdering(t, caller{t: t, url: server.URL})
+	server := serve(t, "--admin-listen", admin)
+	placed, stop := keepOrdering(t, server.caller)
 
 	var dump string
 	var before int64
-	eventually(t, "orders are placed during a dump", func() bool {
+	testbed.Until(t, "orders are placed during a dump", func() bool {
 		before = placed.Load()
 		dump = expectExit(t, 0, "dumped 1 tenant(s)", "", "dump", "--admin-url", "http://"+admin)
 		return placed.Load() > before

@@ -34,21 +34,19 @@ type fleet struct {
 	fleetServers
 	t                        *testing.T
 	backend, lock, namespace string
+	lockTTL                  string
 }
 
 func (s fleetServers) fleet(t *testing.T, setup string) fleet {
 	backend, lock, _ := strings.Cut(setup, "+")
-	return fleet{fleetServers: s, t: t, backend: backend, lock: lock, namespace: testbed.Namespace()}
+	return fleet{fleetServers: s, t: t, backend: backend, lock: lock, namespace: testbed.Namespace(), lockTTL: "3s"}
 }
 
-type fleetMember struct {
-	caller
-	*testbed.Process
-}
+type fleetMember struct{ service }
 
-// start runs one more instance, which reaches its store at addr. Its deadline is long, so that a busy machine causes no 503.
+// start runs one more instance, which reaches its store at addr.
 func (f fleet) start(addr string) fleetMember {
-	args := []string{"--backend", f.backend, "--namespace", f.namespace, "--lock-ttl", "2s", "--request-timeout", patience.String()}
+	args := []string{"--backend", f.backend, "--namespace", f.namespace, "--lock-ttl", f.lockTTL}
 	args = append(args, map[string]string{
 		"redis": "--redis-url=redis://" + addr,
 		"mysql": "--mysql-dsn=root@tcp(" + addr + ")/orderd",
@@ -63,8 +61,7 @@ func (f fleet) start(addr string) fleetMember {
 			args = append(args, "--redlock-nodes="+node.URL)
 		}
 	}
-	server := testbed.Orderd(f.t, args...)
-	return fleetMember{caller{t: f.t, url: server.URL}, server.Process}
+	return fleetMember{serve(f.t, args...)}
 }
 
 func (f fleet) startThree() []fleetMember {
@@ -142,6 +139,7 @@ func TestInstances(t *testing.T) {
 
 func fleetSellsOut(f fleet) {
 	const units, buyers, eachBuys = 150, 24, 10
+	f.lockTTL = "15s" // Nobody dies here, and a lock that lapsed on a busy machine would cost a 503.
 	members := f.startThree()
 	members[0].stock(units)
 
@@ -195,9 +193,9 @@ func fleetReleasesHoldsOnce(f fleet) {
 	for _, answer := range answers {
 		answer.want(http.StatusCreated)
 	}
-	eventually(f.t, "a hold is released", func() bool { return members[1].reserved() < orders })
+	testbed.Until(f.t, "a hold is released", func() bool { return members[1].reserved() < orders })
 	members[0].Kill()
-	eventually(f.t, "all holds are released", func() bool { return members[1].reserved() == 0 })
+	testbed.Until(f.t, "all holds are released", func() bool { return members[1].reserved() == 0 })
 	members[2].wantEvents("order.expired", orders)
 }
 
@@ -206,12 +204,12 @@ func fleetOutlivesAPausedHolder(f fleet) {
 	proxy := testbed.Proxy(f.t, f.stores[f.backend])
 	holder, rival := f.start(proxy.Addr), f.start(f.stores[f.backend])
 	holder.stock(1)
-	eventually(f.t, "the lock is free", func() bool { return !f.locked() })
+	testbed.Until(f.t, "the lock is free", func() bool { return !f.locked() })
 
 	proxy.DelayReplies(time.Hour)
 	late := make(chan response, 1)
 	go func() { late <- holder.order("late", 900) }()
-	eventually(f.t, "the lock is taken", f.locked)
+	testbed.Until(f.t, "the lock is taken", f.locked)
 	holder.Pause()
 	proxy.Heal()
 	rival.order("rival", 900).want(http.StatusCreated)
@@ -220,7 +218,7 @@ func fleetOutlivesAPausedHolder(f fleet) {
 	if answer := <-late; answer.status != http.StatusServiceUnavailable {
 		answer.refused(http.StatusConflict, "insufficient_stock")
 	}
-	eventually(f.t, "the holder serves again", func() bool { return holder.order("late", 900).status == http.StatusConflict })
+	testbed.Until(f.t, "the holder serves again", func() bool { return holder.order("late", 900).status == http.StatusConflict })
 	if reserved := holder.reserved(); reserved != 1 {
 		f.t.Fatalf("%d reserved, want 1", reserved)
 	}
@@ -248,8 +246,8 @@ func TestWithoutALockQuorumWritesAreRefusedAndReadsGoOn(t *testing.T) {
 			m.get("/readyz").want(http.StatusServiceUnavailable)
 
 			quorum[0].Restart()
-			eventually(t, "it is ready", func() bool { return m.get("/readyz").status == http.StatusOK })
-			eventually(t, "it takes the order", func() bool { return m.order("k", 900).status == http.StatusCreated })
+			testbed.Until(t, "it is ready", func() bool { return m.get("/readyz").status == http.StatusOK })
+			testbed.Until(t, "it takes the order", func() bool { return m.order("k", 900).status == http.StatusCreated })
 			m.wantEvents("order.created", 1)
 		})
 	}

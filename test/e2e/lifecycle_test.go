@@ -1,8 +1,11 @@
 package e2e_test
 
 import (
+	"fmt"
+	"io"
 	"net"
 	"strings"
+	"sync"
 	"syscall"
 	"testing"
 	"time"
@@ -39,55 +42,61 @@ func TestStartUpEndsWithOneLineThatNamesTheCause(t *testing.T) {
 		cases["--backend mysql --mysql-dsn root:hunter2@tcp("+address+")/orderd"] = address
 		cases["--backend etcd --etcd-username root --etcd-password hunter2 --etcd-endpoints "+address] = address
 	}
-	results := make(chan struct{})
+	// All run at once, because several wait out a timeout.
+	var starting sync.WaitGroup
 	for args, want := range cases {
-		listen := testbed.FreeAddr(t)
-		go func() {
-			defer func() { results <- struct{}{} }()
-			began := time.Now()
-			_, stderr, code := testbed.Run(t, "", append([]string{"serve", "--listen", listen}, strings.Fields(args)...)...)
-			if code != 1 || !strings.Contains(stderr, want) || strings.Count(stderr, "\n") != 1 || strings.Contains(stderr, "hunter2") || time.Since(began) > patience {
-				t.Errorf("%s ended after %v with %d and %q; want 1 and %q", args, time.Since(began), code, stderr, want)
-			}
-		}()
+		starting.Go(func() {
+			t.Run(want, func(t *testing.T) {
+				began := time.Now()
+				_, stderr, code := testbed.Run(t, "", append([]string{"serve", "--listen", testbed.FreeAddr(t)}, strings.Fields(args)...)...)
+				if code != 1 || !strings.Contains(stderr, want) || strings.Count(stderr, "\n") != 1 || strings.Contains(stderr, "hunter2") || time.Since(began) > patience {
+					t.Errorf("%s ended after %v with %d and %q; want 1 and %q", args, time.Since(began), code, stderr, want)
+				}
+			})
+		})
 	}
-	for range cases {
-		<-results
-	}
+	starting.Wait()
 }
 
 func TestOnSIGTERMRequestsInFlightFinish(t *testing.T) {
 	t.Parallel()
 	proxy := testbed.Proxy(t, testbed.Redis(t).Addr)
-	server := testbed.Orderd(t, "--backend", "redis", "--redis-url", "redis://"+proxy.Addr, "--request-timeout", "30s")
-	api := caller{t: t, url: server.URL}
+	api := serve(t, "--backend", "redis", "--redis-url", "redis://"+proxy.Addr, "--max-batch", "1")
 	api.put("/v1/stock/A", `{"on_hand": 5}`).want(200)
 	cursor := api.get("/v1/events").field("next_cursor")
 
 	proxy.Hang()
-	answers := make(chan response)
-	go func() { answers <- api.get("/v1/events?wait=30&cursor=" + cursor) }()
-	for _, key := range []string{"in the commit", "in the queue"} {
-		go func() { answers <- api.keyed(key).post("/v1/orders", orderBody("c", "A", 1, "")) }()
-		time.Sleep(time.Second)
+	// No metric shows a waiting reader, so its request is on the wire before those that do show.
+	reader := dial(t, api.Addr)
+	if _, err := fmt.Fprintf(reader, "GET /v1/events?wait=30&cursor=%s HTTP/1.1\r\nHost: localhost\r\n\r\n", cursor); err != nil {
+		t.Fatal(err)
 	}
-	eventually(t, "a request is queued", func() bool { return scrapeMetrics(api).sum("orderd_queue_depth") > 0 })
-	server.Signal(syscall.SIGTERM)
-	eventually(t, "new connections are refused", func() bool { return api.get("/healthz").status == 0 })
+	const orders = 4
+	answers := make(chan response, orders)
+	for i := range orders {
+		go func() { answers <- api.keyed(fmt.Sprint(i)).post("/v1/orders", orderBody("c", "A", 1, "")) }()
+	}
+	testbed.Until(t, "one order is in a commit, and the rest are queued", func() bool {
+		return scrapeMetrics(api.caller).sum("orderd_queue_depth") == orders-1
+	})
+	api.Signal(syscall.SIGTERM)
+	testbed.Until(t, "new connections are refused", func() bool { return api.get("/healthz").status == 0 })
 	proxy.Heal()
 
-	if total := (<-answers).status + (<-answers).status + (<-answers).status; total != 200+201+201 {
-		t.Errorf("the three statuses add up to %d", total)
+	for range orders {
+		(<-answers).want(201)
 	}
-	if code := server.Wait(); code != 0 {
+	if answer, err := io.ReadAll(reader); !strings.HasPrefix(string(answer), "HTTP/1.1 200") {
+		t.Errorf("the waiting reader got %q and %v", answer, err)
+	}
+	if code := api.Wait(); code != 0 {
 		t.Errorf("orderd exited with %d", code)
 	}
 }
 
 func TestRetentionRemovesEndedOrdersAndKeepsTheAuditExact(t *testing.T) {
 	t.Parallel()
-	server := testbed.Orderd(t, "--retain", "2s")
-	api := caller{t: t, url: server.URL}
+	api := serve(t, "--retain", "2s")
 	start := api.get("/v1/events").field("next_cursor")
 	api.put("/v1/stock/A", `{"on_hand": 5}`).want(200)
 	open := api.keyed("open").post("/v1/orders", orderBody("c", "A", 1, "")).want(201).header.Get("Location")
@@ -95,11 +104,11 @@ func TestRetentionRemovesEndedOrdersAndKeepsTheAuditExact(t *testing.T) {
 	api.post(ended+"/pay", "").want(200)
 	api.post(ended+"/ship", "").want(200)
 
-	eventually(t, "the shipped order is removed", func() bool { return api.get(ended).status == 404 })
+	testbed.Until(t, "the shipped order is removed", func() bool { return api.get(ended).status == 404 })
 	api.get(open).want(200, `"status":"created"`)
 	api.get("/v1/events").want(200, `"items":[]`)
 	api.get("/v1/events?cursor="+start).refused(410, "cursor_expired")
-	server.Signal(syscall.SIGTERM)
-	server.Wait()
-	expectExit(t, 0, "", "", "audit", "--data-dir", server.Dir+"/orderd-data")
+	api.Signal(syscall.SIGTERM)
+	api.Wait()
+	expectExit(t, 0, "no breach", "", "audit", "--data-dir", api.Dir+"/orderd-data")
 }

@@ -20,24 +20,20 @@ func TestMirrorKeepsTheRecordOfARedisThatLosesItsData(t *testing.T) {
 	defer db.Close()
 	mirrorHas := func(query, want string) {
 		t.Helper()
-		eventually(t, query+" gives "+want, func() bool {
+		testbed.Until(t, query+" gives "+want, func() bool {
 			var got string
 			return db.QueryRow(query).Scan(&got) == nil && got == want
 		})
 	}
 	compensation := func(wantStatus int, want string, args ...string) {
 		t.Helper()
-		stdout, stderr, status := testbed.Run(t, "", append([]string{"compensation", "--mirror-dsn", mysql.DSN}, args...)...)
-		if status != wantStatus || !strings.Contains(stdout+stderr, want) {
-			t.Fatalf("compensation %q exits %d, want %d and %q:\n%s%s", args, status, wantStatus, want, stdout, stderr)
-		}
+		expectExit(t, wantStatus, want, "", append([]string{"compensation", "--mirror-dsn", mysql.DSN}, args...)...)
 	}
 
 	proxy := testbed.Proxy(t, mysql.Addr)
 	proxy.Cut()
-	server := testbed.Orderd(t, "--backend", "redis", "--redis-url", redis.URL, "--compensation-delay", "100ms",
+	shop := serve(t, "--backend", "redis", "--redis-url", redis.URL, "--compensation-delay", "100ms",
 		"--mirror-dsn", strings.Replace(mysql.DSN, mysql.Addr, proxy.Addr, 1))
-	shop := caller{t: t, url: server.URL}
 	sell := func() string {
 		shop.put("/v1/stock/A", `{"on_hand": 5}`).want(http.StatusOK)
 		return shop.keyed("k").post("/v1/orders", `{"customer_id": "c1", "lines": [{"sku": "A", "quantity": 2}]}`).want(http.StatusCreated).field("id")
@@ -48,9 +44,9 @@ func TestMirrorKeepsTheRecordOfARedisThatLosesItsData(t *testing.T) {
 
 	redis.RestartEmpty()
 	mirrorHas("SELECT CONCAT_WS(' ', biz_id, expected_status, status, retry_count) FROM compensation_task", id+" created FAILED 3")
-	eventually(t, "the metrics show the fork and the failed task", func() bool {
-		page := shop.get("/metrics").text
-		return hasSample(page, "orderd_mirror_forks_total", "", "1") && hasSample(page, "orderd_compensation_tasks", `status="FAILED"`, "1")
+	testbed.Until(t, "the metrics show the fork and the failed task", func() bool {
+		page := scrapeMetrics(shop.caller)
+		return page.sum("orderd_mirror_forks_total") == 1 && page.sum(`orderd_compensation_tasks{status="FAILED"}`) == 1
 	})
 	compensation(0, id, "list")
 	compensation(1, "either the IDs", "retry")
@@ -60,15 +56,6 @@ func TestMirrorKeepsTheRecordOfARedisThatLosesItsData(t *testing.T) {
 	compensation(0, "worker: 1", "retry", "1")
 	mirrorHas("SELECT status FROM compensation_task", "SUCCESS")
 	mirrorHas("SELECT COUNT(*) FROM orderd_mirror_orders WHERE NOT lost", "1")
-}
-
-func hasSample(page, name, label, value string) bool {
-	for line := range strings.Lines(page) {
-		if strings.HasPrefix(line, name) && strings.Contains(line, label) && strings.HasSuffix(line, " "+value+"\n") {
-			return true
-		}
-	}
-	return false
 }
 
 func TestMalformedMirrorDSNStopsTheStart(t *testing.T) {

@@ -20,7 +20,7 @@ type merchant struct{ caller }
 
 func newMerchant(t *testing.T, serveArgs ...string) merchant {
 	t.Helper()
-	return merchant{caller{t: t, url: testbed.Orderd(t, serveArgs...).URL}}
+	return merchant{serve(t, serveArgs...).caller}
 }
 
 // stock runs `orderd stock` with stdin, and returns its standard output. It
@@ -88,17 +88,9 @@ func (m merchant) losingReply(n int64, status int) merchant {
 }
 
 func TestImportOnEveryBackend(t *testing.T) {
-	for backend, flags := range map[string]func(t *testing.T) []string{
-		"memory":   func(*testing.T) []string { return nil },
-		"embedded": func(*testing.T) []string { return nil },
-		"redis":    func(t *testing.T) []string { return []string{"--redis-url", testbed.RedisURL(t)} },
-		"mysql":    func(t *testing.T) []string { return []string{"--mysql-dsn", testbed.MySQLDSN(t)} },
-		"etcd": func(t *testing.T) []string {
-			return []string{"--etcd-endpoints", strings.Join(testbed.EtcdEndpoints(t), ",")}
-		},
-	} {
+	for backend, flags := range backends {
 		t.Run(backend, func(t *testing.T) {
-			m := newMerchant(t, append(flags(t), "--backend", backend, "--namespace", testbed.Namespace())...)
+			m := newMerchant(t, flags(t)...)
 			spacesAroundASKUMakeNoSecondItem(m)
 			zeroIsACountAndBlankIsNot(m)
 			anEditedExportDoesNotUndoShipments(m)

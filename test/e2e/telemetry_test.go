@@ -58,7 +58,7 @@ const privateOrder = `{"customer_id": "private-customer", "external_ref": "priva
 	"lines": [{"sku": "private-sku", "quantity": 1}]}`
 
 func TestCountersStartAtZero(t *testing.T) {
-	scrapeMetrics(caller{t: t, url: testbed.Orderd(t, "--backend", "memory").URL}).want(t, map[string]float64{
+	scrapeMetrics(serve(t, "--backend", "memory").caller).want(t, map[string]float64{
 		`orderd_orders_total{outcome="accepted"}`:               0,
 		`orderd_orders_total{outcome="overloaded"}`:             0,
 		`orderd_orders_total{outcome="unavailable"}`:            0,
@@ -99,10 +99,10 @@ func TestMetricsCountWhatHappenedAndNameNobody(t *testing.T) {
 
 func TestGaugesTellTheTruthThroughAnOutage(t *testing.T) {
 	redis := testbed.Proxy(t, testbed.Redis(t).Addr)
-	c := caller{t: t, url: testbed.Orderd(t, "--backend", "redis", "--redis-url", "redis://"+redis.Addr, "--request-timeout", "30s").URL}
+	c := serve(t, "--backend", "redis", "--redis-url", "redis://"+redis.Addr, "--max-batch", "1").caller
 	gauge := func(name string, holds func(float64) bool) {
 		t.Helper()
-		eventually(t, name+" is right", func() bool {
+		testbed.Until(t, name+" is right", func() bool {
 			values := scrapeMetrics(c).values(name)
 			return len(values) == 1 && holds(values[0])
 		})
@@ -114,8 +114,8 @@ func TestGaugesTellTheTruthThroughAnOutage(t *testing.T) {
 	var writers sync.WaitGroup
 	for i := range 5 {
 		writers.Go(func() { c.put(fmt.Sprint("/v1/stock/", i), `{"on_hand": 1}`) })
-		gauge("orderd_queue_depth", func(waiting float64) bool { return waiting > 0 || i == 0 })
 	}
+	gauge("orderd_queue_depth", func(waiting float64) bool { return waiting == 4 }) // The fifth is in the commit.
 	redis.Heal()
 	writers.Wait()
 	gauge("orderd_queue_depth", zero)
@@ -124,8 +124,8 @@ func TestGaugesTellTheTruthThroughAnOutage(t *testing.T) {
 	redis.Cut()
 	gauge("orderd_expiry_lag_seconds", func(lag float64) bool { return lag > 1.5 })
 	redis.Heal()
+	testbed.Until(t, "the hold is released", func() bool { return c.get("/v1/orders/"+id).field("status") == "expired" })
 	gauge("orderd_expiry_lag_seconds", zero)
-	c.get("/v1/orders/"+id).want(200, `"status":"expired"`)
 }
 
 func TestProfilesAreOnTheAdminAddressAlone(t *testing.T) {
@@ -139,12 +139,12 @@ func TestProfilesAreOnTheAdminAddressAlone(t *testing.T) {
 	admin.with("Host: shop.example").get("/debug/pprof/").want(403)
 	admin.get("/debug/pprof/heap").want(200)
 	admin.get("/debug/pprof/mutex?debug=1").want(200, "sampling period=100")
-	eventually(t, "the block profile has a sample", func() bool {
+	testbed.Until(t, "the block profile has a sample", func() bool {
 		return strings.Contains(admin.get("/debug/pprof/block?debug=1").want(200).text, " @ 0x")
 	})
 
 	keyed, _ := startKeyed(t, "--backend", "memory")
-	eventually(t, "orderd has logged its addresses", func() bool { return strings.Contains(keyed.Log(), "orderd is serving") })
+	testbed.Until(t, "orderd has logged its addresses", func() bool { return strings.Contains(keyed.Log(), "orderd is serving") })
 	if line := "the admin address is open"; strings.Contains(keyed.Log(), line) || !strings.Contains(server.Log(), line) {
 		t.Errorf("want %q with --admin-listen alone; got\n%s\nand by default\n%s", line, server.Log(), keyed.Log())
 	}

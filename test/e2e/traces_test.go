@@ -157,7 +157,7 @@ func TestBadTraceSettingsCostNoOrderAndLeakNoToken(t *testing.T) {
 		"OTEL_BSP_SCHEDULE_DELAY=10", "OTEL_BSP_EXPORT_TIMEOUT=100",
 	}
 	server := testbed.OrderdEnv(t, env, "--backend", "memory", "--log-level", "debug")
-	eventually(t, "orderd warns", func() bool { return strings.Contains(server.Log(), "traces were not sent") })
+	testbed.Until(t, "orderd warns", func() bool { return strings.Contains(server.Log(), "traces were not sent") })
 	caller{t: t, url: server.URL}.put("/v1/stock/A", `{"on_hand": 1}`).want(200)
 	if log := server.Log(); strings.Contains(log, "private") || !strings.Contains(log, "variable is malformed") {
 		t.Errorf("the log holds a secret, or lacks a warning:\n%s", log)
