@@ -42,7 +42,7 @@ func TestTheSuiteRejects(t *testing.T) {
 	} {
 		t.Run(string(c.fault)+" in "+path.Base(c.check), func(t *testing.T) {
 			name := "TestStore/" + c.check
-			child := exec.CommandContext(t.Context(), os.Args[0], "-test.run=^"+name, "-test.timeout=1m")
+			child := exec.CommandContext(t.Context(), os.Args[0], "-test.run=^"+name, "-test.timeout=5m")
 			child.Env = append(os.Environ(), faultVariable+"="+string(c.fault))
 			output, err := child.CombinedOutput()
 			if err == nil || !strings.Contains(string(output), "--- FAIL: "+name) || !strings.Contains(string(output), c.reason) {

@@ -33,6 +33,9 @@ const (
 // exchange stands for a round trip to a server, in which others get to run.
 func exchange() { time.Sleep(2 * time.Millisecond) }
 
+// lateReply is a gap after a commit so wide that hang-ups land in it, however late a busy machine's timers are.
+const lateReply = 40 * time.Millisecond
+
 // A faultyStore keeps its records in a memory store, behind an optimistic guard
 // of its own. With no fault it is a correct adapter.
 type faultyStore struct {
@@ -73,6 +76,9 @@ func (s *faultyStore) attempt(ctx context.Context, tenant domain.Tenant, decide 
 		return err
 	}
 	exchange()
+	if s.fault == unknownAsFailed {
+		time.Sleep(lateReply)
+	}
 	if ctx.Err() == nil || s.fault == unknownAsFailed {
 		return ctx.Err()
 	}

@@ -59,20 +59,27 @@ func (s *scene) everyHandleCanWrite() {
 }
 
 // aCommitIsSeenWhole reads while commits go on, each of which adds one record of every kind.
+// Each commit waits for a round of reads to start, or a quick writer could finish unobserved.
 func aCommitIsSeenWhole(s *scene) {
 	const commits = 25
 	all := plainChange(commits)
-	written := make(chan error, 1)
+	written, reading := make(chan error, 1), make(chan struct{}, 1)
 	go func() {
 		var err error
 		for i := 0; i < commits && err == nil; i++ {
+			<-reading
 			err = s.stores[0].Update(s.ctx, s.tenant, deciding(part(all, i, i+1)))
 		}
 		written <- err
 	}()
 	defer func() { must(s, "Update", <-written) }()
+	defer close(reading)
 
 	for v, round := s.view(), 0; len(written) == 0; round++ {
+		select {
+		case reading <- struct{}{}:
+		default:
+		}
 		// What any list has shown, a later load must show whole.
 		listed := []func() int{
 			func() int { return len(v.allEvents()) },

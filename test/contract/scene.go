@@ -20,7 +20,7 @@ const (
 	timeout = 2 * time.Minute
 
 	// slack is how late a busy machine may be with something that should happen at once.
-	slack = 10 * time.Second
+	slack = 30 * time.Second
 
 	// headStart is how long a writer that has read waits for a rival to get ahead of it.
 	headStart = 400 * time.Millisecond
