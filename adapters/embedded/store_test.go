@@ -9,6 +9,7 @@ import (
 	"sync"
 	"sync/atomic"
 	"testing"
+	"time"
 
 	"github.com/cockroachdb/pebble/v2/vfs"
 	"github.com/cockroachdb/pebble/v2/vfs/errorfs"
@@ -60,7 +61,7 @@ func serve(t *testing.T, fs vfs.FS) (*app.Service, ports.Archive) {
 	if err != nil {
 		t.Fatal(err)
 	}
-	service, err := app.New(t.Context(), store, app.Options{})
+	service, err := app.New(t.Context(), store, app.Options{Timeout: time.Minute})
 	if err != nil {
 		t.Fatal(err)
 	}

@@ -16,22 +16,28 @@ import (
 
 func TestLostReplyIsAnUnknownOutcomeAndAppliesOnce(t *testing.T) {
 	t.Parallel()
-	proxy := testbed.Proxy(t, testbed.Etcd(t).Endpoint)
-	store := open(t, etcd.Config{Endpoints: []string{proxy.Addr}})
+	server := testbed.Etcd(t)
+	proxy := testbed.Proxy(t, server.Endpoint)
+	store, direct := open(t, etcd.Config{Endpoints: []string{proxy.Addr}}), open(t, etcd.Config{Endpoints: []string{server.Endpoint}})
 	must(t, restock(t.Context(), store, 1))
 
-	ctx, cancel := context.WithTimeout(t.Context(), 3*time.Second)
-	defer cancel()
-	err := store.Update(ctx, tenant, func(ctx context.Context, load ports.Load) (domain.Change, error) {
-		_, err := load(ctx, domain.Keys{})
-		proxy.DropReplies()
-		return domain.Change{Items: []domain.Item{{SKU: "A", OnHand: 10}}}, err
-	})
-	if !errors.Is(err, ports.ErrUnknownOutcome) {
+	ctx, giveUp := context.WithCancel(t.Context())
+	defer giveUp()
+	result := make(chan error, 1)
+	go func() {
+		result <- store.Update(ctx, tenant, func(ctx context.Context, load ports.Load) (domain.Change, error) {
+			_, err := load(ctx, domain.Keys{})
+			proxy.DropReplies()
+			return domain.Change{Items: []domain.Item{{SKU: "A", OnHand: 10}}}, err
+		})
+	}()
+	testbed.Until(t, "the commit is applied", func() bool { return onHand(t, direct) == 10 })
+	giveUp()
+	if err := <-result; !errors.Is(err, ports.ErrUnknownOutcome) {
 		t.Fatalf("got %v, want ErrUnknownOutcome", err)
 	}
 	proxy.Heal()
-	eventually(t, "the connection", func() error { return store.Ping(t.Context()) })
+	testbed.Await(t, "the connection", func() error { return store.Ping(t.Context()) })
 	must(t, restock(t.Context(), store, 1))
 	if got := onHand(t, store); got != 11 {
 		t.Errorf("%d on hand, want 11", got)
@@ -53,9 +59,9 @@ func TestMinorityFailsWithoutWaitingAndOthersGoOn(t *testing.T) {
 	others[1].Heal()
 
 	group.Isolate(cutOff)
-	eventually(t, "a commit through the majority", func() error { return restock(ctx, roaming, 0) })
+	testbed.Await(t, "a commit through the majority", func() error { return restock(ctx, roaming, 0) })
 	must(t, restock(ctx, roaming, 1))
-	eventually(t, "the member to miss its leader", func() error {
+	testbed.Await(t, "the member to miss its leader", func() error {
 		ctx, cancel := context.WithTimeout(ctx, 300*time.Millisecond)
 		defer cancel()
 		if err := confined.Ping(ctx); !errors.Is(err, rpctypes.ErrNoLeader) {
@@ -70,7 +76,7 @@ func TestMinorityFailsWithoutWaitingAndOthersGoOn(t *testing.T) {
 	}
 
 	group.Heal()
-	eventually(t, "a commit after the split", func() error { return restock(ctx, confined, 0) })
+	testbed.Await(t, "a commit after the split", func() error { return restock(ctx, confined, 0) })
 	if got := onHand(t, confined); got != 2 {
 		t.Errorf("%d on hand, want 2", got)
 	}

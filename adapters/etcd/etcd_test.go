@@ -20,11 +20,14 @@ import (
 
 const tenant domain.Tenant = "shop"
 
+// steadyTTL is for tests in which no lease should lapse, though a busy machine is late with a renewal.
+const steadyTTL = 15 * time.Second
+
 func TestContract(t *testing.T) {
 	endpoints := testbed.EtcdEndpoints(t)
 	admin := adminOf(t, clientv3.Config{Endpoints: endpoints})
 	backend := func(t *testing.T) func() (ports.Store, error) {
-		config := etcd.Config{Endpoints: endpoints, Namespace: testbed.Namespace()}
+		config := etcd.Config{Endpoints: endpoints, Namespace: testbed.Namespace(), LockTTL: steadyTTL}
 		t.Cleanup(func() {
 			_, err := admin.Delete(context.Background(), config.Namespace+"/", clientv3.WithPrefix())
 			must(t, err)
@@ -66,7 +69,7 @@ func TestTLSAndAUserWhoOwnsOnlyTheNamespace(t *testing.T) {
 	t.Parallel()
 	certs := testbed.Certs(t)
 	server := testbed.Etcd(t, "--cert-file="+certs.Cert, "--key-file="+certs.Key, "--bcrypt-cost=4")
-	config := etcd.Config{Endpoints: []string{server.Endpoint}, Username: "shop", Password: "hunter2", TLS: &tls.Config{RootCAs: certs.Pool}}
+	config := etcd.Config{Endpoints: []string{server.Endpoint}, Username: "shop", Password: "hunter2", TLS: &tls.Config{RootCAs: certs.Pool}, LockTTL: steadyTTL}
 	admin, ctx := adminOf(t, clientv3.Config{Endpoints: config.Endpoints, TLS: config.TLS}), t.Context()
 	for _, name := range []string{"root", "shop"} {
 		must(t, errors.Join(errOf(admin.UserAdd(ctx, name, "hunter2")), errOf(admin.RoleAdd(ctx, name)), errOf(admin.UserGrantRole(ctx, name, name))))
@@ -78,7 +81,7 @@ func TestTLSAndAUserWhoOwnsOnlyTheNamespace(t *testing.T) {
 	must(t, store.Ping(ctx))
 	takeTurns(t, openLock(t, config), openLock(t, config))
 	server.Restart() // That voids every token.
-	eventually(t, "a commit after the restart", func() error { return restock(ctx, store, 1) })
+	testbed.Await(t, "a commit after the restart", func() error { return restock(ctx, store, 1) })
 
 	wrongPassword, untrusted, otherNamespace := config, config, config
 	wrongPassword.Password, untrusted.TLS, otherNamespace.Namespace = "hunter3", &tls.Config{}, "other"
@@ -100,6 +103,7 @@ func adminOf(t testing.TB, config clientv3.Config) *clientv3.Client {
 
 func open(t testing.TB, config etcd.Config) ports.Archive {
 	t.Helper()
+	config.LockTTL = steadyTTL
 	store, err := etcd.Open(t.Context(), config)
 	must(t, err)
 	t.Cleanup(func() { must(t, store.Close()) })
@@ -108,7 +112,7 @@ func open(t testing.TB, config etcd.Config) ports.Archive {
 
 // restock adds units to the item "A", and stores whatever other items are given.
 func restock(ctx context.Context, store ports.Store, units int64, others ...domain.Item) error {
-	ctx, cancel := context.WithTimeout(ctx, 20*time.Second)
+	ctx, cancel := context.WithTimeout(ctx, time.Minute)
 	defer cancel()
 	return store.Update(ctx, tenant, func(ctx context.Context, load ports.Load) (domain.Change, error) {
 		found, err := load(ctx, domain.Keys{SKUs: []string{"A"}})
@@ -125,17 +129,6 @@ func onHand(t *testing.T, reader ports.Reader) int64 {
 	found, err := reader.Load(t.Context(), tenant, domain.Keys{SKUs: []string{"A"}})
 	must(t, err)
 	return found.Items[0].OnHand
-}
-
-func eventually(t *testing.T, what string, check func() error) {
-	t.Helper()
-	deadline := time.Now().Add(time.Minute)
-	for err := check(); err != nil; err = check() {
-		if time.Now().After(deadline) {
-			t.Fatalf("waited a minute for %s: %v", what, err)
-		}
-		time.Sleep(20 * time.Millisecond)
-	}
 }
 
 func errOf[T any](_ T, err error) error { return err }

@@ -53,27 +53,48 @@ func takeTurns(t *testing.T, locks ...ports.Lock) {
 	rivals.Wait()
 }
 
+// queue returns once the waiter stands behind the tenant's holder. GiveUp ends its context, and checks that Hold ends with it.
+func queue(t *testing.T, waiter ports.Lock, admin *clientv3.Client, namespace string) (giveUp func()) {
+	ctx, cancel := context.WithCancel(t.Context())
+	result := make(chan error, 1)
+	go func() { result <- waiter.Hold(ctx, tenant, nothing) }()
+	testbed.Until(t, "the waiter has a key", func() bool {
+		keys, err := admin.Get(ctx, namespace+"/lock/"+string(tenant)+"/", clientv3.WithPrefix())
+		return err == nil && keys.Count == 2
+	})
+	return func() {
+		cancel()
+		select {
+		case err := <-result:
+			if !errors.Is(err, context.Canceled) {
+				t.Errorf("got %v, want the context's error", err)
+			}
+		case <-time.After(8 * time.Second): // Any longer, and gRPC's keepalive could end the wait.
+			t.Error("Hold outlasted its context")
+		}
+	}
+}
+
 func TestLock(t *testing.T) {
 	t.Parallel()
 	endpoints := []string{testbed.Etcd(t).Endpoint}
-	fresh := func() etcd.Config { return etcd.Config{Endpoints: endpoints, Namespace: testbed.Namespace()} }
+	admin := adminOf(t, clientv3.Config{Endpoints: endpoints})
+	fresh := func(ttl time.Duration) etcd.Config {
+		return etcd.Config{Endpoints: endpoints, Namespace: testbed.Namespace(), LockTTL: ttl}
+	}
 
 	t.Run("HasOneHolder", func(t *testing.T) {
-		config := fresh()
+		config := fresh(steadyTTL)
 		takeTurns(t, openLock(t, config), openLock(t, config), openLock(t, config))
 	})
 
 	t.Run("WaiterThatGivesUpBlocksNobodyAndCostsNoOtherTenant", func(t *testing.T) {
-		config := fresh()
-		config.LockTTL = time.Hour
+		config := fresh(time.Hour)
 		holder, waiter := openLock(t, config), openLock(t, config)
 		must(t, waiter.Hold(t.Context(), "other", func(other context.Context) error {
 			return holder.Hold(t.Context(), tenant, func(context.Context) error {
-				ctx, cancel := context.WithTimeout(t.Context(), 300*time.Millisecond)
-				defer cancel()
-				if err := waiter.Hold(ctx, tenant, nothing); !errors.Is(err, context.DeadlineExceeded) {
-					t.Errorf("got %v, want the deadline", err)
-				}
+				giveUp := queue(t, waiter, admin, config.Namespace)
+				giveUp()
 				return other.Err()
 			})
 		}))
@@ -84,8 +105,8 @@ func TestLock(t *testing.T) {
 	})
 
 	t.Run("LostLeaseCancelsTheWork", func(t *testing.T) {
-		config := fresh()
-		l, admin := openLock(t, config), adminOf(t, clientv3.Config{Endpoints: endpoints})
+		config := fresh(3 * time.Second) // The loss shows at the next renewal.
+		l := openLock(t, config)
 		ctx, cancel := context.WithTimeout(t.Context(), time.Minute)
 		defer cancel()
 		err := l.Hold(ctx, tenant, func(ctx context.Context) error {
@@ -109,7 +130,7 @@ func TestDeadLockServiceFailsAtOnceAndRecovers(t *testing.T) {
 	must(t, l.Hold(t.Context(), tenant, nothing))
 
 	proxy.Hang()
-	eventually(t, "the breaker to open", func() error {
+	testbed.Await(t, "the breaker to open", func() error {
 		ctx, cancel := context.WithTimeout(t.Context(), 200*time.Millisecond)
 		defer cancel()
 		if err := l.Hold(ctx, tenant, nothing); !errors.Is(err, breaker.ErrOpen) {
@@ -118,7 +139,7 @@ func TestDeadLockServiceFailsAtOnceAndRecovers(t *testing.T) {
 		return nil
 	})
 	proxy.Heal()
-	eventually(t, "the lock", func() error { return l.Hold(t.Context(), tenant, nothing) })
+	testbed.Await(t, "the lock", func() error { return l.Hold(t.Context(), tenant, nothing) })
 }
 
 // When etcd hangs under a queued waiter, concurrency.Mutex outlasts its context.
@@ -126,30 +147,14 @@ func TestWaiterEndsWithItsContextWhileEtcdHangs(t *testing.T) {
 	t.Parallel()
 	server := testbed.Etcd(t)
 	proxy := testbed.Proxy(t, server.Endpoint)
-	holder, waiter := openLock(t, etcd.Config{Endpoints: []string{server.Endpoint}}), openLock(t, etcd.Config{Endpoints: []string{proxy.Addr}})
+	holder := openLock(t, etcd.Config{Endpoints: []string{server.Endpoint}, LockTTL: time.Hour})
+	waiter := openLock(t, etcd.Config{Endpoints: []string{proxy.Addr}, LockTTL: time.Hour})
 	admin := adminOf(t, clientv3.Config{Endpoints: []string{server.Endpoint}})
 	must(t, holder.Hold(t.Context(), tenant, func(context.Context) error {
-		ctx, cancel := context.WithCancel(t.Context())
-		defer cancel()
-		result := make(chan error, 1)
-		go func() { result <- waiter.Hold(ctx, tenant, nothing) }()
-		eventually(t, "the waiter to queue", func() error {
-			if keys, err := admin.Get(ctx, "orderd/lock/", clientv3.WithPrefix()); err != nil || keys.Count < 2 {
-				return errors.Join(errors.New("it has no key"), err)
-			}
-			return nil
-		})
+		giveUp := queue(t, waiter, admin, "orderd")
 		proxy.Hang()
 		defer proxy.Heal()
-		cancel()
-		select {
-		case err := <-result:
-			if !errors.Is(err, context.Canceled) {
-				t.Errorf("got %v, want the context's error", err)
-			}
-		case <-time.After(8 * time.Second):
-			t.Error("Hold outlasted its context")
-		}
+		giveUp()
 		return nil
 	}))
 }

@@ -22,6 +22,9 @@ import (
 	"github.com/orderd/orderd/test/contract"
 )
 
+// steadyTTL keeps a lock from lapsing when a busy machine is late with a renewal.
+const steadyTTL = 10 * time.Second
+
 // An opener makes one more handle on a namespace.
 type opener[T any] func(ctx context.Context, namespace string) (T, error)
 
@@ -43,13 +46,13 @@ func redlockOn(nodes []*testbed.RedisServer) opener[ports.Lock] {
 		urls = append(urls, node.URL)
 	}
 	return func(ctx context.Context, namespace string) (ports.Lock, error) {
-		return redis.OpenRedLock(ctx, redis.RedLockConfig{Nodes: urls, Namespace: namespace})
+		return redis.OpenRedLock(ctx, redis.RedLockConfig{Nodes: urls, Namespace: namespace, TTL: steadyTTL})
 	}
 }
 
 func etcdLockOn(server *testbed.EtcdServer) opener[ports.Lock] {
 	return func(ctx context.Context, namespace string) (ports.Lock, error) {
-		return etcd.OpenLock(ctx, etcd.Config{Endpoints: []string{server.Endpoint}, Namespace: namespace})
+		return etcd.OpenLock(ctx, etcd.Config{Endpoints: []string{server.Endpoint}, Namespace: namespace, LockTTL: steadyTTL})
 	}
 }
 
@@ -81,7 +84,7 @@ func TestContract(t *testing.T) {
 
 // A node that restarts empty grants a second holder the lock, and the first cannot know it in time.
 func TestHolderThatLostItsLockOverwritesNothing(t *testing.T) {
-	node := testbed.Redis(t)
+	node := testbed.RedlockNode(t)
 	for name, openStore := range stores(t) {
 		t.Run(name, func(t *testing.T) {
 			open := backendOf(openStore, func(ctx context.Context, namespace string) (ports.Lock, error) {
@@ -153,7 +156,7 @@ func recorded(t *testing.T) (names []string) {
 }
 
 func TestRedLockRecordsItsWaitsAndRenewals(t *testing.T) {
-	node := testbed.Redis(t)
+	node := testbed.RedlockNode(t)
 	l, err := redis.OpenRedLock(t.Context(), redis.RedLockConfig{Nodes: []string{node.URL}})
 	must(t, err)
 	defer l.Close()

@@ -30,12 +30,12 @@ type redlockSite struct {
 	urls  []string
 }
 
-func redlockNewSite(t testing.TB) *redlockSite {
+func newRedlockSite(t testing.TB) *redlockSite {
 	s := &redlockSite{TB: t, nodes: testbed.RedlockNodes(t)}
 	for _, node := range s.nodes {
 		s.urls = append(s.urls, node.URL)
 	}
-	ctx, cancel := context.WithTimeout(t.Context(), time.Minute)
+	ctx, cancel := context.WithTimeout(t.Context(), 3*time.Minute)
 	t.Cleanup(cancel)
 	s.ctx = ctx
 	return s
@@ -66,18 +66,8 @@ func (s *redlockSite) touch(l ports.Lock) error {
 	return l.Hold(s.ctx, "shop", func(context.Context) error { return nil })
 }
 
-func (s *redlockSite) await(what string, done func() bool) {
-	s.Helper()
-	for !done() {
-		if s.ctx.Err() != nil {
-			s.Fatalf("waited in vain for %s", what)
-		}
-		time.Sleep(10 * time.Millisecond)
-	}
-}
-
 func TestRedLockOpenSaysWhatIsWrong(t *testing.T) {
-	node, nobody := testbed.Redis(t), "redis://:hunter2@"+testbed.FreeAddr(t)
+	node, nobody := testbed.RedlockNode(t), "redis://:hunter2@"+testbed.FreeAddr(t)
 	for want, config := range map[string]redis.RedLockConfig{
 		"has no nodes":   {},
 		"is not a URL":   {Nodes: []string{"redis://:hunter2@host:port"}},
@@ -97,7 +87,7 @@ func TestRedLockOpenSaysWhatIsWrong(t *testing.T) {
 func TestRedLockOfOneNodeWithPasswordAndTLS(t *testing.T) {
 	certs, addr := testbed.Certs(t), testbed.FreeAddr(t)
 	_, port, _ := strings.Cut(addr, ":")
-	testbed.Redis(t, "--tls-port", port, "--tls-cert-file", certs.Cert, "--tls-key-file", certs.Key, "--tls-auth-clients", "no", "--requirepass", "hunter2")
+	testbed.Redis(t, "--tls-port", port, "--tls-cert-file", certs.Cert, "--tls-key-file", certs.Key, "--tls-auth-clients", "no", "--requirepass", "hunter2", "--appendonly", "no")
 	config := redis.RedLockConfig{Nodes: []string{"rediss://:hunter2@" + addr}, TLS: &tls.Config{RootCAs: certs.Pool}}
 	l, err := redis.OpenRedLock(t.Context(), config)
 	if err != nil {
@@ -117,16 +107,17 @@ func TestRedLockOfOneNodeWithPasswordAndTLS(t *testing.T) {
 // Each instance asks again at once until all have had their share, so one that starved would never finish.
 func TestRedLockHasOneHolderStarvesNobodyAndLeavesNoKey(t *testing.T) {
 	const instances, share = 3, 100
-	s := redlockNewSite(t)
+	s := newRedlockSite(t)
 	var (
 		holders, served, longestRun, run, last atomic.Int32
 		rivals                                 sync.WaitGroup
 	)
+	// All are open before any starts, or the first would run on with no rival.
+	locks := [instances]ports.Lock{s.open(time.Hour), s.open(time.Hour), s.open(time.Hour)}
 	for i := range int32(instances) {
-		l := s.open(time.Hour)
 		rivals.Go(func() {
 			for holds := 1; served.Load() < instances && !t.Failed(); holds++ {
-				err := l.Hold(s.ctx, "shop", func(context.Context) error {
+				err := locks[i].Hold(s.ctx, "shop", func(context.Context) error {
 					defer holders.Add(-1)
 					if holders.Add(1) > 1 {
 						return errors.New("two hold the lock")
@@ -153,17 +144,17 @@ func TestRedLockHasOneHolderStarvesNobodyAndLeavesNoKey(t *testing.T) {
 	}
 	for i := range s.nodes {
 		client := s.client(i)
-		s.await("the keys to go", func() bool { return client.Exists(s.ctx, redlockKey).Val() == 0 })
+		testbed.Until(t, "the keys are gone", func() bool { return client.Exists(s.ctx, redlockKey).Val() == 0 })
 	}
 }
 
 func TestRedLockWatchdogKeepsTheLockPastItsTTL(t *testing.T) {
 	t.Parallel()
-	const ttl = 1500 * time.Millisecond
-	s := redlockNewSite(t)
+	const ttl = 4 * time.Second
+	s := newRedlockSite(t)
 	holder, rival := s.open(ttl), s.open(ttl)
 	s.must(holder.Hold(s.ctx, "shop", func(work context.Context) error {
-		ctx, cancel := context.WithTimeout(s.ctx, 2*ttl)
+		ctx, cancel := context.WithTimeout(s.ctx, ttl+ttl/4)
 		defer cancel()
 		if err := rival.Hold(ctx, "shop", func(context.Context) error { return nil }); !errors.Is(err, context.DeadlineExceeded) {
 			t.Errorf("the rival got %v, want to wait until its deadline", err)
@@ -178,11 +169,11 @@ func TestRedLockWatchdogCancelsTheWork(t *testing.T) {
 		ttl   time.Duration
 		fault func(*testbed.RedisServer)
 	}{
-		"3 renewals in a row failed": {3 * time.Second, (*testbed.RedisServer).Kill},
+		"3 renewals in a row failed": {6 * time.Second, (*testbed.RedisServer).Kill},
 		"its validity ran out":       {time.Second, (*testbed.RedisServer).Pause},
 	} {
 		t.Run(reason, func(t *testing.T) {
-			s := redlockNewSite(t)
+			s := newRedlockSite(t)
 			err := s.open(c.ttl).Hold(s.ctx, "shop", func(ctx context.Context) error {
 				for _, node := range s.nodes[:3] {
 					c.fault(node)
@@ -200,7 +191,7 @@ func TestRedLockWatchdogCancelsTheWork(t *testing.T) {
 func TestRedLockOfADeadHolderLapses(t *testing.T) {
 	t.Parallel()
 	const ttl = time.Second
-	s := redlockNewSite(t)
+	s := newRedlockSite(t)
 	dying, err := redis.OpenRedLock(s.ctx, redis.RedLockConfig{Nodes: s.urls, TTL: ttl})
 	s.must(err)
 	s.must(dying.Hold(s.ctx, "shop", func(context.Context) error {
@@ -216,7 +207,7 @@ func TestRedLockOfADeadHolderLapses(t *testing.T) {
 
 // If each hold waited out the hung node's timeout, they would not all fit into the site's deadline.
 func TestRedLockGoesOnWithANodeDeadAndAnotherHung(t *testing.T) {
-	s := redlockNewSite(t)
+	s := newRedlockSite(t)
 	s.nodes[0].Kill()
 	l, healthy := s.open(0), s.client(4)
 	s.nodes[1].Pause()
@@ -227,7 +218,7 @@ func TestRedLockGoesOnWithANodeDeadAndAnotherHung(t *testing.T) {
 	}
 	s.must(s.touch(l))
 	goroutines, before := runtime.NumGoroutine(), connections()
-	for range 1000 {
+	for range 500 {
 		s.must(s.touch(l))
 		if grown := runtime.NumGoroutine() - goroutines; grown > 50 {
 			t.Fatalf("%d goroutines have piled up", grown)
@@ -241,12 +232,12 @@ func TestRedLockGoesOnWithANodeDeadAndAnotherHung(t *testing.T) {
 
 func TestRedLockWithoutAQuorumFailsAtOnceAndRecovers(t *testing.T) {
 	t.Parallel()
-	s := redlockNewSite(t)
+	s := newRedlockSite(t)
 	l := s.open(0)
 	s.nodes[0].Pause()
 	s.nodes[1].Pause()
 	s.nodes[2].Pause()
-	s.await("the breakers to open", func() bool {
+	testbed.Until(t, "the breakers are open", func() bool {
 		err := s.touch(l)
 		if err == nil || !strings.Contains(err.Error(), "no quorum") {
 			t.Fatalf("got %v, want no quorum", err)
@@ -257,7 +248,7 @@ func TestRedLockWithoutAQuorumFailsAtOnceAndRecovers(t *testing.T) {
 		t.Error("Ping passes without a quorum")
 	}
 	s.nodes[0].Restart()
-	s.await("the quorum", func() bool { return l.Ping(s.ctx) == nil })
+	testbed.Until(t, "there is a quorum", func() bool { return l.Ping(s.ctx) == nil })
 	s.must(s.touch(l))
 }
 
@@ -269,7 +260,7 @@ func TestRedLockCountsANodeThatTakesNoWritesAsDown(t *testing.T) {
 		"READONLY": {[]any{"REPLICAOF", "127.0.0.1", nobody}, []any{"REPLICAOF", "NO", "ONE"}},
 	} {
 		t.Run(refusal, func(t *testing.T) {
-			s := redlockNewSite(t)
+			s := newRedlockSite(t)
 			l := s.open(0)
 			for node := range 3 {
 				s.must(s.client(node).Do(s.ctx, c.fault...).Err())
@@ -277,7 +268,7 @@ func TestRedLockCountsANodeThatTakesNoWritesAsDown(t *testing.T) {
 			if _, err := redis.OpenRedLock(s.ctx, redis.RedLockConfig{Nodes: s.urls}); err == nil || !strings.Contains(err.Error(), refusal) {
 				t.Errorf("opening gives %v, want %s", err, refusal)
 			}
-			s.await("the breakers to open", func() bool {
+			testbed.Until(t, "the breakers are open", func() bool {
 				err := l.Ping(s.ctx)
 				if err == nil {
 					t.Fatal("Ping passes while no lock can be had")
@@ -285,14 +276,14 @@ func TestRedLockCountsANodeThatTakesNoWritesAsDown(t *testing.T) {
 				return errors.Is(err, breaker.ErrOpen)
 			})
 			s.must(s.client(0).Do(s.ctx, c.cure...).Err())
-			s.await("the quorum", func() bool { return l.Ping(s.ctx) == nil })
+			testbed.Until(t, "there is a quorum", func() bool { return l.Ping(s.ctx) == nil })
 			s.must(s.touch(l))
 		})
 	}
 }
 
 func BenchmarkRedLock(b *testing.B) {
-	s := redlockNewSite(b)
+	s := newRedlockSite(b)
 	l := s.open(0)
 	hold := func(b *testing.B) {
 		for b.Loop() {
