@@ -27,7 +27,7 @@ func openTables(config Config) (*tables, error) {
 	if err != nil {
 		return nil, fmt.Errorf("mirror: %w", err)
 	}
-	prefix := name + "_mirror"
+	prefix := name + namespace.MirrorSuffix
 	return &tables{
 		db: db, namespace: name, prefix: prefix, orders: prefix + "_orders", stock: prefix + "_stock",
 		bookmarks: prefix + "_bookmarks", commits: prefix + "_commits", forks: prefix + "_forks",

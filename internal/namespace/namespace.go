@@ -5,10 +5,14 @@ import (
 	"cmp"
 	"fmt"
 	"regexp"
+	"strings"
 )
 
 // Default is the namespace when none is given.
 const Default = "orderd"
+
+// MirrorSuffix follows the namespace in the names of the mirror's tables.
+const MirrorSuffix = "_mirror"
 
 // The alphabet is safe in a table's name, a Redis pattern and an etcd prefix alike.
 var valid = regexp.MustCompile(`^[a-z][a-z0-9_]{0,31}$`)
@@ -17,6 +21,9 @@ var valid = regexp.MustCompile(`^[a-z][a-z0-9_]{0,31}$`)
 func Clean(name string) (string, error) {
 	if name = cmp.Or(name, Default); !valid.MatchString(name) {
 		return "", fmt.Errorf("namespace %q must be a lower-case letter and up to 31 more letters, digits or underscores", name)
+	}
+	if strings.HasSuffix(name, MirrorSuffix) {
+		return "", fmt.Errorf("namespace %q ends in %s, so its tables would have the names of a mirror's: choose another", name, MirrorSuffix)
 	}
 	return name, nil
 }
