@@ -24,7 +24,7 @@ const FileFlag = "config"
 func Apply(flags *pflag.FlagSet, known func(flag string) bool) error {
 	var err error
 	flags.VisitAll(func(f *pflag.Flag) {
-		variable := "ORDERD_" + strings.ToUpper(keyOf(f.Name))
+		variable := Variable(f.Name)
 		if value := os.Getenv(variable); value != "" && !f.Changed && f.Name != "help" && err == nil {
 			err = set(f, variable, value)
 		}
@@ -42,6 +42,12 @@ func Apply(flags *pflag.FlagSet, known func(flag string) bool) error {
 	}
 	return nil
 }
+
+// VariablePrefix begins the name of every variable that holds a setting.
+const VariablePrefix = "ORDERD_"
+
+// Variable returns the name of a flag's variable.
+func Variable(flag string) string { return VariablePrefix + strings.ToUpper(keyOf(flag)) }
 
 func keyOf(flag string) string { return strings.ReplaceAll(flag, "-", "_") }
 

@@ -15,6 +15,7 @@ import (
 	"syscall"
 	"time"
 
+	"github.com/orderd/orderd/internal/config"
 	"github.com/orderd/orderd/internal/pause"
 	"github.com/orderd/orderd/internal/tether"
 )
@@ -81,9 +82,9 @@ func freeAddress() (string, error) {
 // environment carries the settings, since other users can read a process's
 // arguments. It drops our own ORDERD_ variables, which may describe a live service.
 func environment(settings Settings) []string {
-	env := slices.DeleteFunc(os.Environ(), func(v string) bool { return strings.HasPrefix(v, "ORDERD_") })
+	env := slices.DeleteFunc(os.Environ(), func(v string) bool { return strings.HasPrefix(v, config.VariablePrefix) })
 	for flag, value := range settings {
-		env = append(env, "ORDERD_"+strings.ToUpper(strings.ReplaceAll(flag, "-", "_"))+"="+value)
+		env = append(env, config.Variable(flag)+"="+value)
 	}
 	return env
 }
