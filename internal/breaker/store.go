@@ -59,6 +59,21 @@ func (s *store) Events(ctx context.Context, tenant domain.Tenant, after uint64, 
 	return query(s.of(tenant), func() ([]domain.Event, error) { return s.Store.Events(ctx, tenant, after, limit) })
 }
 
+// Ping also fails while every tenant's breaker is open, since no commit would reach the store.
+func (s *store) Ping(ctx context.Context) error {
+	if err := s.Store.Ping(ctx); err != nil {
+		return err
+	}
+	var shut error
+	for b := range s.breakers.Values() {
+		if !b.open.Load() {
+			return nil
+		}
+		shut = ErrOpen
+	}
+	return shut
+}
+
 func (s *store) Close() error {
 	for b := range s.breakers.Values() {
 		b.Close()

@@ -1,0 +1,57 @@
+package breaker_test
+
+import (
+	"context"
+	"errors"
+	"sync/atomic"
+	"testing"
+	"testing/synctest"
+	"time"
+
+	"github.com/orderd/orderd/adapters/memory"
+	"github.com/orderd/orderd/domain"
+	"github.com/orderd/orderd/internal/breaker"
+	"github.com/orderd/orderd/ports"
+)
+
+// An unreadable store answers pings, and fails loads while it is down.
+type unreadable struct {
+	ports.Store
+	down atomic.Bool
+}
+
+func (s *unreadable) Load(ctx context.Context, tenant domain.Tenant, keys domain.Keys) (domain.Records, error) {
+	if s.down.Load() {
+		return domain.Records{}, errDown
+	}
+	return s.Store.Load(ctx, tenant, keys)
+}
+
+func TestPingFailsWhileNoTenantIsLetThrough(t *testing.T) {
+	synctest.Test(t, func(t *testing.T) {
+		backend := &unreadable{Store: memory.New()}
+		store := breaker.Store(backend)
+		defer store.Close()
+		failThrice := func(tenant domain.Tenant) {
+			backend.down.Store(true)
+			for range 3 {
+				_, _ = store.Load(t.Context(), tenant, domain.Keys{})
+			}
+		}
+		expect := func(when string, want error) {
+			t.Helper()
+			if err := store.Ping(t.Context()); !errors.Is(err, want) {
+				t.Errorf("%s, Ping gives %v, want %v", when, err, want)
+			}
+		}
+
+		expect("with no tenant", nil)
+		failThrice("a")
+		expect("with the only tenant shut out", breaker.ErrOpen)
+		backend.down.Store(false)
+		time.Sleep(time.Second)
+		expect("after a probe", nil)
+		failThrice("b")
+		expect("with one tenant of two shut out", nil)
+	})
+}
