@@ -36,7 +36,8 @@ func connect(ctx context.Context, c Config, inspect func(context.Context, *gored
 	})
 	if err != nil {
 		_ = cl.Close()
-		return nil, fmt.Errorf("cannot use Redis at %s: %w; check that it runs, and its URL, mode, password and TLS settings", strings.Join(options.Addrs, ", "), err)
+		cause := strings.ReplaceAll(err.Error(), "\n", "; ") // go-redis gives each Sentinel a line.
+		return nil, fmt.Errorf("cannot use Redis at %s: %s; check that it runs, and its URL, mode, password and TLS settings", strings.Join(options.Addrs, ", "), cause)
 	}
 	return cl, nil
 }

@@ -37,6 +37,7 @@ func TestStartUpEndsWithOneLineThatNamesTheCause(t *testing.T) {
 		"--backend mysql --mysql-dsn root:hunter2":      "DSN",
 		"--backend redis --redis-url :hunter2@host":     "URL is malformed",
 	}
+	cases["--backend redis --redis-mode sentinel --redis-url redis://:hunter2@"+nobody+"?master_name=main&addr="+testbed.FreeAddr(t)] = "cannot use Redis"
 	for _, address := range []string{nobody, silent.Addr().String()} {
 		cases["--backend redis --redis-url redis://:hunter2@"+address] = address
 		cases["--backend mysql --mysql-dsn root:hunter2@tcp("+address+")/orderd"] = address
