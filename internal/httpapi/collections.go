@@ -38,7 +38,7 @@ func (stream[T]) Schema(registry huma.Registry) *huma.Schema {
 
 type page[T any] struct {
 	Items      stream[T] `json:"items" nullable:"false"`
-	NextCursor string    `json:"next_cursor,omitzero" doc:"Opaque. Send it as cursor for the next page."`
+	NextCursor string    `json:"next_cursor,omitzero" example:"QaLqY0c2pX7d" doc:"Opaque. Send it as cursor for the next page."`
 }
 
 func newPage[D, T any](p app.Page[D], convert func(*D) T) reply {

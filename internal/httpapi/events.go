@@ -14,13 +14,13 @@ import (
 type event struct {
 	ID           string           `json:"id" example:"000000000000002a9f86d081884c7d65" doc:"Opaque, and never used for another event."`
 	Type         domain.EventType `json:"type" example:"order.created" doc:"order.<status>, order.extended, stock.set, stock.adjusted or stock.removed. New types may appear."`
-	At           time.Time        `json:"at"`
-	Reason       string           `json:"reason,omitzero"`
+	At           time.Time        `json:"at" example:"2026-03-01T10:00:00.250Z"`
+	Reason       string           `json:"reason,omitzero" example:"damaged"`
 	Stock        []delta          `json:"stock" nullable:"false" doc:"A SKU's deltas add up to its counts."`
-	OrderID      string           `json:"order_id,omitzero"`
-	OrderVersion int64            `json:"order_version,omitzero"`
-	CustomerID   string           `json:"customer_id,omitzero"`
-	ExternalRef  string           `json:"external_ref,omitzero"`
+	OrderID      string           `json:"order_id,omitzero" example:"5f0c1d7e9a3b4c2d8e6f7a1b2c3d4e5f"`
+	OrderVersion int64            `json:"order_version,omitzero" example:"1"`
+	CustomerID   string           `json:"customer_id,omitzero" example:"c1"`
+	ExternalRef  string           `json:"external_ref,omitzero" example:"cart-1001"`
 }
 
 type delta struct {

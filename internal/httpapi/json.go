@@ -62,8 +62,10 @@ func complaint(wrong *json.SemanticError) string {
 		return "is not a known field: check its spelling, or leave it out"
 	case errors.Is(wrong, errEmpty), errors.Is(wrong, errRepeated):
 		return wrong.Err.Error()
+	case errors.Is(wrong, errTooLong) && wrong.JSONPointer.LastToken() == "lines":
+		return fmt.Sprintf("has too many entries: send at most %d in an order", domain.MaxLines)
 	case errors.Is(wrong, errTooLong):
-		return fmt.Sprintf("has too many entries: an order takes %d lines, and a batch %d entries", domain.MaxLines, domain.MaxBatch)
+		return fmt.Sprintf("has too many entries: send at most %d in a batch", domain.MaxBatch)
 	case wrong.GoType == nil:
 		return "has the wrong type"
 	}

@@ -61,6 +61,7 @@ func document(mux *http.ServeMux, routes []*route) {
 	config := huma.DefaultConfig("orderd", "1")
 	config.Info.Description = overview
 	config.CreateHooks, config.SchemasPath = nil, "" // They would describe a $schema field that no response has.
+	config.Components.Schemas = huma.NewMapRegistry("#/components/schemas/", schemaName)
 	config.Components.SecuritySchemes = map[string]*huma.SecurityScheme{
 		"apiKey": {Type: "http", Scheme: "bearer", Description: "Needed once the service has any keys. A key names its tenant, and may be read-only."},
 	}
@@ -74,6 +75,18 @@ func document(mux *http.ServeMux, routes []*route) {
 			schema.AdditionalProperties = nil
 		}
 	}
+}
+
+// schemaName names page[order] OrderPage and results[orderResult] OrderResults, since generated clients inherit the names.
+func schemaName(t reflect.Type, hint string) string {
+	name := huma.DefaultSchemaNamer(t, hint)
+	if element, ok := strings.CutPrefix(name, "Page"); ok {
+		return element + "Page"
+	}
+	if element, ok := strings.CutPrefix(name, "Results"); ok {
+		return element + "s"
+	}
+	return name
 }
 
 func (r *route) operation(schemas huma.Registry) *huma.Operation {

@@ -20,8 +20,8 @@ type OrderRequest struct {
 	Lines       list[line]         `json:"lines" minItems:"1" maxItems:"500" nullable:"false" doc:"Lines of one SKU count together."`
 	Currency    nonEmpty           `json:"currency,omitempty" pattern:"^[A-Z]{3}$" example:"EUR"`
 	HoldSeconds *int64             `json:"hold_seconds,omitempty" minimum:"1" maximum:"2592000" example:"900" doc:"How long the stock is held unpaid. Left out, it is 900."`
-	RiskLevel   *int64             `json:"risk_level,omitempty" minimum:"1" maximum:"3" doc:"A higher level shortens the time for which keys are remembered."`
-	Metadata    map[string]*string `json:"metadata,omitempty" doc:"Up to 4 KiB of keys and values."`
+	RiskLevel   *int64             `json:"risk_level,omitempty" example:"1" minimum:"1" maximum:"3" doc:"A higher level shortens the time for which keys are remembered."`
+	Metadata    map[string]*string `json:"metadata,omitempty" example:"{\"channel\":\"web\"}" doc:"Up to 4 KiB of keys and values."`
 }
 
 func (r *OrderRequest) toDomain(key string) (domain.OrderRequest, error) {
@@ -53,14 +53,14 @@ type order struct {
 	Currency    string            `json:"currency,omitzero" example:"EUR"`
 	Total       int64             `json:"total" example:"2500" doc:"In minor units."`
 	HoldSeconds int64             `json:"hold_seconds" example:"900" doc:"The hold that the order was placed with."`
-	RiskLevel   int64             `json:"risk_level,omitzero"`
-	Metadata    map[string]string `json:"metadata,omitzero"`
+	RiskLevel   int64             `json:"risk_level,omitzero" example:"1"`
+	Metadata    map[string]string `json:"metadata,omitzero" example:"{\"channel\":\"web\"}"`
 	Version     int64             `json:"version" example:"1" doc:"One more with each change."`
-	CreatedAt   time.Time         `json:"created_at"`
-	UpdatedAt   time.Time         `json:"updated_at"`
-	ExpiresAt   time.Time         `json:"expires_at,omitzero" doc:"When the hold lapses. Only while unpaid."`
-	PaidAt      time.Time         `json:"paid_at,omitzero"`
-	PaymentRef  string            `json:"payment_ref,omitzero"`
+	CreatedAt   time.Time         `json:"created_at" example:"2026-03-01T10:00:00.250Z"`
+	UpdatedAt   time.Time         `json:"updated_at" example:"2026-03-01T10:00:00.250Z"`
+	ExpiresAt   time.Time         `json:"expires_at,omitzero" example:"2026-03-01T10:15:00.250Z" doc:"When the hold lapses. Only while unpaid."`
+	PaidAt      time.Time         `json:"paid_at,omitzero" example:"2026-03-01T10:02:30.250Z"`
+	PaymentRef  string            `json:"payment_ref,omitzero" example:"p1"`
 }
 
 func newOrder(o *domain.Order) order {
@@ -95,7 +95,7 @@ func (e *orderEntry) toDomain() (domain.OrderRequest, error) {
 
 type orderResult struct {
 	Status   int      `json:"status" example:"201" doc:"The status that the entry would have had on its own."`
-	Replayed *bool    `json:"replayed,omitempty"`
+	Replayed *bool    `json:"replayed,omitempty" example:"false"`
 	Order    *order   `json:"order,omitzero"`
 	Error    *problem `json:"error,omitzero"`
 }

@@ -20,7 +20,7 @@ func orderRoutes() []*route {
 		},
 		handle: placeOrder,
 	}, {
-		method: http.MethodPost, path: "/v1/orders/batch", id: "place-orders", tag: "Orders",
+		method: http.MethodPost, path: "/v1/orders/batch", id: "place-order-batch", tag: "Orders",
 		summary:     "Place up to 1,000 orders",
 		description: "Entries are decided in order. Each stands alone, an invalid one too.",
 		request:     orderBatch{}, response: results[orderResult]{}, handle: placeOrders,

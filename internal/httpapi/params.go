@@ -51,10 +51,12 @@ func (c *call) parseQuery(known []string) (err error) {
 		return domain.Invalid("the query cannot be read: percent-encode its values")
 	}
 	for name, values := range c.query {
-		if !slices.Contains(known, name) {
-			return domain.Invalid("%.64q is not a query parameter of this route, which takes %q", name, known)
-		}
-		if len(values) > 1 {
+		switch {
+		case len(known) == 0:
+			return domain.Invalid("%.64q is not a query parameter of this route, which takes none", name)
+		case !slices.Contains(known, name):
+			return domain.Invalid("%.64q is not a query parameter of this route, which takes %s", name, strings.Join(known, ", "))
+		case len(values) > 1:
 			return domain.Invalid("%s was sent %d times: send it once", name, len(values))
 		}
 	}

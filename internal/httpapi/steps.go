@@ -25,7 +25,7 @@ func (r extendRequest) toDomain() domain.StepRequest {
 
 type payRequest struct {
 	PaymentRef nonEmpty `json:"payment_ref,omitempty" minLength:"1" maxLength:"128" example:"p1" doc:"A second, different one is order_paid: the customer was charged twice."`
-	Reacquire  bool     `json:"reacquire,omitempty" doc:"If the order has expired, take its stock again, or be refused as a new order would be."`
+	Reacquire  bool     `json:"reacquire,omitempty" example:"false" doc:"If the order has expired, take its stock again, or be refused as a new order would be."`
 }
 
 func (r payRequest) toDomain() domain.StepRequest {
@@ -34,7 +34,7 @@ func (r payRequest) toDomain() domain.StepRequest {
 
 type cancelRequest struct {
 	Reason    string `json:"reason,omitempty" maxLength:"1024" example:"changed their mind" doc:"Kept in the event."`
-	AllowPaid bool   `json:"allow_paid,omitempty" doc:"Cancel the order even if it is paid."`
+	AllowPaid bool   `json:"allow_paid,omitempty" example:"false" doc:"Cancel the order even if it is paid."`
 }
 
 func (r cancelRequest) toDomain() domain.StepRequest {

@@ -14,7 +14,7 @@ func stockRoutes() []*route {
 		summary: "Create an item, recount it or set its limit", description: "A field that is left out stays as it is.",
 		key: true, request: StockRequest{}, response: item{}, codes: []domain.Code{domain.StockChanged, domain.NotFound}, handle: setStock,
 	}, {
-		method: http.MethodPost, path: "/v1/stock/batch", id: "set-stocks", tag: "Stock",
+		method: http.MethodPost, path: "/v1/stock/batch", id: "set-stock-batch", tag: "Stock",
 		summary: "Set up to 1,000 items", description: "Entries are decided in order. Each stands alone, an invalid one too.",
 		request: stockBatch{}, response: results[stockResult]{}, handle: setStocks,
 	}, {

@@ -18,8 +18,8 @@ func newItem(i *domain.Item) item {
 // StockRequest is the body that sets an item. It is exported because huma describes no other embedded struct.
 type StockRequest struct {
 	OnHand           *int64 `json:"on_hand,omitempty" minimum:"0" maximum:"1000000000000" example:"10" doc:"Required for a new item. A count below reserved is accepted, and stops sales."`
-	ExpectedOnHand   *int64 `json:"expected_on_hand,omitempty" minimum:"0" maximum:"1000000000000" doc:"Refuse unless this is the present count. An item that does not exist counts 0."`
-	LimitPerCustomer *int64 `json:"limit_per_customer,omitempty" minimum:"0" maximum:"1000000000000" doc:"The most units that one customer may order, over all orders. 0 lifts the limit and forgets the counts."`
+	ExpectedOnHand   *int64 `json:"expected_on_hand,omitempty" example:"0" minimum:"0" maximum:"1000000000000" doc:"Refuse unless this is the present count. An item that does not exist counts 0."`
+	LimitPerCustomer *int64 `json:"limit_per_customer,omitempty" example:"2" minimum:"0" maximum:"1000000000000" doc:"The most units that one customer may order, over all orders. 0 lifts the limit and forgets the counts."`
 }
 
 func (r *StockRequest) toDomain(key, sku string) domain.StockRequest {
@@ -42,7 +42,7 @@ type stockEntry struct {
 
 type stockResult struct {
 	Status  int            `json:"status" example:"200" doc:"The status that the entry would have had on its own."`
-	Outcome domain.Outcome `json:"outcome,omitzero" enum:"created,changed,unchanged"`
+	Outcome domain.Outcome `json:"outcome,omitzero" example:"created" enum:"created,changed,unchanged"`
 	Item    *item          `json:"item,omitzero"`
 	Error   *problem       `json:"error,omitzero"`
 }
