@@ -22,6 +22,15 @@ func TestACursorOpensOnlyWhereItWasMade(t *testing.T) {
 	}
 }
 
+func TestCursorsThatCallersHaveSavedStillOpen(t *testing.T) {
+	if seq, err := orderCursors.open(tenant, "rALn6lMaZOmc5Q"); seq != 300 || err != nil {
+		t.Errorf("the cursor of orders gives %d, %v", seq, err)
+	}
+	if sku, err := stockCursors.open(tenant, "TVVHLzAxRkpzzx5Z2uw"); sku != "MUG/01" || err != nil {
+		t.Errorf("the cursor of stock gives %q, %v", sku, err)
+	}
+}
+
 // FuzzCursors tries raw text, and any payload behind a valid checksum, which is what a forger would send.
 func FuzzCursors(f *testing.F) {
 	for _, seed := range []string{"", "A", "\x00", "0123456789abcdef", eventCursors.seal(tenant, domain.Position{Seq: 1})} {

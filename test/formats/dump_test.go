@@ -13,7 +13,7 @@ import (
 )
 
 func TestDump(t *testing.T) {
-	if *update {
+	if toWrite("dump.jsonl") {
 		source := memory.New()
 		archivetest.Fill(t, source)
 		write(t, "dump.jsonl", dumped(t, source))

@@ -1,18 +1,18 @@
-// Package formats_test pins format 1 of every durable store, the mirror and the dump.
+// Package formats_test pins format 1 of every durable store, the mirror, the dump and the keys file.
 //
 // The files in testdata hold the history of [archivetest.Fill] in each store's
-// raw form. Whatever orderd once wrote, it must go on reading, so a failure here
-// calls for a migration and a fixture of the new format beside the old one. Only
-// while a format is unreleased may its fixtures be written again:
+// raw form, and contents.txt states what that is. Whatever orderd once wrote, it
+// must go on reading, so a failure here calls for a migration and a fixture of
+// the new format beside the old one. This writes the fixtures that are missing,
+// and never replaces one:
 //
 //	go test ./test/formats -update
-//
-// That leaves contents.txt alone, which states what every fixture must hold.
 package formats_test
 
 import (
 	"errors"
 	"flag"
+	"io/fs"
 	"os"
 	"path/filepath"
 	"slices"
@@ -27,7 +27,7 @@ import (
 	"github.com/orderd/orderd/ports"
 )
 
-var update = flag.Bool("update", false, "write the fixtures again with today's code; only for a format that is unreleased")
+var update = flag.Bool("update", false, "write the fixtures that are missing, with today's code")
 
 // A rawStore is a place for one store, reached both around orderd and through it.
 type rawStore struct {
@@ -39,7 +39,7 @@ type rawStore struct {
 
 // pin takes a function that returns a new, empty place.
 func pin(t *testing.T, fixture string, newPlace func() rawStore) {
-	if *update {
+	if toWrite(fixture) {
 		place := newPlace()
 		store := opened(t, place)
 		archivetest.Fill(t, store)
@@ -151,6 +151,12 @@ func must(t *testing.T, err error) {
 }
 
 func fixturePath(name string) string { return filepath.Join("testdata", "1", name) }
+
+// toWrite never asks for a fixture that exists, because a release may have stored what it holds.
+func toWrite(name string) bool {
+	_, err := os.Stat(fixturePath(name))
+	return *update && errors.Is(err, fs.ErrNotExist)
+}
 
 func read(t *testing.T, name string) string {
 	t.Helper()

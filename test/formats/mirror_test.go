@@ -30,7 +30,7 @@ func TestMirror(t *testing.T) {
 	t.Parallel()
 	dsn, store := testbed.MySQL(t).DSN, memory.New()
 	archivetest.Fill(t, store)
-	if *update {
+	if toWrite("mirror.sql") {
 		writeMirrorFixture(newSQLTables(t, dsn), dsn, store)
 	}
 	tables := newSQLTables(t, dsn)
