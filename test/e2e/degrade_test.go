@@ -88,9 +88,10 @@ func TestUnderOverloadOrdersAreTurnedAwayAndStepsGoThrough(t *testing.T) {
 		flood                         sync.WaitGroup
 		accepted, overloaded, unknown atomic.Int64
 	)
-	ticks := time.Tick(2500 * time.Microsecond)
+	start := time.Now()
 	for i := range 3000 {
-		<-ticks
+		// A ticker would drop ticks on a busy machine, and the flood would thin out.
+		time.Sleep(time.Until(start.Add(time.Duration(i) * 2500 * time.Microsecond)))
 		flood.Go(func() {
 			switch r := api.keyed(fmt.Sprint(i)).post("/v1/orders", orderBody("c", "A", 1, "")); {
 			case r.status == 201:
