@@ -83,13 +83,14 @@ func (p *Process) Kill() {
 // machine its threads run on for a while after the signal, so Pause waits until all have stopped.
 func (p *Process) Pause() {
 	p.t.Helper()
-	if p.current.Load().paused.Swap(true) {
+	c := p.current.Load()
+	if c.paused.Swap(true) {
 		return
 	}
 	p.Signal(syscall.SIGSTOP)
 	Await(p.t, p.name()+" to stop", func() error {
 		var status syscall.WaitStatus
-		if pid, err := syscall.Wait4(p.PID(), &status, syscall.WUNTRACED|syscall.WNOHANG, nil); pid != p.PID() {
+		if pid, err := syscall.Wait4(c.cmd.Process.Pid, &status, syscall.WUNTRACED|syscall.WNOHANG, nil); pid != c.cmd.Process.Pid {
 			return errors.Join(errors.New("it is still running"), err)
 		}
 		return nil
@@ -126,9 +127,6 @@ func (p *Process) Wait() int {
 
 // Running reports whether the server has yet to end. A paused one is running.
 func (p *Process) Running() bool { return p.current.Load().running() }
-
-// PID returns the process ID of the latest start.
-func (p *Process) PID() int { return p.current.Load().cmd.Process.Pid }
 
 // Log returns the standard output and error of every start so far.
 func (p *Process) Log() string {

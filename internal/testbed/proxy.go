@@ -36,9 +36,6 @@ func Proxy(t TB, upstream string) *FaultProxy {
 	return p
 }
 
-// DelayRequests makes what clients send arrive late, even if they hang up.
-func (p *FaultProxy) DelayRequests(delay time.Duration) { p.requests.set(fault{delay: delay}) }
-
 // DelayReplies makes what the server sends arrive late.
 func (p *FaultProxy) DelayReplies(delay time.Duration) { p.replies.set(fault{delay: delay}) }
 

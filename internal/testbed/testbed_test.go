@@ -99,11 +99,10 @@ func TestProxyFaults(t *testing.T) {
 		strike                  func(*testbed.FaultProxy)
 		appliedDuring, everSent bool
 	}{
-		"drop replies":   {(*testbed.FaultProxy).DropReplies, true, true},
-		"delay replies":  {func(p *testbed.FaultProxy) { p.DelayReplies(time.Hour) }, true, true},
-		"delay requests": {func(p *testbed.FaultProxy) { p.DelayRequests(time.Hour) }, false, true},
-		"hang":           {(*testbed.FaultProxy).Hang, false, true},
-		"cut":            {(*testbed.FaultProxy).Cut, false, false},
+		"drop replies":  {(*testbed.FaultProxy).DropReplies, true, true},
+		"delay replies": {func(p *testbed.FaultProxy) { p.DelayReplies(time.Hour) }, true, true},
+		"hang":          {(*testbed.FaultProxy).Hang, false, true},
+		"cut":           {(*testbed.FaultProxy).Cut, false, false},
 	} {
 		t.Run(name, func(t *testing.T) {
 			proxy, direct := testbed.Proxy(t, server.Addr), redisAt(t, server.Addr)
