@@ -18,7 +18,7 @@ import (
 )
 
 const (
-	callTimeout = 500 * time.Millisecond
+	callTimeout = time.Second // a quorum waits for no hung node, so this can be long enough for a busy one
 	openTimeout = 2 * time.Second
 	probeTTL    = time.Second
 )
