@@ -22,6 +22,8 @@ type Records struct {
 }
 
 // A Change is what one commit does to one tenant. It names no record twice.
+// A store applies it as it stands: a restore writes orders, events and the feed
+// in separate commits, so they need not agree within one.
 type Change struct {
 	Feed Feed // the feed's bounds after the commit
 

@@ -11,9 +11,9 @@ import (
 type Archive interface {
 	Store
 
-	// Snapshot runs read against all tenants as they stood at one moment. A store
-	// that cannot hold still returns [ErrChanged] if any commit came during read,
-	// whatever read returned; what read saw then means nothing.
+	// Snapshot runs read against all tenants as they stood at one moment, and
+	// returns read's error. A store that cannot hold still returns [ErrChanged]
+	// instead if any commit came during read; what read saw then means nothing.
 	Snapshot(ctx context.Context, read func(Snapshot) error) error
 
 	// Restoring reports whether the store bears the mark of an unfinished restore.

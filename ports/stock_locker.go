@@ -12,7 +12,8 @@ type StockLocker interface {
 	// none, durably, and only if no other commit to the tenant has come between
 	// decide's first load and this commit. A [Lock] may make that likely, but only
 	// a guard inside the commit makes it so. After a lost race decide runs again,
-	// for as long as ctx allows, and only its last run counts.
+	// and only its last run counts. An adapter gives up when ctx ends, or at a
+	// bound on its tries that busy rivals alone do not bring it to.
 	//
 	// An empty change writes nothing, and stands only if all of that run's loads
 	// were of one version of the tenant. An error from decide writes nothing and
@@ -35,5 +36,5 @@ type Decide func(ctx context.Context, load Load) (domain.Change, error)
 // Load returns the tenant's feed and those of the named records that exist. It
 // may include receipts that have lapsed. A tenant without commits has the zero
 // feed. The caller may keep what it gets, but leaves the lists and maps inside a
-// record unmodified.
+// record unmodified. One call may name several thousand records.
 type Load func(ctx context.Context, keys domain.Keys) (domain.Records, error)

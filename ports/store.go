@@ -14,6 +14,7 @@ type Store interface {
 	Reader
 
 	// Now returns the time that all handles on the store go by: the server's, if it has a clock to ask.
+	// It is the time of day, and no handle's is behind another's.
 	Now(ctx context.Context) (time.Time, error)
 
 	// Ping returns an error if, as far as can be told without writing, a commit would fail now.
