@@ -14,7 +14,8 @@ type Store interface {
 	Reader
 
 	// Now returns the time that all handles on the store go by: the server's, if it has a clock to ask.
-	// It is the time of day, and no handle's is behind another's.
+	// It is the time of day, and handles on one machine agree on it. Without a server's clock,
+	// handles on different machines agree only as well as those machines do.
 	Now(ctx context.Context) (time.Time, error)
 
 	// Ping returns an error if, as far as can be told without writing, a commit would fail now.
