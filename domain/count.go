@@ -9,7 +9,7 @@ import (
 type count struct {
 	delta   Delta
 	changes bool      // whether it changes the level, or creates it
-	takenAt time.Time // zero unless the level is to remember it
+	takenAt time.Time // zero if there is no count, or a later one is in
 }
 
 func (l *Ledger) needMovements(sku, named string, since time.Time, missing *Keys) {
@@ -25,13 +25,13 @@ func (l *Ledger) needMovements(sku, named string, since time.Time, missing *Keys
 // newCount brings a count that was taken earlier up to date with what has moved since, unless a later count is in.
 func (l *Ledger) newCount(sku, location string, all levels, onHand int64, asOf *time.Time) (count, error) {
 	level := all.at(location)
-	c := count{delta: newDelta(sku, location, Counts{})}
+	c := count{delta: newDelta(sku, location, Counts{}), takenAt: l.now}
 	if asOf != nil {
 		if err := l.checkCountTime(*asOf); err != nil {
 			return c, err
 		}
 		if level.CountedAt.After(*asOf) {
-			return c, nil
+			return count{delta: c.delta}, nil
 		}
 		c.takenAt = *asOf
 		if first := l.firstMovementAfter(sku, location, *asOf); first != nil {
@@ -43,9 +43,6 @@ func (l *Ledger) newCount(sku, location string, all levels, onHand int64, asOf *
 	}
 	c.delta.OnHand = onHand - level.OnHand
 	c.changes = c.delta.OnHand != 0 || !all.has(location)
-	if asOf == nil && c.changes {
-		c.takenAt = l.now
-	}
 	return c, nil
 }
 
@@ -61,12 +58,21 @@ func (l *Ledger) checkCountTime(t time.Time) error {
 	return nil
 }
 
+// surelyKept is the age below which no event is taken to have been removed under an earlier, shorter retention. Without
+// it, an import into a quiet shop could not go on: its own first event would be the oldest, and later than its counts.
+const surelyKept = time.Hour
+
 // keptSince returns a time after which retention has removed no event.
 func (l *Ledger) keptSince() time.Time {
-	if oldest := l.pastEvents.get(l.feed.Trimmed.Seq + 1); oldest != nil {
-		return oldest.At
+	oldest := l.pastEvents.get(l.feed.Trimmed.Seq + 1)
+	if oldest == nil {
+		return l.now.Add(-cmp.Or(l.policy.Retain, surelyKept))
 	}
-	return l.now.Add(-l.policy.Retain)
+	recent := l.now.Add(-min(cmp.Or(l.policy.Retain, surelyKept), surelyKept))
+	if recent.Before(oldest.At) {
+		return recent
+	}
+	return oldest.At
 }
 
 func (l *Ledger) setCountedAt(c count) {

@@ -23,7 +23,7 @@ func TestCountsThatWereTakenEarlier(t *testing.T) {
 		"wait hold:4 count:9@1":                "9",
 		"hold:4 count:1 dispatch count:10@2":   "6",
 		"wait count:5 count:8@1":               "5",
-		"wait count:10 count:8@1":              "8",
+		"wait count:10 count:42@1":             "10",
 		"wait count:10@2 count:8@1":            "10",
 		"wait ship:1 count:5@1 count:8@1":      "7",
 		"wait transfer:10 drop count:10@1":     "invalid_request",
@@ -105,5 +105,18 @@ func TestACountOfFormat1OutranksAnEarlierOne(t *testing.T) {
 	s.must(Recall(Event{Position: Position{Seq: 2}, Type: StockSet, At: epoch.Add(2 * time.Hour), Stock: []Delta{{SKU: "A", Counts: Counts{OnHand: -7}}}}), nil)
 	if result := s.must(StockRequest{SKU: "A", OnHand: new(int64(10)), AsOf: new(epoch.Add(time.Hour))}.Command()); result.Item.OnHand != 3 {
 		t.Errorf("%d on hand", result.Item.OnHand)
+	}
+}
+
+func TestCountsOfOneTimeGoOnOnceTheirFirstEventIsTheOldestKept(t *testing.T) {
+	for age, want := range map[time.Duration]Code{time.Minute: "", 2 * time.Hour: InvalidRequest} {
+		l := NewLedger(1, Policy{Retain: 30 * 24 * time.Hour}, 0)
+		oldest := Event{Position: Position{Seq: 8}, At: epoch}
+		l.Fill(Records{Format: Format, Feed: Feed{Trimmed: Position{Seq: 7}, Last: 8}, Events: []Event{oldest}}, epoch)
+		s := &shop{l, t}
+		request := StockRequest{SKU: "A", OnHand: new(int64(3)), AsOf: new(epoch.Add(-age))}
+		if got := codeIn(s.try(request.Command())); got != want {
+			t.Errorf("a count of %s ago: got %q, want %q", age, got, want)
+		}
 	}
 }

@@ -162,9 +162,7 @@ func (m *Model) count(c Move, item *modelItem, location string) bool {
 	}
 	changed := isNew || level.onHand != max(0, onHand)
 	level.onHand = max(0, onHand)
-	if changed || c.AsOf != nil {
-		level.countedAt = takenAt
-	}
+	level.countedAt = takenAt
 	return changed
 }
 
