@@ -18,3 +18,21 @@ func actorOf(ctx context.Context) domain.Actor {
 	actor, _ := ctx.Value(actorKey{}).(domain.Actor)
 	return actor
 }
+
+// An Admission says whether a caller may still write to its tenant, which a commit has found in the given epoch.
+type Admission func(context.Context, domain.Epoch) error
+
+type admissionKey struct{}
+
+// WithAdmission returns a context whose writes are refused unless admit allows them, inside their commit.
+func WithAdmission(ctx context.Context, admit Admission) context.Context {
+	return context.WithValue(ctx, admissionKey{}, admit)
+}
+
+// checkAdmission runs under the commit's deadline, and not the caller's.
+func (j *job) checkAdmission(ctx context.Context, epoch domain.Epoch) error {
+	if admit, ok := j.ctx.Value(admissionKey{}).(Admission); ok {
+		return admit(ctx, epoch)
+	}
+	return nil
+}

@@ -35,7 +35,7 @@ func (s *Service) decideBatch(ctx context.Context, load ports.Load, ledger *doma
 		if size > domain.MaxChangeSize && i > 0 {
 			return i, nil
 		}
-		j.decide(ledger)
+		j.decide(ctx, ledger)
 	}
 	return fitted, nil
 }
@@ -50,9 +50,13 @@ func onlyNewOrders(batch []*job) bool {
 }
 
 // decide runs again after a lost race, but never once the caller has been told that time is up.
-func (j *job) decide(ledger *domain.Ledger) {
+func (j *job) decide(ctx context.Context, ledger *domain.Ledger) {
 	if err := j.ctx.Err(); err != nil {
 		j.answer = Answer{Err: unavailable(err)}
+		return
+	}
+	if err := j.checkAdmission(ctx, ledger.Epoch()); err != nil {
+		j.answer = Answer{Err: err}
 		return
 	}
 	j.answer.Result, j.answer.Err = ledger.ApplyAs(actorOf(j.ctx), j.command)

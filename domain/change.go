@@ -51,6 +51,8 @@ type Records struct {
 	Events    []Event
 	Documents []Document
 	Listings  []Listing // one for each range, in the order of the ranges
+
+	Epoch Epoch // of the tenant; a store leaves it 0
 }
 
 // A Change is what one commit does to one tenant. It names no record twice.

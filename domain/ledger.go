@@ -43,6 +43,7 @@ type Ledger struct {
 	deciding bool // whether a command has been applied
 	damage   error
 
+	epoch       Epoch
 	feed        Feed
 	orders      table[OrderID, Order]
 	items       table[string, Item]
@@ -95,6 +96,7 @@ func (l *Ledger) Missing(commands ...Command) Keys {
 // at the time of the last Fill before the first of them, so no wait for the store shortens a hold.
 func (l *Ledger) Fill(found Records, now time.Time) {
 	if !l.deciding {
+		l.epoch = found.Epoch
 		l.feed = found.Feed
 		l.now = wholeMillis(now)
 		l.format2 = found.Format >= Format
@@ -121,6 +123,9 @@ func (l *Ledger) Fill(found Records, now time.Time) {
 		l.damage = cmp.Or(l.damage, l.fillListing(listing))
 	}
 }
+
+// Epoch returns the tenant's epoch at the version that was loaded.
+func (l *Ledger) Epoch() Epoch { return l.epoch }
 
 func wholeMillis(t time.Time) time.Time { return t.UTC().Truncate(time.Millisecond) }
 

@@ -5,6 +5,9 @@ import "strings"
 // A Tenant is one shop. Tenants share nothing: every record, ID and key belongs to one.
 type Tenant string
 
+// An Epoch is a stretch of one life of a tenant in which none of its keys was revoked. It is a random number.
+type Epoch uint64
+
 const maxTenantBytes = 64
 
 // Check refuses a name that is not 1 to 64 ASCII letters, digits, dots, dashes

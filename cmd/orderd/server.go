@@ -82,7 +82,7 @@ func (s *server) run(ready context.Context, hangups <-chan os.Signal) error {
 	longestRequest := readTimeout + s.settings.RequestTimeout
 	api := &http.Server{
 		Handler: console.Around(httpapi.New(s.service, httpapi.Options{
-			Keys: s.keys, Metrics: s.metrics, Ready: ready, Serving: ctx,
+			Keys: s.keys, Metrics: s.metrics, Ready: ready, Serving: ctx, Timeout: s.settings.RequestTimeout,
 			Operator: s.operator, Webhooks: s.webhooks, RateLimit: s.settings.RateLimit, AccessLog: s.settings.AccessLog,
 		})),
 		ConnContext: fair.WithConn,

@@ -6,6 +6,7 @@ import (
 	"crypto/rand"
 	"crypto/sha256"
 	"encoding/hex"
+	"sync/atomic"
 	"time"
 
 	"github.com/orderd/orderd/domain"
@@ -48,12 +49,15 @@ type Key struct {
 	Hash    Hash
 	Created time.Time // zero if the file does not say
 	Stored  bool      // whether it is in the store, and not in the file
+
+	latest *atomic.Pointer[finding]
 }
 
 const idBytes = 6
 
 func newKey(grant Grant, hash Hash, created time.Time) Key {
-	return Key{Grant: grant, ID: hex.EncodeToString(hash[:idBytes]), Hash: hash, Created: created}
+	id := hex.EncodeToString(hash[:idBytes])
+	return Key{Grant: grant, ID: id, Hash: hash, Created: created, latest: new(atomic.Pointer[finding])}
 }
 
 func generate(grant Grant) (key Key, secret string) {

@@ -84,11 +84,14 @@ func (r *Ring) Required() bool { return r != nil }
 
 // Lookup returns the key that has the secret. It asks no store. It compares hashes, so its timing tells nothing about any key.
 func (r *Ring) Lookup(secret string) (*Key, bool) {
-	hash := Hash(sha256.Sum256([]byte(secret)))
+	key := r.find(sha256.Sum256([]byte(secret)))
+	return key, key != nil
+}
+
+func (r *Ring) find(hash Hash) *Key {
 	r.mu.RLock()
 	defer r.mu.RUnlock()
-	key := cmp.Or(r.file[hash], r.stored[hash])
-	return key, key != nil
+	return cmp.Or(r.file[hash], r.stored[hash])
 }
 
 // InFile returns the tenant's keys that are in the file.

@@ -15,7 +15,7 @@ import (
 )
 
 const (
-	// SpreadTime is how long a change to the stored keys may take to reach every instance.
+	// SpreadTime is how long a change to the stored keys may take to reach every instance's memory.
 	SpreadTime = 5 * time.Second
 
 	refreshInterval = time.Second

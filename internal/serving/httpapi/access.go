@@ -64,7 +64,6 @@ func LoopbackHost(hostPort string) bool {
 // authorize finds the caller's key and tenant.
 func (c *call) authorize(needed access) error {
 	if err := c.authenticate(needed); err != nil {
-		c.header.Set("WWW-Authenticate", "Bearer")
 		return err
 	}
 	c.tenant = c.caller.Tenant
@@ -78,6 +77,7 @@ func (c *call) authorize(needed access) error {
 		return refuse(forbidden, "this API key is read-only: use one that may write")
 	case !reads && c.caller != keyless:
 		c.ctx = app.WithActor(c.ctx, domain.Actor{ID: c.caller.ID, Name: c.caller.Name})
+		c.ctx = app.WithAdmission(c.ctx, c.confirmKeyIn)
 	}
 	return nil
 }

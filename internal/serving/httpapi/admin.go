@@ -87,13 +87,14 @@ func adminRoutes() []*route {
 		summary: "List a tenant's keys, oldest first", response: page[key]{}, handle: listKeys,
 	}, {
 		method: http.MethodDelete, path: "/admin/v1/tenants/{tenant}/keys/{id}", id: "revoke-key", tag: tag, access: adminKey,
-		summary: "Revoke a stored key", description: "Every instance refuses the key within 5 seconds.",
+		summary: "Revoke a stored key", description: "After the answer the key reads and writes nothing, on any instance.",
 		status: http.StatusNoContent, codes: []domain.Code{domain.NotFound, domain.Unsupported}, handle: revokeKey,
 	}}
 }
 
 func getMe(c *call) (reply, error) {
-	return reply{body: me{Tenant: c.tenant, ID: c.caller.ID, Name: c.caller.Name, ReadOnly: c.caller.ReadOnly}}, nil
+	body := me{Tenant: c.tenant, ID: c.caller.ID, Name: c.caller.Name, ReadOnly: c.caller.ReadOnly}
+	return reply{body: body, fromMemory: true}, nil
 }
 
 func (c *call) namedTenant() domain.Tenant { return domain.Tenant(c.request.PathValue("tenant")) }

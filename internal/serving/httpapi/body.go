@@ -52,6 +52,9 @@ func decode[T any](c *call, kind bodyKind) (T, error) {
 	if err := c.readBody(buffer, kind.limit); err != nil {
 		return value, err
 	}
+	if err := c.checkKey(); err != nil {
+		return value, err
+	}
 	switch {
 	case buffer.Len() == 0 && kind.optional:
 		return value, nil

@@ -6,11 +6,13 @@
 package httpapi
 
 import (
+	"cmp"
 	"context"
 	"net/http"
 	"net/url"
 	"slices"
 	"strings"
+	"time"
 
 	"github.com/orderd/orderd/app"
 	"github.com/orderd/orderd/domain"
@@ -29,6 +31,7 @@ type Options struct {
 	Webhooks  *webhook.Service
 	RateLimit float64 // requests a second for each tenant; 0 is no limit
 	AccessLog bool
+	Timeout   time.Duration // of the read that confirms a stored key; 0 is [app.DefaultTimeout]
 
 	// Ready ends when shutdown begins. That makes /readyz fail, and asks clients to connect anew. It defaults to Serving.
 	Ready context.Context
@@ -53,6 +56,7 @@ func New(service *app.Service, options Options) http.Handler {
 	if options.Ready == nil {
 		options.Ready = options.Serving
 	}
+	options.Timeout = cmp.Or(options.Timeout, app.DefaultTimeout)
 	a := &api{service: service, Options: options, mux: http.NewServeMux(), shares: newShares(options)}
 	routes := allRoutes()
 	for _, r := range routes {

@@ -151,7 +151,10 @@ func refusalFor(ctx context.Context, err error) *domain.Refusal {
 
 func writeProblem(ctx context.Context, w http.ResponseWriter, err error) (status int, code domain.Code) {
 	p := newProblem(ctx, err)
-	if p.Status == http.StatusServiceUnavailable {
+	switch p.Status {
+	case http.StatusUnauthorized:
+		w.Header().Set("WWW-Authenticate", "Bearer")
+	case http.StatusServiceUnavailable:
 		w.Header().Set("Retry-After", "1")
 	}
 	writeJSON(w, p.Status, problemType, p)

@@ -7,6 +7,7 @@ import (
 	"net/http"
 	"net/url"
 	"runtime/debug"
+	"sync/atomic"
 	"time"
 
 	"github.com/orderd/orderd/domain"
@@ -50,14 +51,17 @@ type call struct {
 	query  url.Values
 	taken  budgetUse
 
+	keyConfirmed atomic.Bool // a lane sets it too
+
 	admitted   bool
 	refusedFor *fair.Reason
 }
 
 // A reply is a route's answer, unless it refuses.
 type reply struct {
-	body     any
-	replayed bool
+	body       any
+	replayed   bool
+	fromMemory bool // whether it was made without the store, which may be down
 }
 
 func (a *api) endpoint(r *route) http.HandlerFunc {
@@ -111,5 +115,5 @@ func (c *call) run(r *route) (answer reply, err error) {
 			return reply{}, err
 		}
 	}
-	return r.handle(c)
+	return c.withholdIfRevoked(r.handle(c))
 }

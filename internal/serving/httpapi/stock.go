@@ -133,7 +133,7 @@ func getStock(c *call) (reply, error) {
 		c.header.Set(staleHeader, "true")
 		c.header.Set("Age", strconv.Itoa(int(reading.Age.Seconds())))
 	}
-	return reply{body: new(newItem(&reading.Stock))}, err
+	return reply{body: new(newItem(&reading.Stock)), fromMemory: reading.Stale}, err
 }
 
 func listStock(c *call) (reply, error) {

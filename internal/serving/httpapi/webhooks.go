@@ -48,6 +48,10 @@ func webhookRoutes() []*route {
 
 func (c *call) webhookID() string { return c.request.PathValue("id") }
 
+func (c *call) webhookEditor() *webhook.Service {
+	return c.Webhooks.As(webhook.Author{Key: c.caller, Confirm: c.confirmKey})
+}
+
 func webhookReply(r webhook.Report, err error) (reply, error) {
 	return reply{body: newWebhook(&r)}, err
 }
@@ -68,8 +72,7 @@ func createWebhook(c *call) (reply, error) {
 		return reply{}, err
 	}
 	settings := webhook.Settings{URL: body.URL, Types: body.Types, Batch: body.Batch, Disabled: body.Disabled}
-	creator := webhook.Creator{ID: c.caller.ID, Name: c.caller.Name}
-	return c.replyWithSecret(c.Webhooks.Create(c.ctx, c.tenant, settings, string(body.Cursor), creator))
+	return c.replyWithSecret(c.webhookEditor().Create(c.ctx, c.tenant, settings, string(body.Cursor)))
 }
 
 func listWebhooks(c *call) (reply, error) {
@@ -87,11 +90,11 @@ func changeWebhook(c *call) (reply, error) {
 		return reply{}, err
 	}
 	settings := webhook.Settings{URL: body.URL, Types: body.Types, Batch: body.Batch, Disabled: body.Disabled}
-	return webhookReply(c.Webhooks.Change(c.ctx, c.tenant, c.webhookID(), settings))
+	return webhookReply(c.webhookEditor().Change(c.ctx, c.tenant, c.webhookID(), settings))
 }
 
 func deleteWebhook(c *call) (reply, error) {
-	return reply{}, c.Webhooks.Delete(c.ctx, c.tenant, c.webhookID())
+	return reply{}, c.webhookEditor().Delete(c.ctx, c.tenant, c.webhookID())
 }
 
 func resumeWebhook(c *call) (reply, error) {
@@ -99,9 +102,9 @@ func resumeWebhook(c *call) (reply, error) {
 	if err != nil {
 		return reply{}, err
 	}
-	return webhookReply(c.Webhooks.Resume(c.ctx, c.tenant, c.webhookID(), string(body.Cursor)))
+	return webhookReply(c.webhookEditor().Resume(c.ctx, c.tenant, c.webhookID(), string(body.Cursor)))
 }
 
 func rotateWebhookSecret(c *call) (reply, error) {
-	return c.replyWithSecret(c.Webhooks.RotateSecret(c.ctx, c.tenant, c.webhookID()))
+	return c.replyWithSecret(c.webhookEditor().RotateSecret(c.ctx, c.tenant, c.webhookID()))
 }

@@ -35,8 +35,10 @@ func (o *Operator) DeleteTenant(ctx context.Context, tenant domain.Tenant) error
 			return err
 		}
 		slog.InfoContext(ctx, "deleting a tenant", "tenant", tenant)
-		_, err := o.Keys.RevokeAll(ctx, tenant, o.stillDeleting(tenant))
-		return err
+		if _, err := o.Keys.RevokeAll(ctx, tenant, o.stillDeleting(tenant)); err != nil {
+			return err
+		}
+		return o.agenda.EndEpoch(ctx, tenant)
 	})
 }
 
@@ -118,8 +120,7 @@ func (o *Operator) delete(ctx context.Context, tenant domain.Tenant, slots *fifo
 	})
 }
 
-// revokeKeysEverywhere returns once no instance honours a key of the tenant,
-// which could otherwise write to the name's next owner.
+// revokeKeysEverywhere returns once the tenant has no stored key, and the requests that had shown one have ended.
 func (o *Operator) revokeKeysEverywhere(ctx context.Context, tenant domain.Tenant) error {
 	revoke := func() (bool, error) {
 		ctx, cancel := context.WithTimeout(ctx, o.Timeout)

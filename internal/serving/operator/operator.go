@@ -66,8 +66,12 @@ func (o *Operator) CreateKey(ctx context.Context, grant apikey.Grant) (key apike
 		return closed.Refusal()
 	}
 	err = o.runRequest(ctx, grant.Tenant, func(ctx context.Context) (err error) {
-		key, secret, err = o.Keys.Create(ctx, grant, isOpen)
-		return err
+		if key, secret, err = o.Keys.Create(ctx, grant, isOpen); err != nil {
+			return err
+		}
+		// A tenant that has nothing has no version, so a deletion would not defeat a first commit that is under way.
+		_ = o.agenda.Summon(ctx, grant.Tenant) // The key stands, and its secret must not be lost.
+		return nil
 	})
 	return key, secret, err
 }
@@ -90,9 +94,13 @@ func (o *Operator) RevokeKey(ctx context.Context, tenant domain.Tenant, id strin
 			return domain.Invalid("this key is in the keys file: remove it there, on every instance, and send SIGHUP")
 		}
 		found, err := o.Keys.Revoke(ctx, tenant, id)
-		if err == nil && !found {
-			return &domain.Refusal{Code: domain.NotFound, Detail: "this tenant has no key with this ID: list its keys"}
+		if err != nil {
+			return err
 		}
-		return err
+		// Also if the key is gone, because this may repeat a request that failed half way.
+		if err := o.agenda.EndEpoch(ctx, tenant); err != nil || found {
+			return err
+		}
+		return &domain.Refusal{Code: domain.NotFound, Detail: "this tenant has no key with this ID: list its keys"}
 	})
 }

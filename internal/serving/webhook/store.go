@@ -81,11 +81,12 @@ var errNotFound = &domain.Refusal{Code: domain.NotFound, Detail: "there is no we
 // An endpointStore is where one tenant's endpoints are stored.
 type endpointStore struct {
 	store ports.Store
-	annex domain.Tenant // the reserved tenant that has their documents
+	annex domain.Tenant               // the reserved tenant that has their documents
+	allow func(context.Context) error // is asked inside each commit
 }
 
 func endpointsOf(store ports.Store, tenant domain.Tenant) endpointStore {
-	return endpointStore{store: store, annex: reserved.Annex(tenant)}
+	return endpointStore{store: store, annex: reserved.Annex(tenant), allow: nobody.Confirm}
 }
 
 func endpointKeys(id string) domain.Keys {
@@ -148,7 +149,9 @@ func (s endpointStore) commit(
 		if err != nil {
 			return domain.Change{}, err
 		}
-		change, refused = decide(found)
+		if refused = s.allow(ctx); refused == nil {
+			change, refused = decide(found)
+		}
 		if refused != nil {
 			return domain.Change{}, nil
 		}

@@ -33,10 +33,13 @@ type Config struct {
 }
 
 // A Service is the use cases of webhooks. It is safe for concurrent use, and its errors are like those of package app.
-type Service struct{ Config }
+type Service struct {
+	Config
+	author Author
+}
 
 // New returns a service. Call [Service.Run] too, or nothing is sent.
-func New(config Config) *Service { return &Service{Config: config} }
+func New(config Config) *Service { return &Service{Config: config, author: nobody} }
 
 // now is the store's time, on which all instances agree.
 func (s *Service) now() time.Time { return s.Agenda.Now().UTC().Truncate(time.Millisecond) }
@@ -83,9 +86,7 @@ func (s *Service) Get(ctx context.Context, tenant domain.Tenant, id string) (Rep
 }
 
 // Create makes an endpoint that gets the events after the cursor, or without one, those from now on.
-func (s *Service) Create(
-	ctx context.Context, tenant domain.Tenant, settings Settings, cursor string, by Creator,
-) (Report, error) {
+func (s *Service) Create(ctx context.Context, tenant domain.Tenant, settings Settings, cursor string) (Report, error) {
 	if settings.URL == nil {
 		return Report{}, domain.Invalid("url is missing: send the http or https URL of the receiver")
 	}
@@ -102,10 +103,11 @@ func (s *Service) Create(
 	if err != nil {
 		return Report{}, err
 	}
+	by := Creator{ID: s.author.Key.ID, Name: s.author.Key.Name}
 	e := Endpoint{ID: newID(), Secrets: []Secret{newSecret()}, CreatedAt: s.now(), CreatedBy: by, Cursor: placeOf(start)}
 	e.apply(settings)
 	err = s.Agenda.SummonAfter(ctx, tenant, agenda.Webhooks, func(ctx context.Context) error {
-		return endpointsOf(s.Store, tenant).add(ctx, &e)
+		return s.editable(tenant).add(ctx, &e)
 	})
 	if err != nil {
 		return Report{}, classify(err)
@@ -181,7 +183,7 @@ func (s *Service) Delete(ctx context.Context, tenant domain.Tenant, id string) e
 		return err
 	}
 	err := s.Agenda.SummonAfter(ctx, tenant, agenda.Webhooks, func(ctx context.Context) error {
-		return endpointsOf(s.Store, tenant).remove(ctx, id)
+		return s.editable(tenant).remove(ctx, id)
 	})
 	return classify(err)
 }
@@ -219,7 +221,7 @@ func (s *Service) loadEndpoint(ctx context.Context, tenant domain.Tenant, id str
 func (s *Service) revise(ctx context.Context, state tenantState, id string, edit func(*Endpoint)) (Report, error) {
 	var revised Endpoint
 	err := s.Agenda.SummonAfter(ctx, state.tenant, agenda.Webhooks, func(ctx context.Context) (err error) {
-		revised, err = endpointsOf(s.Store, state.tenant).update(ctx, id, func(e *Endpoint) error {
+		revised, err = s.editable(state.tenant).update(ctx, id, func(e *Endpoint) error {
 			edit(e)
 			e.Revision++
 			return nil

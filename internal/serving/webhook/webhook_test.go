@@ -116,7 +116,7 @@ func (s *scene) order(count int) {
 }
 
 func (s *scene) create(url string, batch int64) string {
-	made, err := s.webhooks.Create(s.Context(), tenant, Settings{URL: &url, Batch: &batch}, "", Creator{})
+	made, err := s.webhooks.Create(s.Context(), tenant, Settings{URL: &url, Batch: &batch}, "")
 	must(s.T, err)
 	return made.ID
 }
@@ -375,7 +375,7 @@ func TestAnEndpointPastTheLimitIsRefused(t *testing.T) {
 	for range MaxEndpoints {
 		s.create(unreached, 0)
 	}
-	_, err := s.webhooks.Create(t.Context(), tenant, Settings{URL: new(unreached)}, "", Creator{})
+	_, err := s.webhooks.Create(t.Context(), tenant, Settings{URL: new(unreached)}, "")
 	const want = "a tenant has at most 10 webhooks: delete one first"
 	if refusal, ok := errors.AsType[*domain.Refusal](err); !ok || refusal.Detail != want {
 		t.Errorf("got %v, want the refusal %q", err, want)

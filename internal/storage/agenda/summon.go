@@ -74,12 +74,13 @@ func (a *Agenda) summon(
 func (a *Agenda) SummonAfter(
 	ctx context.Context, tenant domain.Tenant, topic Topic, write func(context.Context) error,
 ) error {
-	closed, err := a.Closure(ctx, tenant)
+	found, err := a.load(ctx, tenant, StateKeys())
 	if err != nil {
 		return err
 	}
-	if closed != "" {
-		return closed.Refusal()
+	before := stateIn(found)
+	if before.Closed != "" {
+		return before.Closed.Refusal()
 	}
 	writeCtx, cancel := context.WithTimeout(ctx, a.timeout)
 	defer cancel()
@@ -90,7 +91,13 @@ func (a *Agenda) SummonAfter(
 	if err := write(writeCtx); err != nil {
 		return err
 	}
-	_ = a.Summon(ctx, tenant, topic) // The write stands, and the fallback will serve.
+	unlessDeleted := func(_ context.Context, state *tenantState) error {
+		if before.absent {
+			return nil
+		}
+		return state.checkPresent()
+	}
+	_ = a.summon(ctx, tenant, []Topic{topic}, unlessDeleted) // The write stands, and the fallback will serve.
 	return nil
 }
 

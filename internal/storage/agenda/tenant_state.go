@@ -19,6 +19,9 @@ type tenantState struct {
 	// Closed is why the tenant takes no writes, if it takes none.
 	Closed Closure `cbor:"2,keyasint,omitempty"`
 
+	// Epoch is drawn anew whenever there is no state, so no two lives of a name share one.
+	Epoch domain.Epoch `cbor:"3,keyasint,omitempty"`
+
 	// absent is true of a tenant that has nothing at all.
 	absent bool
 }
@@ -37,7 +40,7 @@ func stateIn(found domain.Records) tenantState {
 	var s tenantState
 	i := slices.IndexFunc(found.Documents, isState)
 	if i < 0 || record.Decode(found.Documents[i].Value, &s) != nil {
-		return tenantState{absent: i < 0 && found.Feed == domain.Feed{}}
+		return tenantState{Epoch: newEpoch(), absent: i < 0 && found.Feed == domain.Feed{}}
 	}
 	return s
 }

@@ -48,7 +48,9 @@ type commitScheduler struct {
 
 func (s *commitScheduler) load(ctx context.Context, keys domain.Keys) (domain.Records, error) {
 	if s.loaded {
-		return s.inner(ctx, keys)
+		found, err := s.inner(ctx, keys)
+		found.Epoch = s.state.Epoch
+		return found, err
 	}
 	keys.Documents = append(slices.Clip(keys.Documents), StateKey)
 	found, err := s.inner(ctx, keys)
@@ -58,6 +60,7 @@ func (s *commitScheduler) load(ctx context.Context, keys domain.Keys) (domain.Re
 	s.loaded = true
 	s.hasAgenda = found.Format >= domain.Format
 	s.state = stateIn(found)
+	found.Epoch = s.state.Epoch
 	found.Documents = slices.DeleteFunc(slices.Clone(found.Documents), isState)
 	return found, nil
 }
