@@ -5,12 +5,16 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"runtime/debug"
 
 	"github.com/spf13/cobra"
 
 	"github.com/orderd/orderd/internal/tools/progress"
 	"github.com/orderd/orderd/internal/tools/stockfile"
 )
+
+// importMemory is where the collector starts to work harder. Left alone, it lets the heap grow to twice what the largest file needs.
+const importMemory = 230 << 20
 
 func newStockImportCommand() *cobra.Command {
 	var target remoteService
@@ -34,6 +38,7 @@ interruption, run the import again.`,
 			return nil
 		},
 		RunE: func(cmd *cobra.Command, args []string) error {
+			debug.SetMemoryLimit(min(debug.SetMemoryLimit(-1), importMemory))
 			service, err := target.connect(cmd.Context())
 			if err != nil {
 				return err

@@ -184,7 +184,7 @@ func TestALongImportSendsOnlySomeKeysAndCanBeResumed(t *testing.T) {
 		t.Errorf("%d entries had a key", keys.Load())
 	}
 
-	edited := strings.ReplaceAll(m.stock("", "export", 0), ",5,5", ",8,5") + "ADDED,8,3\n"
+	edited := strings.ReplaceAll(m.stock("", "export", 0), ",5,5", ",8,5") + "Z-ADDED,8,3\n"
 	m.losingReply(4, http.StatusBadGateway).stock(edited, "import -", 1, "of 11001 SKUs", "run again")
 	m.stock(edited, "import -", 0, "1 created")
 	if got := strings.Count(m.stock("", "export", 0), ",8,8\n"); got != 11_001 {

@@ -59,6 +59,7 @@ func fileJob(lastStep func(*importRun, context.Context) error) job {
 		if err != nil {
 			return err
 		}
+		defer u.file.Close()
 		w.Header().Set("Content-Type", "application/x-ndjson")
 		r := &importRun{w: w}
 		err = r.check(request.Context(), u, service)
@@ -74,7 +75,7 @@ func fileJob(lastStep func(*importRun, context.Context) error) job {
 }
 
 func (r *importRun) check(ctx context.Context, u upload, service *client.Client) (err error) {
-	r.sheet, err = stockfile.Read(ctx, u.file, u.options, r.meter("check", u.file.Size()))
+	r.sheet, err = stockfile.Read(ctx, u.file.SectionReader, u.options, r.meter("check", u.file.Size()))
 	if problems, ok := errors.AsType[*stockfile.Problems](err); ok && problems.Count > 1 {
 		for _, problem := range problems.First {
 			r.report.Problems = append(r.report.Problems, problem.Error())

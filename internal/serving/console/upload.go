@@ -1,9 +1,8 @@
 package console
 
 import (
-	"bytes"
 	"errors"
-	"io"
+	"io/fs"
 	"net/http"
 	"net/url"
 
@@ -16,14 +15,16 @@ import (
 // These are below the command's limits, because a file is read by the process that takes the shop's orders.
 const maxFileBytes = 32 << 20
 
-var fileLimits = stockfile.Limits{Counts: 250_000, UnpackedBytes: 128 << 20}
+var fileLimits = stockfile.Limits{
+	Counts: 250_000, NamesMiB: 12, UnpackedMiB: 128, WhatElseToDo: "split it, or load it with orderd stock import",
+}
 
 var errTooLarge = refuse(http.StatusRequestEntityTooLarge, "too_large",
-	"the file is larger than %d MiB: split it, or load it with orderd stock import", maxFileBytes>>20)
+	"the file is larger than %d MiB: %s", maxFileBytes>>20, fileLimits.WhatElseToDo)
 
 // An upload is a stock file, and how to import it.
 type upload struct {
-	file    *io.SectionReader
+	file    *stockfile.Source
 	options stockfile.Options
 }
 
@@ -36,14 +37,17 @@ func receive(w http.ResponseWriter, r *http.Request) (upload, error) {
 	if r.ContentLength > maxFileBytes {
 		return upload{}, errTooLarge
 	}
-	content, err := io.ReadAll(http.MaxBytesReader(w, r.Body, maxFileBytes))
+	file, err := stockfile.Spool(r.Context(), http.MaxBytesReader(w, r.Body, maxFileBytes))
 	if _, tooLarge := errors.AsType[*http.MaxBytesError](err); tooLarge {
 		return upload{}, errTooLarge
+	}
+	if _, noRoom := errors.AsType[*fs.PathError](err); noRoom {
+		return upload{}, err
 	}
 	if err != nil {
 		return upload{}, refuse(http.StatusBadRequest, "malformed_request", "the file did not arrive whole: send it again")
 	}
-	return upload{file: io.NewSectionReader(bytes.NewReader(content), 0, int64(len(content))), options: options}, nil
+	return upload{file: file, options: options}, nil
 }
 
 func optionsIn(query url.Values) (stockfile.Options, error) {

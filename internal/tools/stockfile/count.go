@@ -81,10 +81,12 @@ func (f numberForms) notationsFor(cell string) []notation {
 // parseCount returns the whole number in a cell of the given row. It may be negative.
 func (f numberForms) parseCount(cell string, row int) (int64, error) {
 	// WooCommerce marks a negative count as text, so that it cannot be run as a formula.
-	cell = unmark(cell)
+	if len(cell) <= maxNumberBytes {
+		cell = unmark(cell)
+	}
 	n, err := strconv.ParseInt(cell, 10, 64)
 	if err == nil && n <= domain.MaxUnits {
-		return n, nil
+		return max(n, -domain.MaxUnits), nil
 	}
 	found := readings(cell, f.notationsFor(cell))
 	switch {
@@ -100,7 +102,7 @@ func (f numberForms) parseCount(cell string, row int) (int64, error) {
 		return 0, fmt.Errorf("%s may have been rounded by a spreadsheet: "+
 			"write all its digits, or leave the row out with --skip-rows %d", quote(cell), row)
 	default:
-		return found[0].Num().Int64(), nil
+		return max(found[0].Num().Int64(), -domain.MaxUnits), nil
 	}
 }
 

@@ -19,8 +19,8 @@ var (
 	usualSeparators = []rune{',', ';', '\t', '|'}
 
 	errStrayQuote  = errors.New("a quote is not paired")
-	errInvalidText = errors.New("the text is not valid in this encoding: save the file as CSV in UTF-8, " +
-		"or name its encoding with --encoding (such as " + usualEncodings + ")")
+	errInvalidText = errors.New("the text is not valid in this encoding, or the file is of another kind, such as .xls: " +
+		"save it as .xlsx or as CSV in UTF-8, or name its encoding with --encoding (such as " + usualEncodings + ")")
 )
 
 // openCSV splits the file at the separator that reveals the best header.
@@ -91,8 +91,11 @@ func (t *csvTable) next() (int, []string, error) {
 		read = t.readLine
 	}
 	for {
-		t.text.sinceRow = 0
+		t.text.inRow = rowSize{}
 		cells, err := read()
+		if len(cells) > maxColumns {
+			return 0, nil, &Problem{Row: t.row, Err: errLongRow}
+		}
 		if errors.Is(err, errLongRow) {
 			return 0, nil, &Problem{Row: t.row + 1, Err: fmt.Errorf("%w: %s", err, t.quoteAdvice())}
 		}

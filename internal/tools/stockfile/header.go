@@ -13,6 +13,9 @@ import (
 // fold drops what does not tell headers apart: case, width, spaces and
 // punctuation. A question mark stays, because "Stock?" is not a count.
 func fold(header string) string {
+	if len(header) > maxNameCellBytes {
+		return header
+	}
 	return strings.Map(func(r rune) rune {
 		if unicode.IsLetter(r) || unicode.IsDigit(r) || r == '?' {
 			return unicode.ToLower(r)

@@ -114,7 +114,7 @@ func (w *writer) baseRequest(e entry) client.StockRequest {
 
 // newKey returns "" once the import has used its keys.
 func (w *writer) newKey() string {
-	if !w.takesKeys || w.keysUsed == maxKeys {
+	if w.keysUsed == maxKeys {
 		return ""
 	}
 	w.keysUsed++

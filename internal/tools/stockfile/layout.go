@@ -81,6 +81,14 @@ func (l layout) locationColumn(o Options) (column, error) {
 	return l.required(candidates, "locations", "--location-column")
 }
 
+// reads reports whether anything is taken from a column.
+func (l *layout) reads(c column) bool {
+	holdsCounts := slices.ContainsFunc(l.counts, func(counts countColumns) bool {
+		return c == counts.quantity || c == counts.recount || c == counts.enabled
+	})
+	return holdsCounts || c == l.sku || c == l.location || c == l.exported || c == l.unavailable
+}
+
 func (l layout) hasLocationColumns() bool { return l.counts[0].location != "" }
 
 // marksSKUs reports whether the file is an export, in which an apostrophe that keeps a cell text is no part of it.

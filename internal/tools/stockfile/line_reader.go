@@ -2,36 +2,37 @@ package stockfile
 
 import (
 	"bufio"
-	"fmt"
+	"bytes"
 	"io"
 
 	"golang.org/x/text/encoding/unicode"
 	"golang.org/x/text/transform"
 )
 
-// maxRowBytes stops a quote that never closes from drawing the whole file into memory.
-const maxRowBytes = 4 << 20
-
-var errLongRow = fmt.Errorf("the row runs on for more than %d MiB", maxRowBytes>>20)
+// maxRowSeparators leaves room for those inside cells. The parser takes memory for each cell before any can be counted.
+const maxRowSeparators = 8 * maxColumns
 
 // A lineReader turns a file into the text that encoding/csv knows, and bounds a row.
 // Lines end in LF, and with --backslash-quotes \" becomes "".
 type lineReader struct {
 	text            *bufio.Reader
+	separator       []byte
 	backslashQuotes bool
 
 	previous          byte
-	sinceRow          int
+	inRow             rowSize
 	sawBackslashQuote bool
 }
 
+type rowSize struct{ bytes, separators int }
+
 func newLineReader(file io.Reader, d dialect) *lineReader {
 	text := transform.NewReader(file, unicode.BOMOverride(d.encoding.NewDecoder()))
-	return &lineReader{text: bufio.NewReader(text), backslashQuotes: d.backslashQuotes}
+	return &lineReader{text: bufio.NewReader(text), separator: []byte(string(d.separator)), backslashQuotes: d.backslashQuotes}
 }
 
 func (r *lineReader) Read(p []byte) (int, error) {
-	if r.sinceRow > maxRowBytes {
+	if r.inRow.bytes > maxRowBytes || r.inRow.separators > maxRowSeparators {
 		return 0, errLongRow
 	}
 	n, err := r.text.Read(p)
@@ -49,7 +50,8 @@ func (r *lineReader) Read(p []byte) (int, error) {
 		}
 		r.previous = b
 	}
-	r.sinceRow += len(kept)
+	r.inRow.bytes += len(kept)
+	r.inRow.separators += bytes.Count(kept, r.separator)
 	return len(kept), err
 }
 

@@ -20,6 +20,7 @@ type locationIndex struct {
 	exact   bool
 	numbers map[string]int32
 	all     []location
+	room    *allowance
 }
 
 func locationKey(name string) string {
@@ -34,13 +35,14 @@ func (l *locationIndex) key(name string) string {
 }
 
 func (l *locationIndex) number(cell string) int32 {
-	name := unmark(cell)
+	name := unmark(cell[:min(len(cell), maxNameCellBytes)])
 	key := l.key(name)
 	n, known := l.numbers[key]
 	if !known {
+		l.room.left -= keptOverhead + len(key) + len(name)
 		n = int32(len(l.all))
 		l.numbers[strings.Clone(key)] = n
-		l.all = append(l.all, location{name: strings.Clone(name), isTotal: totalLabel.MatchString(cell)})
+		l.all = append(l.all, location{name: strings.Clone(name), isTotal: totalLabel.MatchString(cell[:min(len(cell), maxNameCellBytes)])})
 	}
 	if name != l.all[n].name {
 		l.all[n].respelled = true

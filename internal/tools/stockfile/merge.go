@@ -1,76 +1,96 @@
 package stockfile
 
 import (
+	"cmp"
 	"fmt"
 	"hash/maphash"
+	"iter"
+	"slices"
 	"strings"
 
 	"github.com/orderd/orderd/domain"
 )
 
-// A level is a SKU, known by its first entry, at one location.
-type level struct{ first, location int32 }
+var hashSeed = maphash.MakeSeed()
 
-// A levelCount is the first count that was read for a level.
-type levelCount struct {
-	count, exported int64
-	otherCells      uint64
-	row             int32
-	entry           int32 // that holds it, alone or in a sum
+// bySKU yields the bounds of each run of entries that have one SKU.
+func bySKU(entries []entry) iter.Seq2[int, int] {
+	return func(yield func(from, to int) bool) {
+		for from, to := 0, 1; to <= len(entries); to++ {
+			if to < len(entries) && entries[to].sku == entries[from].sku {
+				continue
+			}
+			if !yield(from, to) {
+				return
+			}
+			from = to
+		}
+	}
 }
 
-func (e entry) heldBy(i int32) levelCount {
-	return levelCount{count: e.count, exported: e.exported, otherCells: e.otherCells, row: e.row, entry: i}
+// merge leaves one entry for each SKU or, if locations are kept apart, for each level. Sorting needs no index.
+func (r *reader) merge() {
+	all := r.entries
+	slices.SortFunc(all, func(a, b entry) int {
+		if order := strings.Compare(a.sku, b.sku); order != 0 {
+			return order
+		}
+		return cmp.Or(cmp.Compare(a.location, b.location), cmp.Compare(a.row, b.row))
+	})
+	r.entries = all[:0]
+	for from, to := range bySKU(all) {
+		r.mergeSKU(all[from:to])
+	}
+	// A shortfall at one location is made good from the others, so only a sum stops at 0.
+	for i, e := range r.entries {
+		if e.count < 0 {
+			r.negative.add(int(e.row), e.sku)
+			r.entries[i].count = 0
+		}
+	}
 }
 
-// add sums a SKU's counts over its locations, or keeps them apart, and allows it one count at each.
-func (r *reader) add(e entry) error {
-	next := int32(r.Len())
-	key, first, known := r.index.find(e.sku, r.entries)
-	if !known {
-		// The copy lets go of the rest of the row, which shares the SKU's memory.
-		e.sku = strings.Clone(e.sku)
-		r.index[key] = next
-		r.entries = append(r.entries, e)
-		return nil
+func (r *reader) mergeSKU(counts []entry) {
+	first := counts[0] // of the location at hand
+	r.entries = append(r.entries, first)
+	for _, e := range counts[1:] {
+		kept := &r.entries[len(r.entries)-1]
+		var err error
+		switch {
+		case e.location == first.location:
+			err = r.addRepeat(kept, first, e)
+		case !r.layout.byLocation:
+			first = e
+			err = kept.addCounts(e)
+		case r.locationIndex.all[e.location].name == "" || r.locationIndex.all[first.location].name == "":
+			err = fmt.Errorf("SKU %s has a location in only one of rows %d and %d: "+
+				"fill in the other, or leave it out with --skip-rows", quote(e.sku), first.row, e.row)
+		default:
+			first = e
+			r.entries = append(r.entries, e)
+		}
+		if err != nil {
+			r.addProblem(&Problem{Row: int(e.row), Err: err})
+		}
 	}
-	head := r.entries[first]
-	headLevel := level{first, head.location}
-	if _, seen := r.levels[headLevel]; !seen {
-		r.levels[headLevel] = head.heldBy(first)
-	}
-	here := level{first, e.location}
-	earlier, repeated := r.levels[here]
-	switch {
-	case repeated:
-		return r.addRepeat(earlier, e)
-	case !r.layout.byLocation:
-		r.levels[here] = e.heldBy(first)
-		return r.entries[first].addCounts(e)
-	case r.locationIndex.all[e.location].name == "" || r.locationIndex.all[head.location].name == "":
-		return fmt.Errorf("SKU %s has a location in only one of rows %d and %d: "+
-			"fill in the other, or leave it out with --skip-rows", quote(e.sku), head.row, e.row)
-	}
-	e.sku = head.sku
-	r.levels[here] = e.heldBy(next)
-	r.entries = append(r.entries, e)
-	return nil
 }
 
 // addRepeat deals with a second count of a SKU at one location.
-func (r *reader) addRepeat(earlier levelCount, e entry) error {
+func (r *reader) addRepeat(kept *entry, earlier, e entry) error {
+	const fix = "leave one out with --skip-rows, add them up with --sum-rows, " +
+		"or name the column that tells them apart with --location-column"
 	switch {
 	case r.options.SumRows || r.layout.vendor.sumsRows:
-		return r.entries[earlier.entry].addCounts(e)
+		return kept.addCounts(e)
 	case earlier.count != e.count:
-		return fmt.Errorf("SKU %s has two counts, %d in row %d and %d in row %d: leave one out with --skip-rows, "+
-			"add them up with --sum-rows, or name the column that tells them apart with --location-column",
-			quote(e.sku), earlier.count, earlier.row, e.count, e.row)
+		return fmt.Errorf("SKU %s has two counts, %d in row %d and %d in row %d: %s",
+			quote(e.sku), earlier.count, earlier.row, e.count, e.row, fix)
 	case earlier.exported != e.exported:
 		return fmt.Errorf("SKU %s has another %s in row %d: leave one out with --skip-rows, or pass --overwrite",
 			quote(e.sku), exportedHeader, earlier.row)
 	case earlier.otherCells != e.otherCells && e.count > 0:
-		r.differingRepeats.addPair(int(earlier.row), int(e.row), e.sku)
+		return fmt.Errorf("SKU %s has %d in rows %d and %d, which differ in another column, as two lots would: %s",
+			quote(e.sku), e.count, earlier.row, e.row, fix)
 	}
 	r.skipped[skippedRepeat].add(int(e.row), e.sku)
 	return nil
@@ -90,12 +110,12 @@ func (e *entry) addCounts(other entry) error {
 
 // digestOtherCells stands for the cells that an entry does not hold. It tells a
 // row that was pasted twice from another lot that has the same count.
-func (l *layout) digestOtherCells(cells []string) (digest uint64) {
+func (l *layout) digestOtherCells(cells []string) (digest uint32) {
 	counted := l.counts[0].columnFor(cells)
 	for i, cell := range cells {
 		c := column(i + 1)
 		if cell != "" && c != l.sku && c != l.location && c != counted {
-			digest += maphash.String(hashSeed, cell) * uint64(2*i+1)
+			digest += uint32(maphash.String(hashSeed, cell)) * uint32(2*i+1)
 		}
 	}
 	return digest

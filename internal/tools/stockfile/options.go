@@ -52,13 +52,7 @@ type Options struct {
 	LiteralSKUs     bool // take SKUs as they stand, however they look; an export still loses its marks
 	Overwrite       bool // ignore exported_on_hand
 
-	Limits Limits // no flag
-}
-
-// Limits bound the memory that a file can take, for a process that has other work. A zero leaves the usual bound.
-type Limits struct {
-	Counts        int    // a SKU has one at each of its locations
-	UnpackedBytes uint64 // of a workbook
+	Limits Limits // no flag; lower ones, for a process that has other work
 }
 
 // checked refuses options that contradict each other, and fills in those that others imply.
@@ -72,6 +66,7 @@ func (o Options) checked() (Options, error) {
 	if err := cmp.Or(o.checkNames(), o.checkAsOf()); err != nil {
 		return o, err
 	}
+	o.Limits = cmp.Or(o.Limits, usualLimits)
 	o.ToLocation = strings.TrimSpace(o.ToLocation)
 	if o.NoHeader {
 		o.SKUColumn = cmp.Or(o.SKUColumn, "1")

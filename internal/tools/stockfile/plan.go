@@ -2,7 +2,6 @@ package stockfile
 
 import (
 	"context"
-	"errors"
 	"fmt"
 	"slices"
 
@@ -17,8 +16,6 @@ type Plan struct {
 	ids     []string // the service's names for the sheet's locations, by number
 	toID    string   // and for --to-location
 	missing []string // the locations to create
-	// takesKeys is false of a release 1 service, which knows neither locations nor keys in a batch.
-	takesKeys bool
 }
 
 // Plan only reads. It refuses a sheet of which some count has no place to go.
@@ -27,7 +24,7 @@ func (s *Sheet) Plan(ctx context.Context, service *client.Client) (*Plan, error)
 	if err != nil {
 		return nil, err
 	}
-	p := &Plan{sheet: s, service: service, takesKeys: known != nil}
+	p := &Plan{sheet: s, service: service}
 	if err := p.resolveLocations(known); err != nil {
 		return nil, err
 	}
@@ -37,12 +34,9 @@ func (s *Sheet) Plan(ctx context.Context, service *client.Client) (*Plan, error)
 	return p, err
 }
 
-// knownLocations returns the names of the tenant's locations, or nil from a release 1 service, which has none.
+// knownLocations returns the names of the tenant's locations.
 func knownLocations(ctx context.Context, service *client.Client) (ids []string, _ error) {
 	for location, err := range service.Locations(ctx) {
-		if client.CodeOf(err) == domain.NotFound {
-			return nil, nil
-		}
 		if err != nil {
 			return nil, err
 		}
@@ -88,8 +82,6 @@ func (p *Plan) checkMissing(known []string) error {
 	switch {
 	case p.missing == nil:
 		return nil
-	case known == nil:
-		return errors.New("the service keeps no locations: upgrade it, or check that --url names orderd")
 	case len(known)+len(p.missing) > domain.MaxLocations:
 		return fmt.Errorf("the file has %s that the service lacks, and a tenant has at most %d: "+
 			"check that --location-column names the right column",

@@ -1,6 +1,7 @@
 package stockfile
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -19,15 +20,17 @@ func Read(ctx context.Context, file *io.SectionReader, o Options, advance func(b
 	if err != nil {
 		return nil, err
 	}
-	opened, err := openFile(ctx, file, d, o, advance)
+	b := o.Limits.budget()
+	opened, err := openFile(ctx, file, d, o, b, advance)
 	if err != nil {
 		return nil, err
 	}
 	defer opened.Close()
-	r := newReader(opened, d, o)
+	r := newReader(opened, d, o, b)
 	if err := r.readRows(opened); err != nil {
 		return nil, err
 	}
+	r.merge()
 	if r.problems.Count > 0 {
 		return nil, &r.problems
 	}
@@ -47,22 +50,20 @@ type reader struct {
 	numbers       numberForms
 	widthCheck    *widthCheck // nil for a workbook, whose cells cannot slip, and with --ragged-rows
 	locationIndex locationIndex
-	index         skuIndex
-	levels        map[level]levelCount // only of SKUs that have several counts
-	parent        []string             // the row that this one belongs to, if the vendor has such rows
-	sums          []int64              // of each column of counts so far, by which a totals row is known
+	budget        *budget
+	parent        []string // the row that this one belongs to, if the vendor has such rows
+	sums          []int64  // of each column of counts so far, by which a totals row is known
 	problems      Problems
 }
 
-func newReader(opened *openTable, d dialect, o Options) *reader {
+func newReader(opened *openTable, d dialect, o Options, b *budget) *reader {
 	r := &reader{
 		Sheet:   &Sheet{options: o, layout: opened.layout, name: opened.sheet, otherSheets: opened.otherSheets},
 		numbers: numberForms{notations: d.numbers, typed: opened.sheet != ""},
-		index:   skuIndex{},
-		levels:  map[level]levelCount{},
+		budget:  b,
 		sums:    make([]int64, len(opened.layout.counts)),
 	}
-	r.locationIndex = locationIndex{exact: r.hasExactLocations(), numbers: map[string]int32{}}
+	r.locationIndex = locationIndex{exact: r.hasExactLocations(), numbers: map[string]int32{}, room: &b.names}
 	if opened.separator != 0 && !o.RaggedRows {
 		r.widthCheck = newWidthCheck(opened.layout, opened.separator)
 	}
@@ -86,18 +87,14 @@ func (r *reader) readRows(t table) error {
 			return err
 		case row > r.layout.row:
 			r.addProblem(r.readRow(row, cells))
-			most := r.options.Limits.Counts
-			if most > 0 && r.counts() > most {
-				return fmt.Errorf("the file has more than %d counts: split it, or load it with orderd stock import", most)
+			if err := cmp.Or(r.budget.counts.spend(0), r.budget.names.spend(0)); err != nil {
+				return err
 			}
 		case row < r.layout.row:
 			r.readTitle(row, cells)
 		}
 	}
 }
-
-// counts returns how many counts are kept, whether each is an entry or part of one's sum.
-func (r *reader) counts() int { return max(r.Len(), len(r.levels)) }
 
 // readTitle reports a row above the header that looks like stock, as under an earlier header that is not known.
 func (r *reader) readTitle(row int, cells []string) {

@@ -27,6 +27,9 @@ func (r *reader) readRow(row int, cells []string) error {
 		r.skipped[kind].add(row, l.sku.of(cells))
 		return nil
 	}
+	if err := r.checkFormulas(row, cells); err != nil {
+		return err
+	}
 	otherCells := l.digestOtherCells(cells)
 	for i, counts := range l.counts {
 		if !r.hasCount(counts, cells) {
@@ -37,8 +40,23 @@ func (r *reader) readRow(row int, cells []string) error {
 			return err
 		}
 		e.otherCells = otherCells
-		if err := r.add(e); err != nil {
-			return r.problemAt(row, counts.columnFor(cells), err)
+		// The copy lets go of the rest of the row, which shares the SKU's memory.
+		e.sku = strings.Clone(e.sku)
+		r.entries = append(r.entries, e)
+		r.budget.counts.left--
+		r.budget.names.left -= len(e.sku)
+	}
+	return nil
+}
+
+// checkFormulas refuses a formula that has no result, unless nothing is read from its column.
+func (r *reader) checkFormulas(row int, cells []string) error {
+	for i, cell := range cells {
+		formula, found := strings.CutPrefix(cell, uncalculated)
+		if found && r.layout.reads(column(i+1)) {
+			return r.problemAt(row, column(i+1), fmt.Errorf(
+				"the formula %s was never calculated: open the workbook in a spreadsheet, recalculate it and save it",
+				quote("="+formula)))
 		}
 	}
 	return nil
@@ -87,7 +105,7 @@ func (r *reader) parse(row int, cells []string, nth int) (e entry, err error) {
 	if err != nil {
 		return e, err
 	}
-	addsUp := len(r.index) > 1 && e.count == r.sums[nth]
+	addsUp := r.Len() > 1 && r.entries[0].sku != r.entries[r.Len()-1].sku && e.count == r.sums[nth]
 	e.sku, err = r.parseSKU(row, l.sku.of(cells), addsUp)
 	if err != nil {
 		return e, r.problemAt(row, l.sku, err)
@@ -122,6 +140,9 @@ func (r *reader) parseExported(row int, cells []string) (int64, error) {
 }
 
 func (r *reader) parseSKU(row int, cell string, addsUp bool) (string, error) {
+	if len(cell) > maxNameCellBytes {
+		return cleanName("SKU", cell, row)
+	}
 	if !r.options.LiteralSKUs {
 		if err := r.layout.checkSKU(cell, row, addsUp); err != nil {
 			return "", err
@@ -157,13 +178,12 @@ func (r *reader) forSale(e entry, cells []string, counts countColumns) (int64, e
 	row := int(e.row)
 	disabled := !r.options.LiteralCounts && no.has(counts.enabled.of(cells))
 	switch {
-	case e.count < 0:
-		r.negative.add(row, e.sku)
+	case disabled || l.unsold.match(cells, r.parent):
+		if e.count > 0 {
+			r.unsold.add(row, e.sku)
+		}
 		return 0, nil
-	case e.count > 0 && (disabled || l.unsold.match(cells, r.parent)):
-		r.unsold.add(row, e.sku)
-		return 0, nil
-	case e.count == 0 || noCount.has(l.unavailable.of(cells)):
+	case noCount.has(l.unavailable.of(cells)):
 		return e.count, nil
 	}
 	unavailable, err := r.parseCount(row, cells, l.unavailable)
@@ -171,5 +191,5 @@ func (r *reader) forSale(e entry, cells []string, counts countColumns) (int64, e
 		return e.count, err
 	}
 	r.partlyUnavailable.add(row, e.sku)
-	return max(e.count-unavailable, 0), nil
+	return e.count - unavailable, nil
 }

@@ -2,10 +2,12 @@ package stockfile
 
 import (
 	"bytes"
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
 	"io"
+	"slices"
 	"strings"
 	"testing"
 	"testing/iotest"
@@ -29,6 +31,7 @@ func counts(text string, o Options) string {
 		return "refused: " + err.Error()
 	}
 	var all []string
+	slices.SortStableFunc(sheet.entries, func(a, b entry) int { return cmp.Compare(a.row, b.row) })
 	for _, e := range sheet.entries {
 		name := e.sku
 		if sheet.locations != nil {
@@ -88,7 +91,7 @@ func TestFilesAsPeopleSaveThemReadLikeACleanOne(t *testing.T) {
 		"a flag is no count":    "SKU,In stock?,Stock\nCUP,1,4\nSET,1,parent\n007,1,2500\n",
 		"a row twice":           "sku,qty\nCUP,4\n007,2500\nCUP,4\n",
 		"locations": "SKU,Location,On hand (current),On hand (new)\n" +
-			"CUP,North,1,\nCUP,South,9,3\nCUP,north,1,\n007,North,2500,\n007,South,-6,\n007,West,not stocked,\n",
+			"CUP,North,1,\nCUP,South,9,3\nCUP,north,1,\n007,North,2506,\n007,South,-6,\n007,West,not stocked,\n",
 	} {
 		if got := counts(file, Options{}); got != "CUP=4 007=2500" {
 			t.Errorf("%s: %s", name, got)
@@ -227,12 +230,9 @@ func TestSummaryNamesStockAboveTheHeaderButNoTitle(t *testing.T) {
 	}
 }
 
-func TestEqualLotsAreCountedOnceWithAWarning(t *testing.T) {
+func TestEqualLotsAreRefusedUnlessTheyAreSummed(t *testing.T) {
 	const lots = "sku,warehouse,lot,qty\nA,x,L1,6\nB,x,L1,1\nA,x,L2,6\n"
-	if got := counts(lots, Options{}); got != "A=6 B=1" {
-		t.Error(got)
-	}
-	if got := remarks(t, lots, Options{}); !strings.Contains(got, `rows 2 and 4 ("A")`) || !strings.Contains(got, "--sum-rows") {
+	if got := counts(lots, Options{}); !strings.Contains(got, "rows 2 and 4, which differ") || !strings.Contains(got, "--sum-rows") {
 		t.Error(got)
 	}
 	summed := Options{SumRows: true}

@@ -21,13 +21,6 @@ func (l *rowList) add(row int, sku string) {
 	}
 }
 
-// addPair notes a row together with an earlier one.
-func (l *rowList) addPair(earlier, row int, sku string) {
-	if l.countRow(row) {
-		l.first = append(l.first, fmt.Sprintf("%d and %d%s", earlier, row, inBrackets(sku)))
-	}
-}
-
 // countRow counts a row, and reports whether it is to be listed.
 func (l *rowList) countRow(row int) bool {
 	if row == l.last {

@@ -11,7 +11,7 @@ const notExported = -1
 
 // A Sheet is a whole file that has been checked: one count for each SKU, or for each SKU at each location.
 type Sheet struct {
-	entries   []entry    // in the order of the file
+	entries   []entry    // in order of SKU
 	locations []location // by number; nil unless they are kept apart
 
 	options     Options
@@ -24,14 +24,13 @@ type Sheet struct {
 	unsold            rowList // the rows that the shop does not sell, whose count was taken as 0
 	partlyUnavailable rowList // the rows whose unavailable units were left out
 	marked            rowList // the rows whose SKU keeps what looks like a mark
-	differingRepeats  rowList // the pairs of rows that were taken for one, though they differ
 }
 
 type entry struct {
 	sku        string
 	count      int64
 	exported   int64
-	otherCells uint64 // see [layout.digestOtherCells]
+	otherCells uint32 // see [layout.digestOtherCells]
 	row        int32  // the first that is part of the count
 	location   int32  // of that row
 }
@@ -106,11 +105,6 @@ func (s *Sheet) describeRows(w io.Writer) (skipped int) {
 func (s *Sheet) Warnings() (warnings []string) {
 	if s.Len() == 0 {
 		warnings = append(warnings, "nothing is imported: "+s.whyEmpty())
-	}
-	if s.differingRepeats.count > 0 {
-		warnings = append(warnings, fmt.Sprintf(
-			"rows %s have one SKU and count but differ in another column, and are counted once: "+
-				"pass --sum-rows to add them up", s.differingRepeats))
 	}
 	if s.marked.count > 0 {
 		warnings = append(warnings, fmt.Sprintf(

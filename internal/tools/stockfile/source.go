@@ -6,13 +6,9 @@ import (
 	"fmt"
 	"io"
 	"os"
-	"path/filepath"
 )
 
-const maxFileBytes = 256 << 20
-
-var errTooLarge = fmt.Errorf("the file is larger than %d MiB: "+
-	"split it, keeping each SKU's rows together, and import the parts", maxFileBytes>>20)
+var errTooLarge = fmt.Errorf("the file is larger than %d MiB: %s", maxFileBytes>>20, usualLimits.WhatElseToDo)
 
 // A Source is a file that is within the size limit and can be read more than once.
 type Source struct {
@@ -29,8 +25,6 @@ func Open(ctx context.Context, path string) (*Source, error) {
 	info, err := file.Stat()
 	switch {
 	case err != nil:
-	case info.IsDir() && filepath.Ext(filepath.Clean(path)) == ".numbers":
-		err = errOtherKind(numbersKind)
 	case info.IsDir():
 		err = fmt.Errorf("%s is a folder: name a CSV or .xlsx file", path)
 	case !info.Mode().IsRegular():
@@ -47,15 +41,10 @@ func Open(ctx context.Context, path string) (*Source, error) {
 // Spool copies a stream to a temporary file. One that is too large is thus
 // refused as fast as it arrives, with no time or memory spent on its rows.
 func Spool(ctx context.Context, stream io.Reader) (*Source, error) {
-	file, err := os.CreateTemp("", "orderd-stock-*.csv")
+	file, err := scratchFile()
 	if err != nil {
-		return nil, fmt.Errorf("%w: set TMPDIR to a writable folder, or name a file", err)
+		return nil, err
 	}
-	// A file with no name is not left behind, however the process ends.
-	if err := os.Remove(file.Name()); err != nil {
-		return nil, errors.Join(err, file.Close())
-	}
-
 	// A read from a terminal or a pipe cannot be interrupted, so it is left behind when the context ends.
 	var size int64
 	copied := make(chan error, 1)
@@ -76,4 +65,16 @@ func Spool(ctx context.Context, stream io.Reader) (*Source, error) {
 		return nil, errors.Join(err, file.Close())
 	}
 	return &Source{io.NewSectionReader(file, 0, size), file}, nil
+}
+
+// scratchFile returns a temporary file that has no name, and so is not left behind, however the process ends.
+func scratchFile() (*os.File, error) {
+	file, err := os.CreateTemp("", "orderd-stock-*")
+	if err != nil {
+		return nil, fmt.Errorf("%w: set TMPDIR to a writable folder", err)
+	}
+	if err := os.Remove(file.Name()); err != nil {
+		return nil, errors.Join(err, file.Close())
+	}
+	return file, nil
 }

@@ -24,14 +24,18 @@ type openTable struct {
 	otherSheets []string // that are neither empty nor hidden
 }
 
-func openFile(ctx context.Context, file *io.SectionReader, d dialect, o Options, advance func(int)) (*openTable, error) {
-	workbook, err := isWorkbook(file)
+// openFile tells .xlsx from text by a file's contents, because its name may be wrong or unknown.
+func openFile(
+	ctx context.Context, file *io.SectionReader, d dialect, o Options, b *budget, advance func(int),
+) (*openTable, error) {
+	const zipSignature = "PK\x03\x04"
+	start, err := io.ReadAll(io.NewSectionReader(file, 0, int64(len(zipSignature))))
 	switch {
 	case err != nil:
 		return nil, err
-	case workbook:
+	case string(start) == zipSignature:
 		defer advance(int(file.Size()))
-		return openWorkbook(ctx, file, o)
+		return openWorkbook(ctx, file, o, b)
 	case o.Sheet != "":
 		return nil, fmt.Errorf("the file is no workbook, and so has no sheet %s: leave out --sheet", quote(o.Sheet))
 	}

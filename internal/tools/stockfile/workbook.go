@@ -1,94 +1,142 @@
 package stockfile
 
 import (
+	"archive/zip"
+	"bufio"
 	"cmp"
 	"context"
 	"errors"
 	"fmt"
 	"io"
-	"regexp"
+	"os"
+	"path"
 	"slices"
 	"strconv"
 	"strings"
-
-	"github.com/xuri/excelize/v2"
 )
+
+const maxSheets = 1000
+
+var errNoWorkbook = errors.New("the file is a ZIP archive, and no .xlsx workbook: " +
+	"if it is .ods, .numbers or .xlsb, save it as .xlsx or as CSV; if not, unpack it")
 
 // A workbook is an open .xlsx file.
 type workbook struct {
 	ctx    context.Context
-	file   *excelize.File
-	opened []*excelize.Rows
+	budget *budget
+	parts  archive
+	sheets []*worksheet
+	styles *styles
+	// recalculates is how a program that writes formulas, and cannot calculate them, asks a spreadsheet to.
+	recalculates bool
+
+	texts    *os.File // those that cells share, which can be most of a workbook
+	textEnds []uint32
 }
 
-func openWorkbook(ctx context.Context, file *io.SectionReader, o Options) (*openTable, error) {
-	if err := checkWorkbook(ctx, file, cmp.Or(o.Limits.UnpackedBytes, maxUnpackedBytes)); err != nil {
+type worksheet struct {
+	name   string
+	part   *zip.File
+	hidden bool
+	merges []merge
+}
+
+func openWorkbook(ctx context.Context, file *io.SectionReader, o Options, b *budget) (*openTable, error) {
+	parts, err := openArchive(file)
+	if err != nil {
 		return nil, err
 	}
-	w := &workbook{ctx: ctx}
-	limits := excelize.Options{UnzipSizeLimit: maxUnpackedBytes, UnzipXMLSizeLimit: maxParsedBytes}
-	var err error
-	w.file, err = excelize.OpenReader(fromStart(file), limits)
-	if err != nil {
-		return nil, errors.Join(errDamagedWorkbook(err), w.Close())
+	if parts["/xl/workbook.xml"] == nil {
+		return nil, errNoWorkbook
 	}
-	w.ignoreNumberFormats()
-	opened, err := w.openSheet(o)
+	w := &workbook{ctx: ctx, budget: b, parts: parts, styles: newStyles(), textEnds: []uint32{0}}
+	w.texts, err = scratchFile()
 	if err != nil {
-		return nil, errors.Join(err, w.Close())
+		return nil, err
+	}
+	var opened *openTable
+	if err = w.readParts(); err == nil {
+		opened, err = w.openSheet(o)
+	}
+	if err != nil {
+		return nil, errors.Join(err, w.texts.Close())
 	}
 	return opened, nil
 }
 
-// Close removes the temporary files that large sheets are unpacked to.
-func (w *workbook) Close() (err error) {
-	for _, rows := range w.opened {
-		err = errors.Join(err, rows.Close())
+// walk visits each tag of a part. archive/zip holds a part to the size that it declares.
+func (w *workbook) walk(part *zip.File, visit func(*scanner) error) error {
+	if part != nil {
+		if err := w.budget.unpacked.spend(int(min(part.UncompressedSize64, 1<<40))); err != nil {
+			return err
+		}
 	}
-	if w.file == nil {
-		return err
+	s := scan(w.ctx, part)
+	for s.next() {
+		if err := visit(s); err != nil {
+			return err
+		}
 	}
-	return errors.Join(err, w.file.Close())
+	return s.failure()
 }
 
-var (
-	// formatLiterals match the parts of a number format that only decorate: text, colours, currencies and padding.
-	formatLiterals = regexp.MustCompile(`"[^"]*"|\[[^\]]*\]|[\\_*].|(?i:general)`)
-	// dateFormats are the ranges of built-in number formats that show a date or a time.
-	dateFormats = [][2]int{{14, 22}, {27, 36}, {45, 47}, {50, 58}}
-)
+func (w *workbook) readParts() error {
+	byID := map[string]*zip.File{}
+	var texts, styles *zip.File
+	err := w.walk(w.parts["/xl/_rels/workbook.xml.rels"], func(s *scanner) error {
+		target := s.attribute("Target")
+		part := cmp.Or(w.parts[partName("xl/"+target)], w.parts[partName(target)])
+		switch path.Base(s.attribute("Type")) {
+		case "sharedStrings":
+			texts = part
+		case "styles":
+			styles = part
+		case "worksheet":
+			byID[s.attribute("Id")] = part
+			return w.budget.names.spend(keptOverhead + len(s.attribute("Id")))
+		}
+		return nil
+	})
+	if err != nil {
+		return err
+	}
+	listSheet := func(s *scanner) error {
+		switch {
+		case s.name() == "calcPr":
+			w.recalculates = yes.has(s.attribute("fullCalcOnLoad"))
+		case s.name() != "sheet" || byID[s.attribute("id")] == nil:
+		case len(w.sheets) == maxSheets || len(s.attribute("name")) > maxNameCellBytes:
+			return fmt.Errorf("the workbook has more than %d sheets, or an overlong name for one: save the sheet as CSV", maxSheets)
+		default:
+			hidden := words{"hidden", "veryHidden"}.has(s.attribute("state"))
+			w.sheets = append(w.sheets, &worksheet{name: s.attribute("name"), part: byID[s.attribute("id")], hidden: hidden})
+		}
+		return nil
+	}
+	return cmp.Or(w.walk(w.parts["/xl/workbook.xml"], listSheet), w.walk(styles, w.styles.visit), w.readTexts(texts))
+}
 
-// ignoreNumberFormats makes each cell yield the number that it holds, and not the rounded or decorated one
-// that it shows. Only a date stays a date, as 1-Mar: its serial number would pass for a SKU or a count.
-func (w *workbook) ignoreNumberFormats() {
-	const (
-		noFormat    = -1
-		dayAndMonth = 16
-	)
-	styles := w.file.Styles
-	if styles.CellXfs == nil {
-		return
-	}
-	isDate := map[int]bool{}
-	for _, span := range dateFormats {
-		for id := span[0]; id <= span[1]; id++ {
-			isDate[id] = true
+func (w *workbook) readTexts(part *zip.File) error {
+	file := bufio.NewWriter(w.texts)
+	err := w.walk(part, func(s *scanner) error {
+		if s.name() != "si" {
+			return nil
 		}
+		n, err := file.WriteString(s.richText("/si"))
+		w.textEnds = append(w.textEnds, w.textEnds[len(w.textEnds)-1]+uint32(n))
+		return cmp.Or(err, w.budget.names.spend(4))
+	})
+	return cmp.Or(err, file.Flush())
+}
+
+func (w *workbook) sharedText(number string) (string, error) {
+	i, err := strconv.Atoi(number)
+	if err != nil || i < 0 || i >= len(w.textEnds)-1 {
+		return "", errDamagedWorkbook(errors.New("a cell's text is missing"))
 	}
-	if styles.NumFmts != nil {
-		for _, format := range styles.NumFmts.NumFmt {
-			code := formatLiterals.ReplaceAllString(format.FormatCode, "")
-			isDate[format.NumFmtID] = strings.ContainsAny(code, "ymdhYMDH")
-		}
-	}
-	styles.NumFmts = nil
-	for i, style := range styles.CellXfs.Xf {
-		format := noFormat
-		if style.NumFmtID != nil && isDate[*style.NumFmtID] {
-			format = dayAndMonth
-		}
-		styles.CellXfs.Xf[i].NumFmtID = &format
-	}
+	text := make([]byte, w.textEnds[i+1]-w.textEnds[i])
+	_, err = w.texts.ReadAt(text, int64(w.textEnds[i]))
+	return string(text), err
 }
 
 // openSheet opens the sheet that is named, or else the only visible one that has SKUs and counts.
@@ -98,21 +146,24 @@ func (w *workbook) openSheet(o Options) (*openTable, error) {
 		return nil, err
 	}
 	var best guess
-	var chosen string
+	var chosen *worksheet
 	var filled, fitting []string
-	for _, name := range candidates {
-		g, err := guessHeader(w.table(name), o)
+	for _, sheet := range candidates {
+		if err := w.readMerges(sheet); err != nil {
+			return nil, err
+		}
+		g, err := guessHeader(w.table(sheet, layout{}), o)
 		if err != nil {
 			return nil, err
 		}
 		if g.names != nil {
-			filled = append(filled, name)
+			filled = append(filled, sheet.name)
 		}
 		if g.fit >= hasBoth {
-			fitting = append(fitting, name)
+			fitting = append(fitting, sheet.name)
 		}
 		if best.names == nil || g.fit > best.fit {
-			best, chosen = g, name
+			best, chosen = g, sheet
 		}
 	}
 	if len(fitting) > 1 {
@@ -120,73 +171,30 @@ func (w *workbook) openSheet(o Options) (*openTable, error) {
 	}
 	l, err := best.layout(o)
 	if err != nil && len(filled) > 1 {
-		return nil, fmt.Errorf("in sheet %s (--sheet chooses among %s), %w", quote(chosen), quoteAll(filled), err)
+		return nil, fmt.Errorf("in sheet %s (--sheet chooses among %s), %w", quote(chosen.name), quoteAll(filled), err)
 	}
 	if err != nil {
 		return nil, err
 	}
-	others := slices.DeleteFunc(filled, func(name string) bool { return name == chosen })
-	return &openTable{table: w.table(chosen), Closer: w, layout: l, sheet: chosen, otherSheets: others}, nil
+	others := slices.DeleteFunc(filled, func(name string) bool { return name == chosen.name })
+	return &openTable{table: w.table(chosen, l), Closer: w.texts, layout: l, sheet: chosen.name, otherSheets: others}, nil
 }
 
 // candidates returns the sheet that an option names, by name or number, or else the visible ones.
-func (w *workbook) candidates(option string) ([]string, error) {
-	all := w.file.GetSheetList()
+func (w *workbook) candidates(option string) ([]*worksheet, error) {
 	if option == "" {
-		return slices.DeleteFunc(all, func(name string) bool {
-			visible, err := w.file.GetSheetVisible(name)
-			return err == nil && !visible
-		}), nil
+		return slices.DeleteFunc(w.sheets, func(sheet *worksheet) bool { return sheet.hidden }), nil
 	}
-	i := slices.IndexFunc(all, func(name string) bool { return strings.EqualFold(name, option) })
-	if i >= 0 {
-		return all[i : i+1], nil
+	var all []string
+	for i, sheet := range w.sheets {
+		if strings.EqualFold(sheet.name, option) {
+			return w.sheets[i : i+1], nil
+		}
+		all = append(all, sheet.name)
 	}
 	n, err := strconv.Atoi(option)
 	if err == nil && n >= 1 && n <= len(all) {
-		return all[n-1 : n], nil
+		return w.sheets[n-1 : n], nil
 	}
 	return nil, fmt.Errorf("the workbook has no --sheet %s: it has %s", quote(option), quoteAll(all))
-}
-
-// A sheetTable reads the rows of one sheet of a workbook.
-type sheetTable struct {
-	ctx  context.Context
-	rows *excelize.Rows
-	err  error // of opening the sheet
-	row  int
-}
-
-func (w *workbook) table(sheet string) *sheetTable {
-	rows, err := w.file.Rows(sheet)
-	if err == nil {
-		w.opened = append(w.opened, rows)
-	}
-	return &sheetTable{ctx: w.ctx, rows: rows, err: err}
-}
-
-func (t *sheetTable) next() (int, []string, error) {
-	if t.err != nil {
-		return 0, nil, errDamagedWorkbook(t.err)
-	}
-	for t.rows.Next() {
-		if err := t.ctx.Err(); err != nil {
-			return 0, nil, err
-		}
-		t.row++
-		cells, err := t.rows.Columns()
-		if err != nil {
-			return 0, nil, errDamagedWorkbook(err)
-		}
-		for i, cell := range cells {
-			cells[i] = strings.TrimSpace(cell)
-		}
-		if filledWidth(cells) > 0 {
-			return t.row, cells, nil
-		}
-	}
-	if err := t.rows.Error(); err != nil {
-		return 0, nil, errDamagedWorkbook(err)
-	}
-	return 0, nil, io.EOF
 }

@@ -5,7 +5,6 @@ import (
 	"errors"
 	"fmt"
 	"io"
-	"os"
 	"strings"
 	"testing"
 	"time"
@@ -159,19 +158,17 @@ func TestASheetIsChosenOnlyIfNoOtherCouldBeMeant(t *testing.T) {
 	}
 }
 
-func TestAFileThatIsNotReadIsNamedForWhatItIs(t *testing.T) {
+func TestAFileThatIsNotReadSaysWhatToDo(t *testing.T) {
 	good := newWorkbook(t, rows{{"sku", "qty"}, {"A", 1}, {"B", 2}})
 	for want, file := range map[string]string{
-		"(.xls)":          "\xd0\xcf\x11\xe0\xa1\xb1\x1a\xe1",
-		"(.ods)":          archiveOf(t, "mimetype", "application/vnd.oasis.opendocument.spreadsheet"),
-		"(.numbers)":      archiveOf(t, "Index/Document.iwa", ""),
-		"(.xlsb)":         archiveOf(t, "xl/workbook.bin", ""),
-		"XML Spreadsheet": `<?xml version="1.0"?><Workbook/>`,
+		"such as .xls":    "\xd0\xcf\x11\xe0\xa1\xb1\x1a\xe1",
+		"if it is .ods":   archiveOf(t, "mimetype", "application/vnd.oasis.opendocument.spreadsheet"),
 		"unpack it":       archiveOf(t, "products.csv", "sku,qty\n"),
 		"incomplete":      good[:len(good)/2],
 		"syntax error":    edited(t, good, `<row r="3"`, `&<row r="3"`),
-		"nest too deeply": edited(t, good, `<row r="3"`, strings.Repeat("<a>", maxXMLDepth)+`<row r="3"`),
-		"of styles":       edited(t, good, "<cellXfs", strings.Repeat(" ", maxParsedBytes)+"<cellXfs"),
+		"(EOF)":           edited(t, good, `</sheetData></worksheet>`, ""),
+		"text is missing": edited(t, good, `t="s"><v>3</v>`, `t="s"><v>4</v>`),
+		"out of place":    edited(t, good, `r="B3"`, `r="A3"`),
 	} {
 		if got := counts(file, Options{}); !strings.HasPrefix(got, "refused") || !strings.Contains(got, want) {
 			t.Errorf("want %s, got %s", want, got)
@@ -179,31 +176,77 @@ func TestAFileThatIsNotReadIsNamedForWhatItIs(t *testing.T) {
 	}
 }
 
-func TestAWorkbookThatUnpacksTooLargeIsRefusedUnread(t *testing.T) {
-	var file strings.Builder
-	archive := zip.NewWriter(&file)
-	for _, name := range []string{"xl/worksheets/sheet1.xml", "xl/worksheets/sheet2.xml"} {
-		_, err := archive.CreateRaw(&zip.FileHeader{Name: name, UncompressedSize64: maxUnpackedBytes/2 + 1})
-		must(t, err)
-	}
-	_, err := archive.Create("xl/workbook.xml")
-	must(t, errors.Join(err, archive.Close()))
-	if _, err := read(file.String(), Options{}); err == nil || !strings.Contains(err.Error(), "unpacks to more than 256 MiB") {
-		t.Errorf("got %v", err)
+func TestANameIsReadAsItIsShownAndACountAsItIsHeld(t *testing.T) {
+	file := newWorkbook(t, rows{
+		{"sku", "location", "qty"},
+		{shown{731, "00000"}, shown{7, "000"}, shown{4, "000"}},
+		{shown{12345, `"P-"000\-000`}, "x", shown{1500, "#,##0.00"}},
+		{shown{12.5, "0.00"}, "x", 1},
+	})
+	if got := counts(file, Options{ByLocation: true}); got != "00731@007=4 P-012-345@x=1500 12.50@x=1" {
+		t.Error(got)
 	}
 }
 
-func TestALargeSheetLeavesNoTemporaryFile(t *testing.T) {
+func TestTextIsReadHoweverItIsStored(t *testing.T) {
 	file := newWorkbook(t, rows{{"sku", "qty"}, {"A", 1}})
-	file = edited(t, file, "<sheetData>", "<sheetData>"+strings.Repeat(" ", maxParsedBytes))
-	folder := t.TempDir()
-	t.Setenv("TMPDIR", folder)
-	for o, want := range map[*Options]string{{}: "A=1", {SKUColumn: "absent"}: "no column of SKUs"} {
-		if got := counts(file, *o); !strings.Contains(got, want) {
-			t.Error(got)
+	file = edited(t, file, "<t>A</t>", "<r><t>CU</t></r><r><rPr><b/></rPr><t>P_x005F_x0031__x000D_</t></r><rPh><t>kappu</t></rPh>")
+	file = edited(t, file, "</sheetData>", `<x:row><x:c t="inlineStr"><x:is><x:t>POT</x:t></x:is></x:c><x:c><x:v>2</x:v></x:c></x:row></sheetData>`)
+	if got := counts(file, Options{}); got != "CUP_x0031_=1 POT=2" {
+		t.Error(got)
+	}
+}
+
+func TestMergedCellsCountForEveryRowThatTheySpan(t *testing.T) {
+	file := newWorkbook(t, rows{
+		{"Stock take"}, {"sku", "location", "qty"},
+		{"A", "Shop", 1}, {nil, "Depot", 2}, {"B", nil, 3}, {"C", "left over", nil}, {nil, "Shop", 9},
+	})
+	merges := `<mergeCell ref="B4:B6"/><mergeCell ref="A1:C1"/><mergeCell ref="A3:A4"/><mergeCell ref="C5:C6"/>`
+	file = edited(t, file, "</sheetData>", "</sheetData><mergeCells>"+merges+"</mergeCells>")
+	if got := counts(file, Options{ByLocation: true}); got != "A@Shop=1 A@Depot=2 B@Depot=3 C@Depot=3" {
+		t.Error(got)
+	}
+}
+
+func TestAFormulaThatWasNeverCalculatedIsRefused(t *testing.T) {
+	const refused = `row 2, column 2 ("qty"): the formula "=2+2" was never calculated`
+	plain := newWorkbook(t, rows{{"sku", "qty", "note"}, {"A", 77, 88}})
+	recalculating := edited(t, plain, "<calcPr ", `<calcPr fullCalcOnLoad="1" `)
+	for _, c := range []struct{ file, cell, with, want string }{
+		{plain, "<v>77</v>", "<f>2+2</f>", refused},
+		{plain, "<v>77</v>", "<f>2+2</f><v></v>", refused},
+		{recalculating, "<v>77</v>", "<f>2+2</f><v>0</v>", refused},
+		{recalculating, "<v>77</v>", "<f>2+2</f><v>4</v>", "A=4"},
+		{recalculating, "<v>77</v>", "<v>0</v>", "A=0"},
+		{plain, "<v>77</v>", "<f>2-2</f><v>0</v>", "A=0"},
+		{plain, "<v>88</v>", "<f>2+2</f>", "A=77"},
+		{plain, ` t="s"><v>3</v>`, "><f>Z1</f>", `column 1 ("sku"): the formula "=Z1"`},
+	} {
+		if got := counts(edited(t, c.file, c.cell, c.with), Options{}); !strings.Contains(got, c.want) {
+			t.Errorf("%s: want %s, got %s", c.with, c.want, got)
 		}
-		if left, err := os.ReadDir(folder); err != nil || len(left) > 0 {
-			t.Errorf("left %v, %v", left, err)
+	}
+}
+
+func TestEachLimitRefusesTheFilePastIt(t *testing.T) {
+	small := Options{Limits: Limits{Counts: 20_000, NamesMiB: 1, UnpackedMiB: 2, WhatElseToDo: "split it"}}
+	good := newWorkbook(t, rows{{"sku", "qty"}, {"A", 1}})
+	before := func(tag, text string, times int) string { return edited(t, good, tag, strings.Repeat(text, times)+tag) }
+	wide := before("</sheetData>", `<row><c r="XFD3"><v>1</v></c></row>`, 200)
+	for want, file := range map[string]string{
+		"20000 counts: split it": "sku,qty\n" + strings.Repeat("A,1\n", 20_001),
+		"1 MiB of SKUs":          "sku,qty\n" + strings.Repeat(strings.Repeat("A", 128)+",1\n", 9000),
+		"16384 columns":          "sku,qty\nA,1" + strings.Repeat(",", maxColumns),
+		"2 MiB in it":            before("<sheetData>", "<a/>", 600_000),
+		"8 MiB in its cells":     wide,
+		"merged cells":           before("</worksheet>", `<mergeCell ref="C1:C2"/>`, 9000),
+		"100000 styles":          before("</cellXfs>", "<xf/>", maxStyles+1),
+		"larger than 1 MiB":      before("</t>", "x", maxPieceBytes+8192),
+		"1000 sheets":            before("</sheets>", `<sheet name="S" r:id="rId4"/>`, maxSheets),
+	} {
+		if got := counts(file, small); !strings.HasPrefix(got, "refused") || !strings.Contains(got, want) {
+			t.Errorf("want %s, got %.300s", want, got)
 		}
 	}
 }

@@ -1,0 +1,103 @@
+package stockfile
+
+import (
+	"cmp"
+	"fmt"
+	"regexp"
+	"strconv"
+	"strings"
+
+	"github.com/xuri/excelize/v2"
+)
+
+// These are all past what Excel allows.
+const (
+	maxStyles      = 100_000
+	maxFormats     = 2000
+	maxFormatBytes = 1024
+)
+
+// formatLiterals match the parts of a number format that only decorate: text, colours, currencies and padding.
+var formatLiterals = regexp.MustCompile(`"[^"]*"|\[[^\]]*\]|[\\_*].|(?i:general)`)
+
+// A numberFormat says how a cell shows its number. The zero one shows it plainly.
+type numberFormat struct {
+	code   string
+	isDate bool
+}
+
+// styles are what a workbook says about the look of its numbers.
+type styles struct {
+	formats   map[string]numberFormat // by ID
+	ofCells   []numberFormat          // by the number of the style
+	inCellXfs bool
+
+	canvas       *excelize.File // a workbook of one cell, on which excelize applies a format
+	canvasStyles map[string]int
+}
+
+// newStyles knows the built-in formats that are dates or can change the look of a SKU.
+func newStyles() *styles {
+	formats := map[string]numberFormat{"2": {code: "0.00"}, "3": {code: "#,##0"}, "4": {code: "#,##0.00"}}
+	for _, span := range [][2]int{{14, 22}, {27, 36}, {45, 47}, {50, 58}} {
+		for id := span[0]; id <= span[1]; id++ {
+			formats[strconv.Itoa(id)] = numberFormat{isDate: true}
+		}
+	}
+	return &styles{formats: formats, canvas: excelize.NewFile(), canvasStyles: map[string]int{}}
+}
+
+func (st *styles) visit(s *scanner) error {
+	id, code := s.attribute("numFmtId"), s.attribute("formatCode")
+	switch {
+	case len(st.ofCells) > maxStyles || len(st.formats) > maxFormats || len(id)+len(code) > maxFormatBytes:
+		return fmt.Errorf("the workbook has more than %d styles or %d number formats, or an overlong one: "+
+			"save the sheet as CSV", maxStyles, maxFormats)
+	case s.name() == "numFmt":
+		digits := formatLiterals.ReplaceAllString(code, "")
+		if strings.ContainsAny(digits, "eE") || !strings.ContainsAny(digits, "0#") {
+			code = "" // An exponent would hide digits that the cell holds.
+		}
+		st.formats[id] = numberFormat{code: code, isDate: strings.ContainsAny(digits, "ymdhYMDH")}
+	case s.name() == "cellXfs", s.name() == "/cellXfs":
+		st.inCellXfs = s.name() == "cellXfs"
+	case s.name() == "xf" && st.inCellXfs:
+		st.ofCells = append(st.ofCells, st.formats[id])
+	}
+	return nil
+}
+
+// number returns a cell's number, to the 15 digits that a spreadsheet keeps. A name is returned as it is shown, and
+// a count without the rounding that may hide a fraction. A date stays a date: its serial number would pass for either.
+func (st *styles) number(value, style string, isName bool) (string, error) {
+	n, err := strconv.ParseFloat(value, 64)
+	if err != nil {
+		return value, nil //nolint:nilerr // It is judged as text.
+	}
+	plain := strconv.FormatFloat(n, 'G', 15, 64)
+	var format numberFormat
+	if i, err := strconv.Atoi(style); err == nil && i >= 0 && i < len(st.ofCells) {
+		format = st.ofCells[i]
+	}
+	switch {
+	case format.isDate:
+		return st.show(n, "d-mmm")
+	case isName && format.code != "" && !strings.Contains(plain, "E"):
+		return st.show(n, format.code)
+	}
+	return plain, nil
+}
+
+func (st *styles) show(n float64, code string) (text string, err error) {
+	const sheet, cell = "Sheet1", "A1"
+	style, known := st.canvasStyles[code]
+	if !known {
+		style, err = st.canvas.NewStyle(&excelize.Style{CustomNumFmt: &code})
+		st.canvasStyles[code] = style
+	}
+	err = cmp.Or(err, st.canvas.SetCellFloat(sheet, cell, n, -1, 64), st.canvas.SetCellStyle(sheet, cell, cell, style))
+	if err != nil {
+		return "", errDamagedWorkbook(err)
+	}
+	return st.canvas.GetCellValue(sheet, cell)
+}
