@@ -14,16 +14,20 @@ type result interface {
 
 // A batch is the entries of one call, and the final results that they have so far.
 type batch[E any, R result] struct {
-	path, field string
-	entries     []E
-	results     []R
+	request request
+	field   string
+	entries []E
+	results []R
 }
 
 // sendBatch sends again only the entries that got a 429 or a 503. A slow store may finish
 // only a part of them by each deadline, so an attempt lasts for as long as some get through.
 func sendBatch[R result, E any](ctx context.Context, c *Client, path, field string, entries []E) ([]R, error) {
-	b := batch[E, R]{path: path, field: field, entries: entries, results: make([]R, len(entries))}
-	err := c.retry(ctx, false, func() error {
+	b := batch[E, R]{
+		request: request{method: http.MethodPost, path: path},
+		field:   field, entries: entries, results: make([]R, len(entries)),
+	}
+	err := c.retry(ctx, &b.request, func() error {
 		for {
 			advanced, err := b.sendPending(ctx, c)
 			if err == nil || !advanced {
@@ -31,7 +35,7 @@ func sendBatch[R result, E any](ctx context.Context, c *Client, path, field stri
 			}
 		}
 	})
-	return b.results, err
+	return b.results, b.request.outcome(ctx, err)
 }
 
 // sendPending sends the entries that have no result yet, and returns an error if any still has none.
@@ -46,7 +50,8 @@ func (b *batch[E, R]) sendPending(ctx context.Context, c *Client) (advanced bool
 	}
 	answers, err := b.post(ctx, c, pending)
 	for i, answer := range answers {
-		if status, refusal := answer.verdict(); asksForRetry(status) {
+		if _, refusal := answer.verdict(); refusal != nil && refusal.isTransient() {
+			b.request.noteFailure(refusal)
 			err = refusal
 		} else {
 			b.results[indexes[i]] = answer
@@ -60,21 +65,29 @@ func (b *batch[E, R]) post(ctx context.Context, c *Client, entries []*E) ([]R, e
 	answer := struct {
 		Results []R `json:"results"`
 	}{make([]R, 0, len(entries))}
-	r := request{method: http.MethodPost, path: b.path, body: map[string][]*E{b.field: entries}}
-	if err := c.attempt(ctx, r, &answer); err != nil {
+	b.request.body = map[string][]*E{b.field: entries}
+	if err := c.attempt(ctx, &b.request, &answer); err != nil {
 		return nil, err
 	}
-	if len(answer.Results) != len(entries) {
-		return nil, fmt.Errorf("%w (%d entries got %d results)", errNotOrderd, len(entries), len(answer.Results))
+	if err := checkResults(answer.Results, len(entries)); err != nil {
+		b.request.noteFailure(err)
+		return nil, err
 	}
-	for i, result := range answer.Results {
+	return answer.Results, nil
+}
+
+func checkResults[R result](results []R, entries int) error {
+	if len(results) != entries {
+		return fmt.Errorf("%w (%d entries got %d results)", errNotOrderd, entries, len(results))
+	}
+	for i, result := range results {
 		status, refusal := result.verdict()
 		if status == 0 || (refusal != nil) != (status >= http.StatusMultipleChoices) {
-			return nil, fmt.Errorf("%w (result %d lacks its status or its reason)", errNotOrderd, i+1)
+			return fmt.Errorf("%w (result %d lacks its status or its reason)", errNotOrderd, i+1)
 		}
 		if refusal != nil {
 			refusal.Status = status
 		}
 	}
-	return answer.Results, nil
+	return nil
 }

@@ -16,7 +16,7 @@ func TestOnlyTheEntriesThatGotA503AreSentAgain(t *testing.T) {
 		results(`{"status":409,"error":{"code":"stock_changed"}}`, entryOverloaded),
 		results(`{"status":200,"outcome":"changed"}`))
 	got, err := c.SetStocks(t.Context(), []StockRequest{{SKU: "A", Keyless: true}, {SKU: "B", IdempotencyKey: "b"}})
-	if err != nil || got[0].Refusal.Code != "stock_changed" || got[1] != (StockResult{Status: 200, Outcome: "changed"}) {
+	if err != nil || got[0].Refusal.Code != "stock_changed" || got[1] != (StockResult{Status: 200, Outcome: "changed", IdempotencyKey: "b"}) {
 		t.Errorf("got %+v, %v", got, err)
 	}
 	const both = `{"items":[{"sku":"A"},{"sku":"B","idempotency_key":"b"}]}`
@@ -30,7 +30,7 @@ func TestABatchOutlastsAStoreThatTakesOneEntryAtATime(t *testing.T) {
 		replies = append(replies, results(append([]string{`{"status":200}`}, slices.Repeat([]string{entryOverloaded}, left)...)...))
 	}
 	c, _ := scripted(t, replies...)
-	got, err := c.SetStocks(t.Context(), make([]StockRequest, size))
+	got, err := c.SetStocks(t.Context(), slices.Repeat([]StockRequest{{Keyless: true}}, size))
 	if err != nil || !slices.Equal(got, slices.Repeat([]StockResult{{Status: 200}}, size)) {
 		t.Errorf("got %+v, %v", got, err)
 	}
@@ -38,8 +38,8 @@ func TestABatchOutlastsAStoreThatTakesOneEntryAtATime(t *testing.T) {
 
 func TestABatchThatGivesUpTellsWhichEntriesAreDone(t *testing.T) {
 	c, _ := scripted(t, results(`{"status":201}`, entryOverloaded), results(entryOverloaded))
-	got, err := c.PlaceOrders(t.Context(), make([]OrderRequest, 2))
-	if CodeOf(err) != "overloaded" || !slices.Equal(got, []OrderResult{{Status: 201}, {}}) {
+	got, err := c.PlaceOrders(t.Context(), []OrderRequest{{IdempotencyKey: "a"}, {IdempotencyKey: "b"}})
+	if CodeOf(err) != "overloaded" || !slices.Equal(got, []OrderResult{{Status: 201, IdempotencyKey: "a"}, {IdempotencyKey: "b"}}) {
 		t.Errorf("got %+v, %v", got, err)
 	}
 }

@@ -1,9 +1,9 @@
 // Package client calls a running orderd, and reads its webhooks.
 //
 // Each write gets an idempotency key, so that it is safe to send again. A call
-// does that by itself after a connection error, a 429 or a 503, for as long as
-// its context and [Options.Attempts] allow. Any other refusal is final, and is
-// returned as a [*Refusal].
+// does that by itself after a connection error, a 429, a 503 or a proxy's 5xx, for
+// as long as its context and [Options.Attempts] allow. Any other refusal is final, and is
+// returned as a [*Refusal]. A write that may have been carried out fails with an [*UnknownOutcome].
 //
 // A list is an iterator that reads pages as it needs them, and ends after an
 // error. Statuses, codes and event types are the constants of package domain. A
@@ -85,10 +85,10 @@ var defaultHTTPClient = &http.Client{
 
 // Alive checks once that the service's process answers.
 func (c *Client) Alive(ctx context.Context) error {
-	return c.attempt(ctx, get("/healthz"), nil)
+	return c.attempt(ctx, new(get("/healthz")), nil)
 }
 
 // Ready checks once that the service can take a write.
 func (c *Client) Ready(ctx context.Context) error {
-	return c.attempt(ctx, get("/readyz"), nil)
+	return c.attempt(ctx, new(get("/readyz")), nil)
 }

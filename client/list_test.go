@@ -93,3 +93,17 @@ func TestFollowingWaitsWithinTheTimeoutAndNeverSpins(t *testing.T) {
 		}
 	})
 }
+
+func TestAFilterThatWasNeverFilledInListsNothing(t *testing.T) {
+	c, server := scripted(t, ok(`{"items":[{"id":"another's"}]}`))
+	var unset string
+	for _, filter := range []OrderFilter{
+		{CustomerID: unset}, {CustomerID: unset, Status: "paid"}, {CustomerID: "c1", ExternalRef: unset},
+		{PaymentRef: unset}, {SKU: unset}, {CustomerID: 7}, {CustomerID: (*string)(nil)},
+	} {
+		if got, err := collect(c.Orders(t.Context(), filter)); got != nil || err == nil {
+			t.Errorf("%+v gave %v, %v", filter, got, err)
+		}
+	}
+	server.expect(t)
+}

@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"context"
 	"crypto/rand"
+	"fmt"
 	"iter"
 	"net/http"
 	"slices"
@@ -12,8 +13,7 @@ import (
 	"github.com/orderd/orderd/domain"
 )
 
-// An OrderRequest is a new order. A key that the client makes protects only the attempts of one call.
-// With an ExternalRef or an IdempotencyKey of your own, a second call is harmless too.
+// An OrderRequest is a new order. With an ExternalRef or an IdempotencyKey of your own, a second call is harmless.
 type OrderRequest struct {
 	CustomerID     string            `json:"customer_id"`
 	Lines          []Line            `json:"lines"`
@@ -39,6 +39,8 @@ type OrderResult struct {
 	Replayed bool     `json:"replayed"`
 	Order    *Order   `json:"order"`
 	Refusal  *Refusal `json:"error"`
+
+	IdempotencyKey string `json:"-"` // the one that the entry was sent with
 }
 
 func (r OrderResult) verdict() (int, *Refusal) { return r.Status, r.Refusal }
@@ -50,7 +52,11 @@ func (c *Client) PlaceOrders(ctx context.Context, orders []OrderRequest) ([]Orde
 	for i := range orders {
 		orders[i].IdempotencyKey = cmp.Or(orders[i].IdempotencyKey, rand.Text())
 	}
-	return sendBatch[OrderResult](ctx, c, "/v1/orders/batch", "orders", orders)
+	results, err := sendBatch[OrderResult](ctx, c, "/v1/orders/batch", "orders", orders)
+	for i := range results {
+		results[i].IdempotencyKey = orders[i].IdempotencyKey
+	}
+	return results, err
 }
 
 // Order reads one order.
@@ -58,13 +64,17 @@ func (c *Client) Order(ctx context.Context, id string) (Order, error) {
 	return call[Order](ctx, c, get(orderPath(id)))
 }
 
-// An OrderFilter lets through the orders that match all of its fields that are not zero.
+// A Match is a string that a field must equal, or nil for no condition. It is no plain string, because an
+// empty one must differ from none: a customer ID that was never set is refused, and does not list everyone's orders.
+type Match any
+
+// An OrderFilter lets through the orders that match all of its fields that are set.
 type OrderFilter struct {
-	CustomerID    string
-	ExternalRef   string
-	PaymentRef    string
+	CustomerID    Match
+	ExternalRef   Match
+	PaymentRef    Match
+	SKU           Match // on a line, or held as a component
 	Status        domain.Status
-	SKU           string    // on a line, or held as a component
 	CreatedFrom   time.Time // inclusive
 	CreatedBefore time.Time
 	ExpiresBefore time.Time // lets only unpaid orders through
@@ -72,16 +82,23 @@ type OrderFilter struct {
 
 // Orders lists orders, newest first.
 func (c *Client) Orders(ctx context.Context, filter OrderFilter) iter.Seq2[Order, error] {
-	return list[Order](ctx, c, "/v1/orders", queryOf(map[string]string{
-		"customer_id":    filter.CustomerID,
-		"external_ref":   filter.ExternalRef,
-		"payment_ref":    filter.PaymentRef,
+	query := queryOf(map[string]string{
 		"status":         string(filter.Status),
-		"sku":            filter.SKU,
 		"created_from":   timeText(filter.CreatedFrom),
 		"created_before": timeText(filter.CreatedBefore),
 		"expires_before": timeText(filter.ExpiresBefore),
-	}))
+	})
+	for name, match := range map[string]Match{
+		"customer_id": filter.CustomerID, "external_ref": filter.ExternalRef, "payment_ref": filter.PaymentRef, "sku": filter.SKU,
+	} {
+		if text, _ := match.(string); text != "" {
+			query.Set(name, text)
+		} else if match != nil {
+			err := fmt.Errorf("the filter's %s is %#v: give a string that is not empty, or leave the field out", name, match)
+			return func(yield func(Order, error) bool) { yield(Order{}, err) }
+		}
+	}
+	return list[Order](ctx, c, "/v1/orders", query)
 }
 
 func orderPath(id string) string { return "/v1/orders" + segment(id) }

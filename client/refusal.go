@@ -11,6 +11,7 @@ import (
 	"github.com/go-json-experiment/json"
 
 	"github.com/orderd/orderd/domain"
+	"github.com/orderd/orderd/internal/process/pause"
 )
 
 // A Refusal is an answer other than 2xx, to a request or to one entry of a batch. Below 500, nothing was changed.
@@ -62,8 +63,6 @@ func newRefusal(response *http.Response, body []byte) *Refusal {
 		refusal = Refusal{Detail: errNotOrderd.Error() + ", and that orderd is running"}
 	}
 	refusal.Status = response.StatusCode
-	if seconds, err := strconv.ParseUint(response.Header.Get("Retry-After"), 10, 32); err == nil {
-		refusal.retryAfter = time.Duration(seconds) * time.Second
-	}
+	refusal.retryAfter = pause.AskedIn(response.Header)
 	return &refusal
 }

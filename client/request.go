@@ -9,8 +9,10 @@ import (
 	"fmt"
 	"io"
 	"net/http"
+	"net/http/httptrace"
 	"net/url"
 	"strings"
+	"sync/atomic"
 	"unicode"
 
 	"github.com/go-json-experiment/json"
@@ -32,6 +34,8 @@ type request struct {
 
 	// unrepeatable marks a route that takes no key, and does its work again for each copy that arrives.
 	unrepeatable bool
+
+	doubt error // the latest failure after which a write may have been carried out
 }
 
 func get(path string) request { return request{method: http.MethodGet, path: path} }
@@ -57,15 +61,29 @@ func call[T any](ctx context.Context, c *Client, r request) (T, error) {
 }
 
 func (c *Client) send(ctx context.Context, r request, answer any) error {
-	return c.retry(ctx, r.unrepeatable, func() error { return c.attempt(ctx, r, answer) })
+	return r.outcome(ctx, c.retry(ctx, &r, func() error { return c.attempt(ctx, &r, answer) }))
 }
 
 // attempt sends a request once. It decodes a 2xx into answer, unless that is nil.
-func (c *Client) attempt(ctx context.Context, r request, answer any) error {
-	sent, err := c.build(ctx, r)
+func (c *Client) attempt(ctx context.Context, r *request, answer any) error {
+	// When a kept connection breaks, Go's transport sends a request that has a key again, and tells only a trace.
+	var connections atomic.Int32
+	trace := &httptrace.ClientTrace{GetConn: func(string) { connections.Add(1) }}
+	sent, err := c.build(httptrace.WithClientTrace(ctx, trace), r)
 	if err != nil {
 		return err
 	}
+	err = c.exchange(sent, answer)
+	if connections.Load() > 1 && r.key != "" {
+		r.noteFailure(&connectionError{host: sent.URL.Host, cause: io.ErrUnexpectedEOF})
+	}
+	if err != nil {
+		r.noteFailure(err)
+	}
+	return err
+}
+
+func (c *Client) exchange(sent *http.Request, answer any) error {
 	response, err := c.http.Do(sent)
 	if err != nil {
 		return &connectionError{host: sent.URL.Host, cause: errors.Unwrap(err)}
@@ -100,7 +118,7 @@ type headerReader interface{ readHeader(http.Header) }
 
 func isReplay(header http.Header) bool { return header.Get("Idempotent-Replayed") == "true" }
 
-func (c *Client) build(ctx context.Context, r request) (*http.Request, error) {
+func (c *Client) build(ctx context.Context, r *request) (*http.Request, error) {
 	if strings.Contains(r.path+"/", "//") {
 		return nil, fmt.Errorf("%s %s lacks an ID or a name: pass one that is not empty", r.method, r.path)
 	}

@@ -6,7 +6,6 @@ import (
 	"errors"
 	"fmt"
 	"math/rand/v2"
-	"net"
 	"net/http"
 	"time"
 
@@ -35,11 +34,11 @@ func (e *connectionError) Error() string {
 func (e *connectionError) Unwrap() error { return e.cause }
 
 // retry runs attempt until its outcome is final, or the attempts or the context run out.
-func (c *Client) retry(ctx context.Context, unrepeatable bool, attempt func() error) error {
+func (c *Client) retry(ctx context.Context, r *request, attempt func() error) error {
 	backoff := c.firstPause
 	for n := 1; ; n++ {
 		err := attempt()
-		if !isTransient(err) || unrepeatable && !changedNothing(err) {
+		if !isTransient(err) || r.unrepeatable && r.doubt != nil {
 			return err
 		}
 		asked := retryAfter(err)
@@ -58,24 +57,22 @@ func (c *Client) retry(ctx context.Context, unrepeatable bool, attempt func() er
 // isTransient reports whether the same request may succeed later.
 func isTransient(err error) bool {
 	if refusal, ok := errors.AsType[*Refusal](err); ok {
-		return asksForRetry(refusal.Status)
+		return refusal.isTransient()
 	}
 	_, lost := errors.AsType[*connectionError](err)
+	return lost && !isMisaddressed(err)
+}
+
+func (r *Refusal) isTransient() bool {
+	// Proxies have many statuses for a service that is slow or out of reach: 502, 504, 520 and more.
+	fromProxy := r.Code == "" && (r.Status >= http.StatusInternalServerError || r.Status == http.StatusRequestTimeout)
+	return fromProxy || r.Status == http.StatusServiceUnavailable || r.Status == http.StatusTooManyRequests
+}
+
+// isMisaddressed reports whether the TLS handshake failed in a way that no retry mends.
+func isMisaddressed(err error) bool {
 	_, untrusted := errors.AsType[*tls.CertificateVerificationError](err)
-	return lost && !untrusted && !errors.Is(err, http.ErrSchemeMismatch)
-}
-
-func asksForRetry(status int) bool {
-	return status == http.StatusServiceUnavailable || status == http.StatusTooManyRequests
-}
-
-// changedNothing reports whether a failed attempt is known not to have been carried out.
-func changedNothing(err error) bool {
-	if refusal, ok := errors.AsType[*Refusal](err); ok {
-		return refusal.Status == http.StatusTooManyRequests || refusal.Code == "overloaded"
-	}
-	failed, ok := errors.AsType[*net.OpError](err)
-	return ok && failed.Op == "dial"
+	return untrusted || errors.Is(err, http.ErrSchemeMismatch)
 }
 
 func retryAfter(err error) time.Duration {

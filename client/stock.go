@@ -70,6 +70,8 @@ type StockResult struct {
 	Outcome  domain.Outcome `json:"outcome"`
 	Item     *Item          `json:"item"`
 	Refusal  *Refusal       `json:"error"`
+
+	IdempotencyKey string `json:"-"` // the one that the entry was sent with
 }
 
 func (r StockResult) verdict() (int, *Refusal) { return r.Status, r.Refusal }
@@ -81,7 +83,11 @@ func (c *Client) SetStocks(ctx context.Context, stocks []StockRequest) ([]StockR
 	for i, stock := range stocks {
 		entries[i] = stock.entry()
 	}
-	return sendBatch[StockResult](ctx, c, "/v1/stock/batch", "items", entries)
+	results, err := sendBatch[StockResult](ctx, c, "/v1/stock/batch", "items", entries)
+	for i := range results {
+		results[i].IdempotencyKey = entries[i].IdempotencyKey
+	}
+	return results, err
 }
 
 // An AdjustmentRequest adds to the units on hand, or takes from them.
