@@ -32,7 +32,7 @@ func (d *describer) delivery(id, summary string, body any) *huma.PathItem {
 
 var signatureHeaders = []*huma.Param{{
 	Name: "webhook-id", In: "header", Required: true, Schema: textSchema,
-	Description: "The event's ID. A batch's is made from its first and last event, so a retry that has grown has another.",
+	Description: "The event's ID. A batch's is made from its first and last event. A retry keeps its events and its ID.",
 }, {
 	Name: "webhook-timestamp", In: "header", Required: true, Schema: textSchema,
 	Description: "When this attempt was made, in Unix seconds.",

@@ -38,9 +38,9 @@ type composer struct {
 	eventsPerRead, ordersPerRead int
 }
 
-func newComposer(store ports.Reader, format Format, tenant domain.Tenant, e *Endpoint) *composer {
+func newComposer(store ports.Reader, format Format, tenant domain.Tenant, e *Endpoint, after Place) *composer {
 	return &composer{
-		store: store, format: format, tenant: tenant, endpoint: e, readTo: e.Cursor.position(),
+		store: store, format: format, tenant: tenant, endpoint: e, readTo: after.position(),
 		eventsPerRead: firstRead, ordersPerRead: firstRead,
 	}
 }
@@ -48,16 +48,17 @@ func newComposer(store ports.Reader, format Format, tenant domain.Tenant, e *End
 func (c *composer) hasCaughtUp() bool { return c.atEnd && len(c.waiting) == 0 }
 
 // next returns the message that follows the previous one. It is empty if there is no new event.
-func (c *composer) next(ctx context.Context, room int) (*message, error) {
-	m := &message{format: c.format, batched: c.endpoint.Batch > 0, room: room}
+// Unless through is 0, the message is one that was made before, and ends at the event of that number.
+func (c *composer) next(ctx context.Context, room int, through uint64) (*message, error) {
+	m := &message{format: c.format, batched: c.endpoint.Batch > 0, typeChanges: c.endpoint.TypeChanges, room: room}
 	most := max(c.endpoint.Batch, 1)
-	for range maxPieces {
+	for pieces := 0; pieces < maxPieces || through > 0; pieces++ {
 		if len(c.waiting) == 0 {
 			if err := c.readEvents(ctx); err != nil {
 				return nil, err
 			}
 		}
-		full, err := c.addPiece(ctx, m, most-m.events)
+		full, err := c.addPiece(ctx, m, most-m.events, through)
 		if err != nil || full || m.events == most || c.hasCaughtUp() {
 			return m, err
 		}
@@ -97,7 +98,7 @@ func withinDeltas(events []domain.Event) []domain.Event {
 }
 
 // addPiece passes waiting events until it has added the given number, or has used up one read of orders.
-func (c *composer) addPiece(ctx context.Context, m *message, most int) (full bool, err error) {
+func (c *composer) addPiece(ctx context.Context, m *message, most int, through uint64) (full bool, err error) {
 	piece, ids := c.piece(min(most, c.ordersPerRead))
 	orders := make(orderSet, len(ids))
 	if err := c.loadOrders(ctx, ids, orders); err != nil {
@@ -122,6 +123,9 @@ func (c *composer) addPiece(ctx context.Context, m *message, most int) (full boo
 		largest = max(largest, body.Len())
 		m.end = e.Position
 		c.waiting = c.waiting[1:]
+		if e.Seq == through {
+			return true, nil
+		}
 	}
 	if largest > 0 {
 		c.ordersPerRead = max(maxBody/largest, 1)

@@ -32,7 +32,7 @@ const (
 const (
 	maxSenders     = 2048
 	maxRetries     = 512 // apart from the senders, so that dead receivers leave room for live ones
-	maxLargeBodies = 64
+	maxLargeBodies = 64  // of new batches; one that is sent again keeps its size
 	readsAtOnce    = 16
 )
 

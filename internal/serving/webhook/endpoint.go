@@ -15,6 +15,7 @@ import (
 const (
 	firstRetry   = time.Second
 	longestRetry = 10 * time.Minute
+	longestAsked = time.Hour // the most of a receiver's Retry-After that is obeyed
 	giveUpAfter  = 3 * 24 * time.Hour
 )
 
@@ -39,6 +40,16 @@ type Endpoint struct {
 	Retry          Retry     `json:"retry,omitzero"`
 	Disabled       Reason    `json:"disabled,omitzero"`
 	Lease          Lease     `json:"lease,omitzero"`
+
+	// BatchEnd is the number of the last event that the latest batch passes. It is stored before that batch
+	// is sent, so until the cursor gets there, whoever sends next makes the same batch again.
+	BatchEnd uint64 `json:"batch_end,omitzero"`
+
+	// BatchBytes is the size to which batches are kept since the receiver refused one as too large.
+	BatchBytes int `json:"batch_bytes,omitzero"`
+
+	// TypeChanges tells apart the IDs of batches that have the same ends, and other events between them.
+	TypeChanges uint64 `json:"type_changes,omitzero"`
 
 	damage error // why the stored record cannot be read, if this only stands in for it
 }
@@ -129,14 +140,14 @@ func (e *Endpoint) isReady(now time.Time, newest uint64) bool {
 	return e.Disabled == "" && e.Cursor.Seq != newest && !e.Retry.At.After(now) && !e.Lease.isHeld(now)
 }
 
-// fail schedules the next attempt, or gives up.
-func (e *Endpoint) fail(f Failure) {
+// fail schedules the next attempt, no sooner than the receiver has asked, or gives up.
+func (e *Endpoint) fail(f Failure, asked time.Duration) {
 	e.LastError = f
 	if e.Retry.Failures == 0 {
 		e.Retry.Since = f.At
 	}
 	e.Retry.Failures++
-	e.Retry.At = f.At.Add(retryWait(e.Retry.Failures))
+	e.Retry.At = f.At.Add(max(retryWait(e.Retry.Failures), min(asked, longestAsked)))
 	switch {
 	case f.Status == http.StatusGone:
 		e.disable(Gone)
@@ -167,5 +178,6 @@ func (e *Endpoint) resume() {
 
 func (e *Endpoint) moveTo(place domain.Position) {
 	e.Cursor = placeOf(place)
+	e.BatchEnd = 0
 	e.Moves++
 }

@@ -15,7 +15,7 @@ func TestRetriesBackOffAndEndAfterThreeDays(t *testing.T) {
 	var e Endpoint
 	at, attempts := noon, 0
 	for longest := time.Second; e.Disabled == ""; longest = min(2*longest, 10*time.Minute) {
-		e.fail(Failure{At: at, Status: 500})
+		e.fail(Failure{At: at, Status: 500}, 0)
 		attempts++
 		if e.Disabled != "" {
 			break
@@ -27,6 +27,16 @@ func TestRetriesBackOffAndEndAfterThreeDays(t *testing.T) {
 	}
 	if failedFor := at.Sub(noon); e.Disabled != FailedTooLong || failedFor < 72*time.Hour || failedFor > 73*time.Hour {
 		t.Errorf("after %v it is disabled as %q", failedFor, e.Disabled)
+	}
+}
+
+func TestARetryWaitsAsLongAsItIsAskedWithinAnHour(t *testing.T) {
+	for asked, want := range map[time.Duration]time.Duration{time.Minute: time.Minute, 1000 * time.Hour: time.Hour} {
+		var e Endpoint
+		e.fail(Failure{At: noon, Status: 429}, asked)
+		if got := e.Retry.At.Sub(noon); got != want {
+			t.Errorf("asked for %v, it waits %v", asked, got)
+		}
 	}
 }
 
@@ -96,7 +106,8 @@ func TestTheStoredFormIsFixed(t *testing.T) {
 		`"secrets":[{"key":"AAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAA="},{"key":"AAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAA=","until":` + at + `}],` +
 		`"created_at":` + at + `,"created_by":{"id":"k","name":"till"},"revision":4,"moves":3,"cursor":{"seq":9,"stamp":"00000000000000ff"},` +
 		`"last_delivery_at":` + at + `,"last_error":{"at":` + at + `,"message":"m","status":500},` +
-		`"retry":{"since":` + at + `,"failures":1,"at":` + at + `},"disabled":"gone","lease":{"holder":"h","until":` + at + `}}`
+		`"retry":{"since":` + at + `,"failures":1,"at":` + at + `},"disabled":"gone","lease":{"holder":"h","until":` + at + `},` +
+		`"batch_end":12,"batch_bytes":4096,"type_changes":1}`
 	e := decode(domain.Document{DocumentKey: documentKey("w"), Value: []byte(stored)})
 	must(t, e.damage)
 	if again := string(e.document().Value); again != stored {

@@ -15,7 +15,7 @@ const (
 	leaseTime     = 6 * time.Second
 	renewInterval = leaseTime / 3
 
-	// saveInterval is how often a sender stores its cursor. That is the most deliveries that a crash repeats.
+	// saveInterval is how often a sender stores its cursor. That is the most single deliveries that a crash repeats.
 	saveInterval = 250 * time.Millisecond
 )
 
@@ -69,6 +69,19 @@ func takeLease(
 func (l *heldLease) confirm(ctx context.Context) error {
 	e, err := l.store.get(ctx, l.endpoint.ID)
 	if err == nil && (e.Lease.Holder != l.endpoint.Lease.Holder || e.Revision != l.endpoint.Revision) {
+		return errSuperseded
+	}
+	return err
+}
+
+// announce is like confirm, and also stores what edit says of the next batch, with the cursor at which that begins.
+func (l *heldLease) announce(ctx context.Context, edit func(*Endpoint)) error {
+	e, err := l.save(ctx, func(e *Endpoint) {
+		if e.Revision == l.endpoint.Revision {
+			edit(e)
+		}
+	})
+	if err == nil && e.Revision != l.endpoint.Revision {
 		return errSuperseded
 	}
 	return err

@@ -2,6 +2,7 @@ package webhook
 
 import (
 	"bytes"
+	"fmt"
 	"time"
 
 	"github.com/orderd/orderd/domain"
@@ -11,7 +12,8 @@ import (
 // The most bytes in a batch of more than one event.
 const (
 	maxBody   = 1 << 20
-	smallBody = 64 << 10 // while the instance has maxLargeBodies under way
+	newBody   = maxBody * 3 / 4 // leaves room for its orders to grow before a retry, which keeps its events
+	smallBody = 64 << 10        // while the instance has maxLargeBodies under way
 )
 
 // A Format writes the JSON that receivers get. It is the API's, so that they know events and orders by one shape.
@@ -25,9 +27,10 @@ type Format interface {
 
 // A message is one stretch of the feed, and the request for those of its events that the endpoint wants.
 type message struct {
-	format  Format
-	batched bool
-	room    int // the most bytes in a body of more than one event
+	format      Format
+	batched     bool
+	typeChanges uint64 // the endpoint's
+	room        int    // the most bytes in a body of more than one event
 
 	end     domain.Position // of the last event that it passes
 	damaged []uint64        // the numbers of those that cannot be sent
@@ -36,7 +39,7 @@ type message struct {
 	first, last domain.Position
 	firstAt     time.Time
 	text        bytes.Buffer
-	tail        []byte
+	head, tail  []byte
 }
 
 func (m *message) isEmpty() bool { return m.end == domain.Position{} }
@@ -60,18 +63,24 @@ func (m *message) add(e *domain.Event, body []byte) bool {
 func (m *message) begin(e *domain.Event) {
 	m.first, m.firstAt = e.Position, e.At
 	if m.batched {
-		var head []byte
-		head, m.tail = m.format.BatchEnvelope(e.At)
-		m.text.Write(head)
+		m.head, m.tail = m.format.BatchEnvelope(e.At)
+		m.text.Write(m.head)
 	}
 }
 
-// id returns the value of the webhook-id header.
+// id returns the value of the webhook-id header. Receivers drop repeats by it, so batches share one only if they share every event.
 func (m *message) id() string {
-	if m.batched {
-		return feed.EventID(m.first) + "-" + feed.EventID(m.last)
+	first := feed.EventID(m.first)
+	switch {
+	case !m.batched:
+		return first
+	case m.typeChanges == 0:
+		return first + "-" + feed.EventID(m.last)
 	}
-	return feed.EventID(m.first)
+	return fmt.Sprintf("%s-%s-%d", first, feed.EventID(m.last), m.typeChanges)
 }
+
+// halfSize returns the size of a batch with half as much in its list.
+func (m *message) halfSize() int { return (len(m.head)+m.text.Len())/2 + len(m.tail) }
 
 func (m *message) body() []byte { return append(m.text.Bytes(), m.tail...) }

@@ -14,6 +14,8 @@ import (
 	"time"
 
 	"code.dny.dev/ssrf"
+
+	"github.com/orderd/orderd/internal/process/pause"
 )
 
 const (
@@ -45,8 +47,8 @@ func newPoster(guard *Guard) *poster {
 
 func (p *poster) close() { p.transport.CloseIdleConnections() }
 
-// post returns nil if the message was delivered.
-func (p *poster) post(ctx context.Context, url string, secrets []Secret, m *message) *Failure {
+// post returns nil if the message was delivered, and otherwise also how long the receiver asks to be left alone.
+func (p *poster) post(ctx context.Context, url string, secrets []Secret, m *message) (_ *Failure, asked time.Duration) {
 	ctx, cancel := context.WithTimeout(ctx, p.timeout)
 	defer cancel()
 	id := m.id()
@@ -54,7 +56,7 @@ func (p *poster) post(ctx context.Context, url string, secrets []Secret, m *mess
 	timestamp := strconv.FormatInt(time.Now().Unix(), 10)
 	request, err := http.NewRequestWithContext(ctx, http.MethodPost, url, bytes.NewReader(body))
 	if err != nil {
-		return &Failure{Message: explain(err)}
+		return &Failure{Message: explain(err)}, 0
 	}
 	request.Header = http.Header{
 		"Content-Type":      {"application/json"},
@@ -68,7 +70,7 @@ func (p *poster) post(ctx context.Context, url string, secrets []Secret, m *mess
 	}
 	reply, err := p.transport.RoundTrip(request)
 	if err != nil {
-		return &Failure{Message: explain(err)}
+		return &Failure{Message: explain(err)}, 0
 	}
 	defer reply.Body.Close()
 	// The body of a 101 is the bare connection, whose reads no context ends.
@@ -77,7 +79,7 @@ func (p *poster) post(ctx context.Context, url string, secrets []Secret, m *mess
 		defer giveUp.Stop()
 		_, _ = io.CopyN(io.Discard, reply.Body, maxReplyBytes)
 	}
-	return failureOf(reply.StatusCode)
+	return failureOf(reply.StatusCode), pause.AskedIn(reply.Header)
 }
 
 // failureOf returns nil for a status that counts as a delivery.

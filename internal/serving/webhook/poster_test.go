@@ -19,7 +19,8 @@ func postTo(t *testing.T, p *poster, url string) *Failure {
 	t.Cleanup(p.close)
 	m := new(message)
 	m.add(&domain.Event{}, []byte("{}"))
-	return p.post(t.Context(), url+"/?token=HIDDEN", []Secret{newSecret()}, m)
+	failure, _ := p.post(t.Context(), url+"/?token=HIDDEN", []Secret{newSecret()}, m)
+	return failure
 }
 
 func TestANameIsCheckedByTheAddressThatItResolvesTo(t *testing.T) {

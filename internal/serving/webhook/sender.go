@@ -6,6 +6,7 @@ import (
 	"errors"
 	"fmt"
 	"log/slog"
+	"net/http"
 	"time"
 
 	"golang.org/x/sync/errgroup"
@@ -31,6 +32,9 @@ type sender struct {
 	lease    *heldLease
 	composer *composer
 
+	batchBytes int    // the most in a new batch
+	batchEnd   uint64 // the endpoint's, as it is stored now
+
 	recordFailure func(*Endpoint) // nil unless the sender has failed
 }
 
@@ -45,7 +49,9 @@ func (d *dispatcher) send(ctx context.Context, key endpointKey, newest uint64) e
 		dispatcher: d,
 		tenant:     key.tenant,
 		lease:      lease,
-		composer:   newComposer(d.Store, d.Format, key.tenant, &lease.endpoint),
+		composer:   newComposer(d.Store, d.Format, key.tenant, &lease.endpoint, lease.endpoint.Cursor),
+		batchBytes: cmp.Or(lease.endpoint.BatchBytes, newBody),
+		batchEnd:   lease.endpoint.BatchEnd,
 	}
 	runErr := s.run(ctx)
 	finishErr := s.finish(ctx)
@@ -101,14 +107,18 @@ func (s *sender) deliverAll(ctx context.Context) error {
 	return nil
 }
 
-// deliverNext makes at most one request, and reports whether the cursor has moved.
+// deliverNext makes at most one request, and reports whether that has led anywhere.
 func (s *sender) deliverNext(ctx context.Context) (moved bool, err error) {
-	room := smallBody
-	if s.lease.endpoint.Batch > 0 && s.largeBodies.TryAcquire(1) {
+	room, through := min(s.batchBytes, smallBody), uint64(0)
+	switch {
+	case s.lease.endpoint.Batch == 0:
+	case s.batchEnd > s.lease.progress.Load().cursor.Seq:
+		room, through = maxBody, s.batchEnd
+	case s.largeBodies.TryAcquire(1):
 		defer s.largeBodies.Release(1)
-		room = maxBody
+		room = s.batchBytes
 	}
-	m, err := s.prepare(ctx, room)
+	m, err := s.prepare(ctx, room, through)
 	switch {
 	case errors.Is(err, errCursorLost):
 		s.recordFailure = func(e *Endpoint) {
@@ -121,8 +131,16 @@ func (s *sender) deliverNext(ctx context.Context) (moved bool, err error) {
 	}
 	next := *s.lease.progress.Load()
 	if m.events > 0 {
-		if delivered, err := s.attempt(ctx, m); !delivered {
-			return false, err
+		failure, asked := s.attempt(ctx, m)
+		switch {
+		case failure == nil:
+		case ctx.Err() != nil:
+			return false, ctx.Err() // The receiver is not to blame.
+		case failure.Status == http.StatusRequestEntityTooLarge && m.events > 1:
+			return true, s.halve(ctx, m)
+		default:
+			s.fail(ctx, *failure, asked)
+			return false, nil
 		}
 		next.deliveredAt = s.now()
 	}
@@ -135,37 +153,56 @@ func (s *sender) deliverNext(ctx context.Context) (moved bool, err error) {
 }
 
 // prepare confirms the settings after it has read the events, so that none is judged by settings older than itself.
-func (s *sender) prepare(ctx context.Context, room int) (m *message, err error) {
+func (s *sender) prepare(ctx context.Context, room int, through uint64) (m *message, err error) {
 	err = s.reads.Do(ctx, func() error {
 		ctx, cancel := context.WithTimeout(ctx, s.Timeout)
 		defer cancel()
-		m, err = s.composer.next(ctx, room)
-		if err != nil || m.isEmpty() {
+		m, err = s.composer.next(ctx, room, through)
+		switch {
+		case err != nil || m.isEmpty():
 			return err
+		case !m.batched || m.events == 0 || m.end.Seq == through:
+			return s.lease.confirm(ctx)
 		}
-		return s.lease.confirm(ctx)
+		s.batchEnd = m.end.Seq
+		return s.lease.announce(ctx, func(e *Endpoint) { e.BatchEnd = s.batchEnd })
 	})
 	return m, err
 }
 
-func (s *sender) attempt(ctx context.Context, m *message) (delivered bool, err error) {
+func (s *sender) attempt(ctx context.Context, m *message) (_ *Failure, asked time.Duration) {
 	e := &s.lease.endpoint
 	start := time.Now()
-	failure := s.poster.post(ctx, e.URL, e.signers(s.now()), m)
-	switch {
-	case failure == nil:
+	failure, asked := s.poster.post(ctx, e.URL, e.signers(s.now()), m)
+	if failure == nil {
 		countDelivery(ctx, start, m.events, s.now().Sub(m.firstAt))
-		return true, nil
-	case ctx.Err() != nil:
-		return false, ctx.Err() // The receiver is not to blame.
+	} else if ctx.Err() == nil {
+		countFailure(ctx, start)
 	}
-	countFailure(ctx, start)
+	return failure, asked
+}
+
+func (s *sender) fail(ctx context.Context, failure Failure, asked time.Duration) {
 	failure.At = s.now()
-	s.recordFailure = func(e *Endpoint) { e.fail(*failure) }
-	if e.Status() == Active {
+	s.recordFailure = func(e *Endpoint) { e.fail(failure, asked) }
+	if s.lease.endpoint.Status() == Active {
 		s.log().InfoContext(ctx, "a webhook failed, and will be tried again", "error", failure.Message)
 	}
-	return false, nil
+}
+
+// halve takes back a batch that was too large, and keeps the next ones to half its size.
+// That counts bytes, as receivers do: by a count of events, one huge order would leave batches of one for ever.
+func (s *sender) halve(ctx context.Context, m *message) error {
+	ctx, cancel := context.WithTimeout(ctx, s.Timeout)
+	defer cancel()
+	s.batchBytes = min(s.batchBytes, m.halfSize())
+	s.batchEnd = 0
+	s.composer = newComposer(s.Store, s.Format, s.tenant, &s.lease.endpoint, s.lease.progress.Load().cursor)
+	text := fmt.Sprintf("the receiver answered 413, so batches are kept to %d bytes until url or batch is set again", s.batchBytes)
+	return s.lease.announce(ctx, func(e *Endpoint) {
+		e.BatchEnd, e.BatchBytes = s.batchEnd, s.batchBytes
+		e.LastError = Failure{At: s.now(), Message: text, Status: http.StatusRequestEntityTooLarge}
+	})
 }
 
 func (s *sender) reportSkipped(ctx context.Context, seq uint64) Failure {

@@ -57,11 +57,15 @@ func (s Settings) enables(e *Endpoint) bool {
 }
 
 func (e *Endpoint) apply(s Settings) {
+	if s.URL != nil || s.Batch != nil {
+		e.BatchBytes = 0 // The receiver may take more now.
+	}
 	if s.URL != nil {
 		e.URL = *s.URL
 	}
-	if s.Types != nil {
+	if s.Types != nil && !slices.Equal(s.Types, e.Types) {
 		e.Types = s.Types
+		e.TypeChanges++
 	}
 	if s.Batch != nil {
 		e.Batch = int(*s.Batch)

@@ -47,7 +47,7 @@ func (e *Endpoint) isWellFormed() bool {
 	hasCurrentSecret := len(e.Secrets) > 0 && e.Secrets[0].Until.IsZero()
 	hasBadSecret := slices.ContainsFunc(e.Secrets, func(s Secret) bool { return len(s.Key) != secretBytes })
 	reasonKnown := e.Disabled == "" || slices.Contains(Reasons(), e.Disabled)
-	return settingsValid && hasCurrentSecret && !hasBadSecret && reasonKnown && e.Retry.Failures >= 0
+	return settingsValid && hasCurrentSecret && !hasBadSecret && reasonKnown && e.Retry.Failures >= 0 && e.BatchBytes >= 0
 }
 
 // A tenantState is what the webhooks need to know of one tenant.

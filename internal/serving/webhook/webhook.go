@@ -105,6 +105,7 @@ func (s *Service) Create(ctx context.Context, tenant domain.Tenant, settings Set
 	}
 	by := Creator{ID: s.author.Key.ID, Name: s.author.Key.Name}
 	e := Endpoint{ID: newID(), Secrets: []Secret{newSecret()}, CreatedAt: s.now(), CreatedBy: by, Cursor: placeOf(start)}
+	e.Types = settings.Types // The first types are no change.
 	e.apply(settings)
 	err = s.Agenda.SummonAfter(ctx, tenant, agenda.Webhooks, func(ctx context.Context) error {
 		return s.editable(tenant).add(ctx, &e)

@@ -255,7 +255,7 @@ func TestASenderDoesNotUndoItsOwnersChange(t *testing.T) {
 			if err := sender.confirm(t.Context()); !errors.Is(err, errSuperseded) {
 				t.Errorf("the sender may go on: %v", err)
 			}
-			_, err = sender.release(t.Context(), func(e *Endpoint) { e.fail(Failure{At: noon, Status: http.StatusGone}) })
+			_, err = sender.release(t.Context(), func(e *Endpoint) { e.fail(Failure{At: noon, Status: http.StatusGone}, 0) })
 			must(t, err)
 			if e := s.get(id); e.Cursor.Seq != c.wantCursor || e.Status() != Active || e.Lease != (Lease{}) {
 				t.Errorf("the endpoint is %+v", e)
