@@ -9,6 +9,7 @@ import (
 
 	"github.com/orderd/orderd/domain"
 	"github.com/orderd/orderd/internal/process/metrics"
+	"github.com/orderd/orderd/internal/process/weight"
 	"github.com/orderd/orderd/ports"
 )
 
@@ -110,6 +111,7 @@ func (s *Service) writeAll(
 
 	answers := make([]Answer, n)
 	var linked trace.SpanID
+	held := weight.NewLimit(cancel)
 	for next := 0; next < n; {
 		var (
 			jobs    []*job
@@ -135,6 +137,7 @@ func (s *Service) writeAll(
 		}
 		for i, j := range jobs {
 			answers[entries[i]] = j.await(&linked)
+			held.Add(&answers[entries[i]].Result, answers[entries[i]].Err)
 		}
 	}
 	return answers, nil

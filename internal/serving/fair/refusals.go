@@ -28,6 +28,7 @@ var (
 	Requests       = newReason("requests")
 	LongPolls      = newReason("long_polls")
 	Bodies         = newReason("bodies")
+	Answers        = newReason("answers")
 	Lists          = newReason("lists")
 	Queue          = newReason("queue")
 	IdleConnection = newReason("idle_connection")
@@ -35,7 +36,7 @@ var (
 
 // StartAtZero shows each reason's counter before its first refusal.
 func StartAtZero(ctx context.Context) {
-	for _, r := range []*Reason{RateLimit, Requests, LongPolls, Bodies, Lists, Queue, IdleConnection} {
+	for _, r := range []*Reason{RateLimit, Requests, LongPolls, Bodies, Answers, Lists, Queue, IdleConnection} {
 		metrics.Refusals.Add(ctx, 0, r.label)
 	}
 }

@@ -1,6 +1,8 @@
 package httpapi
 
 import (
+	"context"
+	"errors"
 	"reflect"
 
 	"github.com/danielgtaylor/huma/v2"
@@ -9,6 +11,7 @@ import (
 
 	"github.com/orderd/orderd/app"
 	"github.com/orderd/orderd/domain"
+	"github.com/orderd/orderd/internal/process/weight"
 )
 
 // A stream is an array whose elements are made as they are written. A thousand
@@ -101,6 +104,7 @@ func runBatch[E, R, T any](
 	if err != nil {
 		return reply{}, err
 	}
+	bytes := weighAnswers(answers)
 	result := func(i int) T {
 		if entries[i].err != nil {
 			return report(&app.Answer{Err: entries[i].err})
@@ -109,5 +113,20 @@ func runBatch[E, R, T any](
 		answers = answers[1:]
 		return report(answer)
 	}
-	return reply{body: results[T]{Results: stream[T]{length: len(entries), element: result}}}, nil
+	return reply{body: results[T]{Results: stream[T]{length: len(entries), element: result}}, weight: bytes}, nil
+}
+
+var errCutShort = refuse(unavailable,
+	"the batch's answers have passed %d MiB, and this entry may have been applied: send it again, with the same key", weight.MaxBatch>>20)
+
+// weighAnswers also gives the reason to the entries that were given up for the weight of those before them.
+func weighAnswers(answers []app.Answer) (bytes int) {
+	for i := range answers {
+		a := &answers[i]
+		if bytes > weight.MaxBatch && errors.Is(a.Err, context.Canceled) {
+			a.Err = errCutShort
+		}
+		bytes += weight.Of(&a.Result, a.Err)
+	}
+	return bytes
 }

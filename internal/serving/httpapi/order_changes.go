@@ -64,8 +64,7 @@ func changeOrder[B any](c *call, kind bodyKind, change func(domain.OrderID, *B) 
 	if err != nil {
 		return reply{}, err
 	}
-	result, err := change(id, &body)
-	return reply{body: new(newOrder(&result.Order)), replayed: result.Replayed}, err
+	return orderReply(change(id, &body))
 }
 
 func amendOrder(c *call) (reply, error) {

@@ -5,6 +5,7 @@ import (
 
 	"github.com/orderd/orderd/app"
 	"github.com/orderd/orderd/domain"
+	"github.com/orderd/orderd/internal/process/weight"
 )
 
 const (
@@ -62,43 +63,11 @@ func (c *call) readOrders(
 		found.Items = append(found.Items, part.Items...)
 		found.NextCursor = part.NextCursor
 		for i := range part.Items {
-			bytes += orderBytes(&part.Items[i])
+			bytes += weight.OfOrder(&part.Items[i])
 		}
 		if part.NextCursor == "" || len(part.Items) < wanted {
 			break
 		}
 	}
 	return found, bytes, nil
-}
-
-// orderBytes estimates the memory of an order's lists, which are all of it that can be large.
-func orderBytes(o *domain.Order) int {
-	const entry = 40
-	bytes := 0
-	addLines := func(lines []domain.LocatedUnits) {
-		for _, l := range lines {
-			bytes += entry + len(l.SKU) + len(l.Location)
-		}
-	}
-	for _, l := range o.Lines {
-		bytes += entry + len(l.SKU)
-	}
-	for _, a := range o.Held {
-		bytes += entry + len(a.SKU) + len(a.Location)
-	}
-	for _, bundle := range o.Bundles {
-		for _, component := range bundle.Components {
-			bytes += entry + len(component.SKU)
-		}
-	}
-	for _, s := range o.Shipments {
-		bytes += len(s.Tracking)
-		addLines(s.Lines)
-		addLines(s.Components)
-	}
-	for _, r := range o.Returns {
-		bytes += len(r.Reason)
-		addLines(r.Lines)
-	}
-	return bytes
 }

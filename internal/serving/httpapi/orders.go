@@ -6,6 +6,7 @@ import (
 
 	"github.com/orderd/orderd/app"
 	"github.com/orderd/orderd/domain"
+	"github.com/orderd/orderd/internal/process/weight"
 )
 
 func orderRoutes() []*route {
@@ -41,6 +42,13 @@ func orderRoutes() []*route {
 	}}
 }
 
+func orderReply(result domain.Result, err error) (reply, error) {
+	if err != nil {
+		return reply{}, err
+	}
+	return reply{body: new(newOrder(&result.Order)), replayed: result.Replayed, weight: weight.OfOrder(&result.Order)}, nil
+}
+
 func placeOrder(c *call) (reply, error) {
 	body, err := decode[OrderRequest](c, plainBody)
 	if err != nil {
@@ -56,7 +64,7 @@ func placeOrder(c *call) (reply, error) {
 	}
 	placed := newOrder(&result.Order)
 	c.header["Location"] = []string{"/v1/orders/" + placed.ID}
-	return reply{body: &placed, replayed: result.Replayed}, nil
+	return reply{body: &placed, replayed: result.Replayed, weight: weight.OfOrder(&result.Order)}, nil
 }
 
 func placeOrders(c *call) (reply, error) {
@@ -82,6 +90,10 @@ func getOrder(c *call) (reply, error) {
 	if err != nil {
 		return reply{}, err
 	}
+	if err := c.awaitRoom(c.budget().orderReads, 1); err != nil {
+		return reply{}, err
+	}
+	defer c.budget().orderReads.Release(1)
 	o, err := c.service.Order(c.ctx, c.tenant, id)
-	return reply{body: new(newOrder(&o))}, err
+	return orderReply(domain.Result{Order: o}, err)
 }

@@ -11,6 +11,7 @@ import (
 	"time"
 
 	"github.com/orderd/orderd/domain"
+	"github.com/orderd/orderd/internal/process/weight"
 	"github.com/orderd/orderd/internal/serving/apikey"
 	"github.com/orderd/orderd/internal/serving/fair"
 )
@@ -62,6 +63,7 @@ type reply struct {
 	body       any
 	replayed   bool
 	fromMemory bool // whether it was made without the store, which may be down
+	weight     int  // the memory that the body holds, unless a list has taken room for it
 }
 
 func (a *api) endpoint(r *route) http.HandlerFunc {
@@ -79,6 +81,7 @@ func (a *api) endpoint(r *route) http.HandlerFunc {
 			c.logAccess(observer.name, start, status, code)
 		}()
 		answer, err := c.run(r)
+		err = cmp.Or(c.takeAnswerBytes(answer.weight+weight.OfRefusal(err)), err)
 		if err != nil {
 			c.noteRefusal(w, err)
 			status, code = writeProblem(c.ctx, w, err)

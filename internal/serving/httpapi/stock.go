@@ -7,6 +7,7 @@ import (
 
 	"github.com/orderd/orderd/app"
 	"github.com/orderd/orderd/domain"
+	"github.com/orderd/orderd/internal/process/weight"
 )
 
 func stockRoutes() []*route {
@@ -60,7 +61,7 @@ func itemReply(result domain.Result, err error) (reply, error) {
 	if err != nil {
 		return reply{}, err
 	}
-	return reply{body: new(newItem(result.Stock)), replayed: result.Replayed}, nil
+	return reply{body: new(newItem(result.Stock)), replayed: result.Replayed, weight: weight.Of(&result, nil)}, nil
 }
 
 func setStock(c *call) (reply, error) {
@@ -133,7 +134,9 @@ func getStock(c *call) (reply, error) {
 		c.header.Set(staleHeader, "true")
 		c.header.Set("Age", strconv.Itoa(int(reading.Age.Seconds())))
 	}
-	return reply{body: new(newItem(&reading.Stock)), fromMemory: reading.Stale}, err
+	answer, err := itemReply(domain.Result{Stock: &reading.Stock}, err)
+	answer.fromMemory = reading.Stale
+	return answer, err
 }
 
 func listStock(c *call) (reply, error) {
