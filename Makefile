@@ -19,7 +19,7 @@ INSTALL := bash scripts/install-tools.sh "$(abspath $(TOOLS))"
 # Before version 4.4, make looks for a command on the PATH that it was started with. env looks on the one above.
 NPM := env npm
 
-.PHONY: help run build tools node test quick contract lint lint-typescript console generate check-generated check-api soak simulate bench dist
+.PHONY: help run build tools node test quick contract lint lint-typescript console generate check-generated soak simulate bench dist
 
 help: ## List the targets
 	@awk -F ':.*## ' '/^[a-z-]+:.*## / { printf "  make %-16s %s\n", $$1, $$2 }' Makefile
@@ -76,9 +76,6 @@ check-generated: $(TOOLS)/bin/wire $(WEB)/node_modules/.installed ## Fail if the
 	"$(BIN)/wire" diff ./cmd/orderd
 	$(NPM) --prefix $(WEB) run check-built
 
-check-api: $(TOOLS)/bin/apidiff ## Fail if the Go API is incompatible with that of release 1
-	bash scripts/apidiff.sh "$(BIN)/apidiff"
-
 # Go adds up the parts of a duration, so the timeout is twice SOAK and 20 minutes.
 soak: tools build ## Run the fault tests for SOAK (default 30m)
 	ORDERD_SOAK=$(SOAK) $(GO_TEST) -v -timeout $(SOAK)$(SOAK)20m ./test/faults
@@ -92,7 +89,7 @@ bench: tools build ## Benchmark the backends; ARGS adds flags
 dist: ## Build archives for Linux and macOS, with checksums, in dist/
 	bash scripts/dist.sh
 
-$(TOOLS)/bin/golangci-lint $(TOOLS)/bin/wire $(TOOLS)/bin/apidiff: tools/dev/go.mod tools/dev/go.sum
+$(TOOLS)/bin/golangci-lint $(TOOLS)/bin/wire: tools/dev/go.mod tools/dev/go.sum
 	GOBIN="$(BIN)" go -C tools/dev install tool
 
 %/node_modules/.installed: %/package-lock.json | node

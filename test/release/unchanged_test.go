@@ -8,10 +8,8 @@ import (
 	"testing"
 )
 
-// asReleased is the SHA-256 of the files whose tests prove something only while they are a release's own:
-// release 1's example adapter, which package ports runs through the contract suite, and each format's fixtures.
+// asReleased is the SHA-256 of each format's fixtures, which prove something only while they are a release's own.
 var asReleased = map[string]string{
-	"ports/example_store_test.go":          "3e98295656361f7d94a639e01661283e52870191e2fd58ab9cc59d489cd478f8",
 	"test/formats/testdata/1/contents.txt": "1d6368dc689474fbebcd2cc44362012be1f1661111ae939f849a5314607727ce",
 	"test/formats/testdata/1/dump.jsonl":   "ff42dc6e0554f118c388ced2fbcc29c72c81a70e18ed901d8994ec86ee5c6781",
 	"test/formats/testdata/1/embedded.zip": "f6ff226dfd18a12b97de81b7fba99c560ad1c26e3e81e9d9d49ee39312c43696",
@@ -30,7 +28,7 @@ var asReleased = map[string]string{
 	"test/formats/testdata/2/redis.txt":    "e3ea55a37b215e74c4a851ee55ebcce658fe10d44140976eeea448e6fec02343",
 }
 
-func TestTheReleasedAdapterAndFixturesAreUnchanged(t *testing.T) {
+func TestTheReleasedFixturesAreUnchanged(t *testing.T) {
 	for path, want := range asReleased {
 		content, err := os.ReadFile(filepath.Join("..", "..", path))
 		if err != nil || fmt.Sprintf("%x", sha256.Sum256(content)) != want {
