@@ -6,7 +6,7 @@ package domain
 // A store that does not is in format 1. It is asked for no event by number, is
 // handed no document and no field that is marked "format 2", and may ignore the
 // documents that a load names. A request that needs more is refused as [Unsupported].
-const Format = 2
+const Format = 3
 
 // Keys name records of one tenant. No key is named twice.
 type Keys struct {

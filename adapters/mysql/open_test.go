@@ -30,6 +30,8 @@ func TestServer(t *testing.T) {
 		{"MigrationResumesAfterACrash", testMigrationResumesAfterACrash},
 		{"NewerFormatIsRefused", testNewerFormatIsRefused},
 		{"UpgradeGoesOnFromAnyStatement", testUpgradeGoesOnFromAnyStatement},
+		{"UpgradeGoesOnFromTheFenceAlone", testUpgradeGoesOnFromTheFenceAlone},
+		{"BlockedUpgradeGivesUpAndFencesNothing", testBlockedUpgradeGivesUpAndFencesNothing},
 		{"UpgradeCopiesNoTable", testUpgradeCopiesNoTable},
 		{"MissingGrantChangesNothing", testMissingGrantChangesNothing},
 		{"NewTablesNeedNoAlterAndMatchUpgradedOnes", testNewTablesNeedNoAlterAndMatchUpgradedOnes},

@@ -1,10 +1,12 @@
 package mysql_test
 
 import (
+	"context"
 	"errors"
 	"os"
 	"strings"
 	"testing"
+	"time"
 
 	"github.com/orderd/orderd/adapters/mysql"
 	"github.com/orderd/orderd/domain"
@@ -58,7 +60,7 @@ func testUpgradeGoesOnFromAnyStatement(t *testing.T, first *site, server *testbe
 		for _, statement := range statements[:done] {
 			s.exec(statement)
 		}
-		if _, err := s.db.Exec(s.named(release1Guard)); (err == nil) != (done == 0) {
+		if _, err := s.db.Exec(s.named(release1Guard)); (err == nil) != (done < len(statements)) {
 			t.Errorf("after %d statements, a commit of release 1 gives %v", done, err)
 		}
 		columns, inspected := s.countColumns(), s.inspect()
@@ -73,6 +75,31 @@ func testUpgradeGoesOnFromAnyStatement(t *testing.T, first *site, server *testbe
 			t.Errorf("reading the upgraded tables as format 1 gives %v", err)
 		}
 	}
+}
+
+// Release 2 began its migration with the fence.
+func testUpgradeGoesOnFromTheFenceAlone(t *testing.T, s *site, _ *testbed.MySQLServer) {
+	s.inFormat1()
+	s.exec("ALTER TABLE {}_tenants RENAME COLUMN commits TO commit_ids")
+	must(t, apply(t.Context(), s.open(), placing(t, "2", "A")))
+	s.await("SELECT reserved FROM {}_stock", "4")
+}
+
+func testBlockedUpgradeGivesUpAndFencesNothing(t *testing.T, s *site, _ *testbed.MySQLServer) {
+	s.inFormat1()
+	report, err := s.db.BeginTx(t.Context(), nil)
+	must(t, err)
+	defer func() { _ = report.Rollback() }()
+	_, err = report.Exec(s.named("SELECT COUNT(*) FROM {}_orders"))
+	must(t, err)
+
+	ctx, cancel := context.WithTimeout(t.Context(), 6*time.Second)
+	defer cancel()
+	if _, err := mysql.Open(ctx, s.Config); err == nil || !strings.Contains(err.Error(), "end the long transaction") {
+		t.Errorf("Open gives %v", err)
+	}
+	s.exec(release1Guard)
+	s.await("SELECT MAX(version_id) FROM {}_migrations", "1")
 }
 
 func expectFormat1(t *testing.T, store ports.Store) {

@@ -11,7 +11,7 @@ import (
 	"github.com/orderd/orderd/ports"
 )
 
-// encodeVersion ends in the format. Format 1 has no such field, and so its readers refuse the value and write nothing more.
+// encodeVersion ends in the format, so that older releases refuse the value and write nothing more. Format 1 has no such field.
 func encodeVersion(v guard.Version) []byte {
 	return encoder{}.uint(v.Number).text(v.Commits).uint(domain.Format)
 }
@@ -30,7 +30,7 @@ func decodeVersion(value []byte) (guard.Version, error) {
 		switch {
 		case format > domain.Format:
 			return v, fmt.Errorf("the tenant is in format %d: %w", format, ports.ErrNewerFormat)
-		case format < domain.Format:
+		case format < 2:
 			d.fail()
 		}
 	}

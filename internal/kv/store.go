@@ -39,8 +39,8 @@ func New(engine Engine, lock ports.Lock) ports.Archive {
 // EngineOf returns the engine of a store that [New] made, so that a test can put other stores on it.
 func EngineOf(archive ports.Archive) Engine { return archive.(*store).engine }
 
-// Open is [New] for an engine that outlives the process: it records the format, and refuses
-// a newer one. Each tenant of an older one moves on with its next commit. It closes what it was given if it fails.
+// Open is [New] for an engine that outlives the process: it records the format, upgrades
+// an older one and refuses a newer one. It closes what it was given if it fails.
 func Open(ctx context.Context, engine Engine, lock ports.Lock) (ports.Archive, error) {
 	s := New(engine, lock)
 	if err := markFormat(ctx, engine); err != nil {
@@ -52,16 +52,17 @@ func Open(ctx context.Context, engine Engine, lock ports.Lock) (ports.Archive, e
 
 func markFormat(ctx context.Context, engine Engine) error {
 	format, err := checkFormat(ctx, engine)
-	if err != nil || format == domain.Format {
+	switch {
+	case err != nil || format == domain.Format:
 		return err
+	case format == 0:
+		return engine.SetMark(ctx, formatMark, strconv.Itoa(domain.Format))
 	}
-	err = engine.SetMark(ctx, formatMark, strconv.Itoa(domain.Format))
-	if err != nil && format != 0 {
-		// The mark only stops an older release from starting. Each tenant's version is what keeps it from writing.
-		slog.WarnContext(ctx, "the store takes no writes, so its format will be recorded at the next start", "error", err)
-		return nil
+	if err := upgrade(ctx, engine); err != nil {
+		// A full store must still serve reads. Any commit to a tenant also keeps older releases from that tenant.
+		slog.WarnContext(ctx, "the store takes no writes, so its upgrade will go on at the next start", "error", err)
 	}
-	return err
+	return nil
 }
 
 // Inspect is [Open] for a caller that only reads: it writes nothing, not even the format.

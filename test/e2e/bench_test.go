@@ -170,7 +170,7 @@ func TestBenchSendsBatchesReferencesAndReplays(t *testing.T) {
 
 func TestBenchTakesTurnsWithAYardstick(t *testing.T) {
 	server := testbed.RedlockNode(t) // It is the recipe's store.
-	for against, name := range map[string]string{"recipe": "lua", testbed.Release1Binary(t): "memory of orderd-bf244bc"} {
+	for against, name := range map[string]string{"recipe": "lua", testbed.Release1.Binary(t): "memory of orderd-bf244bc"} {
 		stdout, stderr, status := testbed.Run(t, "", "bench", "memory", "--against", against, "--redis-url", server.URL,
 			"--workloads=hot-batch", "--rounds=2", "--duration=300ms", "--connections=8", "--timeout=5m", "--json")
 		var report bench.Report

@@ -18,9 +18,12 @@ import (
 
 const sweepKind domain.Kind = "sweep"
 
-func TestTodaysFormatIsPinned(t *testing.T) {
-	if newest().number != domain.Format {
-		t.Errorf("format %d has no fixtures", domain.Format)
+// Today's format may change until it is released, and is pinned then.
+func TestEveryEarlierFormatIsPinned(t *testing.T) {
+	for number := 1; number < domain.Format; number++ {
+		if !slices.ContainsFunc(formats, func(f format) bool { return f.number == number }) {
+			t.Errorf("format %d has no fixtures", number)
+		}
 	}
 }
 

@@ -52,7 +52,7 @@ func dumped(t *testing.T, store ports.Archive) string {
 }
 
 // records leaves out the header and the trailer, which depend on when the dump was taken,
-// and a price of 0, which only format 2 writes.
+// and a price of 0, which format 1 does not write.
 func records(text string) string {
 	all := lines(strings.ReplaceAll(text, `,"unit_price":0`, ""))
 	return strings.Join(all[1:len(all)-1], "\n")

@@ -96,7 +96,7 @@ func (f format) checkStore(t *testing.T, place rawStore) {
 	store := opened(t, place)
 	defer func() { must(t, store.Close()) }()
 	f.expectWhole(t, store)
-	if f.number == newest().number {
+	if f.number == domain.Format {
 		expectEveryKind(t, store, place.unused)
 	}
 	if f.resume != nil {

@@ -162,7 +162,7 @@ func column(objects []object, field string) string {
 	return strings.Join(values, " ")
 }
 
-// A runner is [testbed.Run] or [testbed.RunRelease1].
+// A runner is [testbed.Run] or [testbed.Release.Run].
 type runner func(t testbed.TB, stdin string, args ...string) (stdout, stderr string, exitCode int)
 
 func (run runner) succeed(t *testing.T, stdin, command string, args ...string) string {
@@ -174,4 +174,4 @@ func (run runner) succeed(t *testing.T, stdin, command string, args ...string) s
 	return stdout
 }
 
-var today, release1 runner = testbed.Run, testbed.RunRelease1
+var today runner = testbed.Run

@@ -10,21 +10,22 @@ import (
 	"github.com/orderd/orderd/internal/testkit/testbed"
 )
 
-type mirrorTables struct {
+// sqlTables are those of one namespace, in a store or a mirror.
+type sqlTables struct {
 	t         *testing.T
 	db        *sql.DB
 	namespace string
 }
 
-func openMirror(t *testing.T, dsn string, b backend) mirrorTables {
+func openTables(t *testing.T, dsn string, b backend) sqlTables {
 	db, err := sql.Open("mysql", dsn)
 	must(t, err)
 	t.Cleanup(func() { _ = db.Close() })
-	return mirrorTables{t, db, b.flags[slices.Index(b.flags, "--namespace")+1]}
+	return sqlTables{t, db, b.flags[slices.Index(b.flags, "--namespace")+1]}
 }
 
 // rows returns the one column of a query, sorted, or else its error: the tables may not exist yet.
-func (m mirrorTables) rows(query string) (all []string) {
+func (m sqlTables) rows(query string) (all []string) {
 	rows, err := m.db.QueryContext(m.t.Context(), strings.ReplaceAll(query, "orderd_", m.namespace+"_"))
 	if err != nil {
 		return []string{err.Error()}
@@ -41,11 +42,11 @@ func (m mirrorTables) rows(query string) (all []string) {
 }
 
 // orders uses only the columns that release 1 documented.
-func (m mirrorTables) orders() []string {
+func (m sqlTables) orders() []string {
 	return m.rows("SELECT CONCAT_WS(' ', id, status, version, lost) FROM orderd_mirror_orders")
 }
 
-func (m mirrorTables) expectNoLoss() {
+func (m sqlTables) expectNoLoss() {
 	m.t.Helper()
 	m.t.Logf("the mirror's tasks are %q", m.rows("SELECT DISTINCT CONCAT_WS(' ', kind, status, detail) FROM compensation_task"))
 	losses := m.rows(`SELECT CONCAT('order ', id) FROM orderd_mirror_orders WHERE lost
@@ -57,7 +58,7 @@ func (m mirrorTables) expectNoLoss() {
 }
 
 // expectSameAs runs while the old instance's mirror still does.
-func (m mirrorTables) expectSameAs(c client) {
+func (m sqlTables) expectSameAs(c client) {
 	var orders, shipped []string
 	for _, o := range c.all("/v1/orders?") {
 		orders = append(orders, fmt.Sprint(o.text("id"), " ", o.text("status"), " ", o.number("version"), " 0"))
@@ -70,7 +71,7 @@ func (m mirrorTables) expectSameAs(c client) {
 		"SELECT CONCAT_WS(' ', id, status, version, lost) FROM orderd_mirror_orders":                   orders,
 		"SELECT id FROM orderd_mirror_orders WHERE JSON_VALUE(more, '$.shipments[0].tracking') = 'T1'": shipped,
 		"SELECT CONCAT_WS(' ', on_hand, reserved) FROM orderd_mirror_stock":                            {fmt.Sprint(item.number("on_hand"), item.number("reserved"))},
-		// The old mirror takes records of format 2 for damaged ones. Any other task would be a row that it spoiled.
+		// The mirror of release 1 takes newer records for damaged ones. Any other task would be a row that it spoiled.
 		"SELECT CONCAT_WS(' ', kind, status, detail) FROM compensation_task WHERE status <> 'SUCCESS' OR detail NOT LIKE '%damaged%'": nil,
 	} {
 		slices.Sort(want)

@@ -11,7 +11,7 @@ import (
 // bulkOrders follow the few that the filters look for, so that those are indexed last, and many commits after the first.
 const bulkOrders = 4000
 
-// A past is what a shop did on release 1, and what its programs remember of it.
+// A past is what a shop did on an earlier release, and what its programs remember of it.
 type past struct {
 	ids     map[string]string // of the orders, by reference
 	keyed   []request         // each left a receipt

@@ -17,42 +17,46 @@ func TestAnOldInstanceBesideANewOneDoesNoHarm(t *testing.T) {
 	for name, newBackend := range map[string]func(*testing.T) backend{"redis": onRedis, "mysql": onMySQL, "etcd": onEtcd} {
 		t.Run(name, func(t *testing.T) {
 			t.Parallel()
-			b, mirror := newBackend(t), testbed.MySQL(t)
-			flags := b.with("--mirror-dsn", mirror.DSN, "--compensation-delay", "100ms")
-			oldInstance := testbed.OrderdRelease1(t, flags...)
-			old := client{t: t, url: oldInstance.URL}
-			old.do(put("/v1/stock/mug", `{"on_hand": 1000000}`))
-			tables := openMirror(t, mirror.DSN, b)
-
-			load := newLoad(t)
-			load.run(old, "old", placeAndPay)
-			testbed.Until(t, "the old mirror has orders", func() bool { return len(tables.orders()) >= 20 })
-
-			// This one has no mirror, so that the old mirror is alone with a store of format 2 at first.
-			newInstance := testbed.Orderd(t, b.flags...)
-			fresh := client{t: t, url: newInstance.URL}
-			fresh.do(put("/v1/locations/north", `{}`))
-			load.fenced.Store(true)
-			fresh.do(put("/v1/stock/mug", `{"on_hand": 1000000, "location": "north"}`))
-			load.run(fresh, "new", func(l *shopLoad, c client, ref string) { shipInParts(l, c, old, ref) })
-			load.awaitParcels(15)
-			time.Sleep(2 * time.Second) // The old mirror compares its rows with the store once a second.
-			tables.expectNoLoss()
-
-			newMirror := testbed.Orderd(t, flags...)
-			load.awaitParcels(15)
-			load.stop()
-
-			logAnswers(old)
-			load.expectKept(fresh)
-			tables.expectSameAs(fresh)
-			tables.expectNoLoss()
-			oldInstance.Kill()
-			stop(t, newInstance)
-			stop(t, newMirror)
-			today.succeed(t, "", "audit", b.flags...)
+			eachRelease(t, func(t *testing.T, release testbed.Release) { runSideBySide(t, release, newBackend(t)) })
 		})
 	}
+}
+
+func runSideBySide(t *testing.T, release testbed.Release, b backend) {
+	mirror := testbed.MySQL(t)
+	flags := b.with("--mirror-dsn", mirror.DSN, "--compensation-delay", "100ms")
+	oldInstance := release.Orderd(t, flags...)
+	old := client{t: t, url: oldInstance.URL}
+	old.do(put("/v1/stock/mug", `{"on_hand": 1000000}`))
+	tables := openTables(t, mirror.DSN, b)
+
+	load := newLoad(t)
+	load.run(old, "old", placeAndPay)
+	testbed.Until(t, "the old mirror has orders", func() bool { return len(tables.orders()) >= 20 })
+
+	// This one has no mirror, so that the old mirror is alone with an upgraded store at first.
+	newInstance := testbed.Orderd(t, b.flags...)
+	fresh := client{t: t, url: newInstance.URL}
+	load.fenced.Store(true)
+	fresh.do(put("/v1/locations/north", `{}`))
+	fresh.do(put("/v1/stock/mug", `{"on_hand": 1000000, "location": "north"}`))
+	load.run(fresh, "new", func(l *shopLoad, c client, ref string) { shipInParts(l, c, old, ref) })
+	load.awaitParcels(15)
+	time.Sleep(2 * time.Second) // The old mirror compares its rows with the store once a second.
+	tables.expectNoLoss()
+
+	newMirror := testbed.Orderd(t, flags...)
+	load.awaitParcels(15)
+	load.stop()
+
+	logAnswers(old)
+	load.expectKept(fresh)
+	tables.expectSameAs(fresh)
+	tables.expectNoLoss()
+	oldInstance.Kill()
+	stop(t, newInstance)
+	stop(t, newMirror)
+	today.succeed(t, "", "audit", b.flags...)
 }
 
 // A shopLoad is callers that write until it is stopped, and remember what they were told.
@@ -61,7 +65,7 @@ type shopLoad struct {
 	callers sync.WaitGroup
 	stopped atomic.Bool
 	parcels atomic.Int64
-	fenced  atomic.Bool // whether the new instance has acknowledged a write
+	fenced  atomic.Bool // whether the new instance has started
 
 	mutex        sync.Mutex
 	acknowledged map[string]object // the latest answer about each order

@@ -13,43 +13,63 @@ import (
 
 const tenant = "shop"
 
-func TestWhatRelease1StoredCarriesOn(t *testing.T) {
+// eachRelease runs a test in parallel for each release that today's must upgrade.
+func eachRelease(t *testing.T, test func(*testing.T, testbed.Release)) {
+	for name, release := range map[string]testbed.Release{"release 1": testbed.Release1, "release 2": testbed.Release2} {
+		t.Run(name, func(t *testing.T) {
+			t.Parallel()
+			test(t, release)
+		})
+	}
+}
+
+func TestWhatAReleaseStoredCarriesOn(t *testing.T) {
 	for name, newBackend := range map[string]func(*testing.T) backend{
 		"embedded": onEmbedded, "redis": onRedis, "mysql": onMySQL, "etcd": onEtcd,
 	} {
 		t.Run(name, func(t *testing.T) {
 			t.Parallel()
-			s := crashedInMidUpgrade(t, newBackend)
-			today.succeed(t, "", "audit", s.flags...)
-			s.expectServed(s.backend)
+			eachRelease(t, func(t *testing.T, release testbed.Release) {
+				var s *oldShop
+				if release == testbed.Release1 { // Only its stores have indexes to fill.
+					s = crashedInMidUpgrade(t, newBackend)
+				} else {
+					s = runOn(t, release, newBackend(t))
+					s.expectReadWithoutChange()
+				}
+				today.succeed(t, "", "audit", s.flags...)
+				s.expectServed(s.backend)
 
-			_, stderr, exitCode := release1(t, "", append([]string{"serve"}, s.with("--listen", testbed.FreeAddr(t))...)...)
-			if exitCode == 0 || !strings.Contains(stderr, "upgrade orderd") {
-				t.Errorf("release 1 exits %d on the upgraded store: %s", exitCode, stderr)
-			}
+				_, stderr, exitCode := s.old(t, "", append([]string{"serve"}, s.with("--listen", testbed.FreeAddr(t))...)...)
+				if exitCode == 0 || !strings.Contains(stderr, "upgrade orderd") {
+					t.Errorf("the old release exits %d on the upgraded store: %s", exitCode, stderr)
+				}
+			})
 		})
 	}
 }
 
-func TestRelease1sDumpIsRestored(t *testing.T) {
+func TestAReleasesDumpIsRestored(t *testing.T) {
 	t.Parallel()
-	s, target := runOnRelease1(t, onEmbedded(t)), onEmbedded(t)
-	today.succeed(t, release1.succeed(t, "", "dump", s.flags...), "restore", target.flags...)
-	if state := target.indexState(t, tenant); state.Unindexed != 0 {
-		t.Errorf("the restore left the indexes at %+v", state)
-	}
-	s.expectServed(target)
+	eachRelease(t, func(t *testing.T, release testbed.Release) {
+		s, target := runOn(t, release, onEmbedded(t)), onEmbedded(t)
+		today.succeed(t, s.old.succeed(t, "", "dump", s.flags...), "restore", target.flags...)
+		if state := target.indexState(t, tenant); state.Unindexed != 0 {
+			t.Errorf("the restore left the indexes at %+v", state)
+		}
+		s.expectServed(target)
 
-	_, stderr, exitCode := release1(t, today.succeed(t, "", "dump", target.flags...), "restore")
-	if exitCode == 0 || !strings.Contains(stderr, "upgrade orderd") {
-		t.Errorf("release 1 exits %d on a dump of format 2: %s", exitCode, stderr)
-	}
+		_, stderr, exitCode := s.old(t, today.succeed(t, "", "dump", target.flags...), "restore")
+		if exitCode == 0 || !strings.Contains(stderr, "upgrade orderd") {
+			t.Errorf("the old release exits %d on today's dump: %s", exitCode, stderr)
+		}
+	})
 }
 
 // crashedInMidUpgrade begins again if a busy machine delayed the kill until the upgrade was over.
 func crashedInMidUpgrade(t *testing.T, newBackend func(*testing.T) backend) *oldShop {
 	for range 5 {
-		s := runOnRelease1(t, newBackend(t))
+		s := runOn(t, testbed.Release1, newBackend(t))
 		s.expectReadWithoutChange()
 		if left := s.crashUntilUpgradeBegins(); left > 0 {
 			t.Logf("the last kill left %d events to index", left)
@@ -60,18 +80,19 @@ func crashedInMidUpgrade(t *testing.T, newBackend func(*testing.T) backend) *old
 	return nil
 }
 
-// An oldShop is a store and a keys file that release 1 wrote. No instance is running.
+// An oldShop is a store and a keys file that an earlier release wrote. No instance is running.
 type oldShop struct {
-	t *testing.T
+	t   *testing.T
+	old runner
 	backend
 	keysFile, apiKey string
 	past             *past
 }
 
-func runOnRelease1(t *testing.T, b backend) *oldShop {
-	s := &oldShop{t: t, backend: b, keysFile: filepath.Join(t.TempDir(), "keys.yaml")}
-	s.apiKey = strings.TrimSpace(release1.succeed(t, "", "key new", "--tenant", tenant, "--keys-file", s.keysFile))
-	old := testbed.OrderdRelease1(t, s.with("--keys-file", s.keysFile)...)
+func runOn(t *testing.T, release testbed.Release, b backend) *oldShop {
+	s := &oldShop{t: t, old: release.Run, backend: b, keysFile: filepath.Join(t.TempDir(), "keys.yaml")}
+	s.apiKey = strings.TrimSpace(s.old.succeed(t, "", "key new", "--tenant", tenant, "--keys-file", s.keysFile))
+	old := release.Orderd(t, s.with("--keys-file", s.keysFile)...)
 	s.past = makePast(client{t, old.URL, s.apiKey})
 	stop(t, old)
 	return s
@@ -85,20 +106,20 @@ func stop(t *testing.T, instance *testbed.OrderdServer) {
 	}
 }
 
-// expectReadWithoutChange has release 1 dump the store before and after today's audit and dump.
+// expectReadWithoutChange has the old release dump the store before and after today's audit and dump.
 func (s *oldShop) expectReadWithoutChange() {
-	before := records(release1.succeed(s.t, "", "dump", s.flags...))
+	before := records(s.old.succeed(s.t, "", "dump", s.flags...))
 	today.succeed(s.t, "", "audit", s.flags...)
 	if got := records(today.succeed(s.t, "", "dump", s.flags...)); got != before {
-		s.t.Errorf("today's dump has other records than release 1's: %d bytes, and %d", len(got), len(before))
+		s.t.Errorf("today's dump has other records than the old release's: %d bytes, and %d", len(got), len(before))
 	}
-	if records(release1.succeed(s.t, "", "dump", s.flags...)) != before {
-		s.t.Error("release 1 finds other records after today's audit and dump")
+	if records(s.old.succeed(s.t, "", "dump", s.flags...)) != before {
+		s.t.Error("the old release finds other records after today's audit and dump")
 	}
 }
 
 // records returns a dump's lines in a fixed order, without the header and the trailer.
-// It also leaves out a price of 0, which only format 2 writes.
+// It also leaves out a price of 0, which format 1 does not write.
 func records(dump string) string {
 	lines := strings.Split(strings.TrimSpace(strings.ReplaceAll(dump, `,"unit_price":0`, "")), "\n")
 	lines = lines[1 : len(lines)-1]

@@ -25,7 +25,7 @@ var orders = flag.Int("orders", 1_000_000, "the size of the shop, which has a SK
 func BenchmarkUpgrade(b *testing.B) {
 	eachBackend(b, func(b *testing.B, newStore func() store) {
 		s := newStore()
-		old := testbed.OrderdRelease1(b, s.flags...)
+		old := testbed.Release1.Orderd(b, s.flags...)
 		oldest := shop{b, old.URL}.fill(*orders)
 		stop(old)
 
@@ -59,7 +59,7 @@ func BenchmarkBytes(b *testing.B) {
 			stop(serve(b, s.flags...)) // Opening an embedded store turns its log into tables.
 			return float64(s.bytes()-before) / float64(*orders/5)
 		}
-		old, current := perOrder(testbed.OrderdRelease1), perOrder(testbed.Orderd)
+		old, current := perOrder(testbed.Release1.Orderd), perOrder(testbed.Orderd)
 		b.ReportMetric(current, "bytes/order")
 		b.ReportMetric(current/old, "of-release-1")
 	})

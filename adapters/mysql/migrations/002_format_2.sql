@@ -1,9 +1,5 @@
 -- No statement here touches a row, so the size of the tables does not matter.
 
--- Release 1 checks the format only when it starts, and would drop the fields that it does not know.
--- Each of its commits names this column, so none can succeed from here on.
-ALTER TABLE {prefix}_tenants RENAME COLUMN commits TO commit_ids;
-
 -- The defaults let a commit leave out the columns that none of its rows uses.
 ALTER TABLE {prefix}_orders
     ADD COLUMN more MEDIUMTEXT NULL COMMENT 'JSON: the fields that have no column',
@@ -30,4 +26,8 @@ CREATE TABLE IF NOT EXISTS {prefix}_documents (
     name   VARBINARY(400) NOT NULL,
     value  MEDIUMBLOB     NOT NULL COMMENT 'JSON for the kinds level, components and locations',
     PRIMARY KEY (tenant, kind, name)
-) ENGINE = InnoDB DEFAULT CHARSET = utf8mb4 COLLATE = utf8mb4_bin
+) ENGINE = InnoDB DEFAULT CHARSET = utf8mb4 COLLATE = utf8mb4_bin;
+
+-- Fence: release 1 checks the format only when it starts, and would drop the fields that it does not know.
+-- Each of its commits names this column, so none can succeed from here on.
+ALTER TABLE {prefix}_tenants RENAME COLUMN commits TO commit_ids

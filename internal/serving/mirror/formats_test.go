@@ -74,11 +74,12 @@ func upgradeFencesRelease1(s *scene) {
 
 	// An instance with the grant crashed after the first statement.
 	s.exec(s.statements("migrations/002_format_2.sql")[0])
+	s.exec(release1Lock)
+	s.exec("GRANT ALTER ON orderd.* TO {}@'127.0.0.1'")
+	s.awaitMirror()
 	if _, err := s.db.Exec(s.named(release1Lock)); err == nil {
 		s.Error("release 1 can still lock a bookmark")
 	}
-	s.exec("GRANT ALTER ON orderd.* TO {}@'127.0.0.1'")
-	s.awaitMirror()
 	s.awaitTasks("stock_mismatch A SUCCESS 0")
 }
 

@@ -15,7 +15,7 @@ import (
 var migrations embed.FS
 
 // format is the number of the last migration.
-const format = 2
+const format = 3
 
 // tables are those of one namespace's mirror.
 type tables struct {

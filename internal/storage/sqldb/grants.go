@@ -28,7 +28,11 @@ var tableDefinition = regexp.MustCompile(`(?m)^(ALTER|CREATE) TABLE (?:IF NOT EX
 // grantsFor returns what it takes to run the migrations, to record that, and to use the tables that they create.
 func (db *DB) grantsFor(ctx context.Context, prefix string, migrations []migration) []grant {
 	grants := []grant{{"INSERT", versionTable(prefix)}}
-	for _, statement := range slices.Concat(migrations...) {
+	var statements []string
+	for _, m := range migrations {
+		statements = slices.Concat(statements, m.changes, m.fence)
+	}
+	for _, statement := range statements {
 		found := tableDefinition.FindStringSubmatch(statement)
 		if found == nil || canSkip(ctx, db.writers, statement) {
 			continue
@@ -45,7 +49,7 @@ func (db *DB) grantsFor(ctx context.Context, prefix string, migrations []migrati
 	return grants
 }
 
-// checkGrants names those that the user lacks. A migration that stopped halfway would leave tables that no release can write.
+// checkGrants names those that the user lacks. Past a fence, that would leave tables that no release can write.
 func (db *DB) checkGrants(ctx context.Context, grants []grant) error {
 	var privileges, tables []string
 	for _, g := range grants {

@@ -6,15 +6,31 @@ import (
 	"errors"
 	"fmt"
 	"io/fs"
+	"log/slog"
 	"time"
 
-	"github.com/pressly/goose/v3"
-
+	"github.com/orderd/orderd/internal/process/pause"
 	"github.com/orderd/orderd/ports"
 )
 
-// migrateTimeout allows for a busy server, and for waiting behind another instance.
-const migrateTimeout = 2 * time.Minute
+const (
+	// migrateTimeout allows for a busy server, and for waiting behind another instance or a report.
+	migrateTimeout = 2 * time.Minute
+
+	// blockedPause leaves the tables to the release that is serving, between tries to change them.
+	blockedPause = 3 * time.Second
+
+	// Every query on a table queues behind an ALTER that waits for it, so a migration soon gives way.
+	// The server hangs up on an instance that stalls with the lock.
+	migrationSession = "SET SESSION lock_wait_timeout = 1, innodb_lock_wait_timeout = 1, wait_timeout = 10;"
+
+	// A lock's name spans the server's databases, and is limited to 64 characters. This one has 63.
+	takeLock = "SELECT GET_LOCK(CONCAT('orderd.', SHA2(CONCAT(DATABASE(), '.', ?), 224)), ?)"
+
+	// Every release reads the greatest version_id, so these columns are part of the storage format.
+	versionColumns = `(id BIGINT UNSIGNED NOT NULL AUTO_INCREMENT PRIMARY KEY, version_id BIGINT NOT NULL,
+		is_applied BOOLEAN NOT NULL, tstamp DATETIME DEFAULT CURRENT_TIMESTAMP) ENGINE = InnoDB`
+)
 
 // migrate brings the tables whose names begin with prefix up to date, and
 // refuses newer ones with [ports.ErrNewerFormat].
@@ -30,39 +46,83 @@ func (db *DB) migrate(ctx context.Context, prefix string, files fs.FS) error {
 		return err
 	}
 	// Tables that are up to date need no lock, and no right to change them.
-	for {
-		version, err := db.version(ctx, prefix, len(migrations))
-		if err != nil || version == len(migrations) {
-			return err
-		}
-		if err := db.migrateOnce(ctx, prefix, migrations, version); err != nil {
-			return fmt.Errorf("cannot create or upgrade the %s tables in MySQL: %w", prefix, err)
-		}
-	}
-}
-
-// migrateOnce runs the migration that follows a version, unless another instance does so first.
-func (db *DB) migrateOnce(ctx context.Context, prefix string, migrations []migration, version int) error {
-	if err := db.checkGrants(ctx, db.grantsFor(ctx, prefix, migrations[version:])); err != nil {
+	version, err := db.version(ctx, prefix, len(migrations))
+	if err != nil || version == len(migrations) {
 		return err
 	}
-	table := versionTable(prefix)
-	next := int64(version + 1)
-	provider, err := goose.NewProvider(goose.DialectMySQL, db.writers, nil,
-		goose.WithTableName(table), goose.WithSessionLocker(namedLock(table)), goose.WithDisableGlobalRegistry(true),
-		goose.WithGoMigrations(goose.NewGoMigration(next, &goose.GoFunc{RunTx: migrations[version].run}, nil)))
+	err = db.checkGrants(ctx, db.grantsFor(ctx, prefix, migrations[version:]))
+	if err == nil {
+		err = db.migrateWhenFree(ctx, prefix, migrations)
+	}
+	if err != nil {
+		return fmt.Errorf("cannot create or upgrade the %s tables in MySQL: %w", prefix, err)
+	}
+	return nil
+}
+
+// migrateWhenFree tries again for as long as another transaction is in the way.
+func (db *DB) migrateWhenFree(ctx context.Context, prefix string, migrations []migration) error {
+	const remedy = "end the long transaction that uses them, such as a report, a dump or an audit"
+	err := db.tryToMigrate(ctx, prefix, migrations)
+	if IsConflict(err) {
+		slog.WarnContext(ctx, "the upgrade is waiting for MySQL's tables: "+remedy, "tables", prefix)
+	}
+	for IsConflict(err) {
+		blocked := err
+		if pause.For(ctx, blockedPause) == nil {
+			err = db.tryToMigrate(ctx, prefix, migrations)
+		}
+		if err != nil && ctx.Err() != nil {
+			return fmt.Errorf("%w: %s, and start again", blocked, remedy)
+		}
+	}
+	if err != nil && !errors.Is(err, ports.ErrNewerFormat) {
+		return fmt.Errorf("%w: check that the server takes writes", err)
+	}
+	return err
+}
+
+// tryToMigrate makes the changes of all pending migrations before it puts up any fence,
+// so that the release that is serving goes on if one of them cannot be made.
+func (db *DB) tryToMigrate(ctx context.Context, prefix string, migrations []migration) error {
+	conn, err := db.writers.Conn(ctx)
 	if err != nil {
 		return err
 	}
-	// Unlike Up, this does all its work under the lock, and copes with an empty version table.
-	_, err = provider.ApplyVersion(ctx, next, true)
-	switch {
-	case err == nil || errors.Is(err, goose.ErrAlreadyApplied):
-		return nil
-	case IsConflict(err):
-		return fmt.Errorf("%w: end the long transaction that uses them, such as a dump or an audit, and start again", err)
+	defer discard(conn) // That gives the lock back, and rolls back what has failed.
+	table := versionTable(prefix)
+	if err := lockOutOtherInstances(ctx, conn, table); err != nil {
+		return err
 	}
-	return fmt.Errorf("%w: check that the server takes writes", err)
+	version, err := db.version(ctx, prefix, len(migrations))
+	if err != nil {
+		return err
+	}
+	var statements []string
+	if version == 0 {
+		statements = append(statements, "CREATE TABLE IF NOT EXISTS "+table+" "+versionColumns)
+	}
+	pending := migrations[version:]
+	for _, m := range pending {
+		statements = append(statements, m.changes...)
+	}
+	for i, m := range pending {
+		record := fmt.Sprintf("INSERT INTO %s (version_id, is_applied) VALUES (%d, TRUE)", table, version+1+i)
+		statements = append(statements, "START TRANSACTION")
+		statements = append(statements, m.fence...)
+		statements = append(statements, record, "COMMIT")
+	}
+	return runStatements(ctx, conn, statements)
+}
+
+// lockOutOtherInstances holds until the connection is closed.
+func lockOutOtherInstances(ctx context.Context, conn *sql.Conn, name string) error {
+	var granted bool
+	err := conn.QueryRowContext(ctx, migrationSession+takeLock, name, migrateTimeout.Seconds()).Scan(&granted)
+	if err == nil && !granted {
+		return errors.New("another instance is still migrating")
+	}
+	return err
 }
 
 // Version connects, and returns how many migrations [DB.Prepare] has finished. It changes nothing.
@@ -95,27 +155,4 @@ func (db *DB) version(ctx context.Context, prefix string, known int) (version in
 			table, version, known, ports.ErrNewerFormat)
 	}
 	return version, nil
-}
-
-// A namedLock makes instances migrate one at a time, which goose does not do for MySQL.
-type namedLock string
-
-// A lock's name spans the server's databases, and is limited to 64 characters. This one has 63.
-const lockName = "CONCAT('orderd.', SHA2(CONCAT(DATABASE(), '.', ?), 224))"
-
-func (l namedLock) SessionLock(ctx context.Context, conn *sql.Conn) error {
-	const query = "SET SESSION wait_timeout = 10; SELECT GET_LOCK(" + lockName + ", ?)"
-	var granted bool
-	err := conn.QueryRowContext(ctx, query, string(l), migrateTimeout.Seconds()).Scan(&granted)
-	if err == nil && !granted {
-		return errors.New("another instance is still migrating")
-	}
-	return err
-}
-
-func (l namedLock) SessionUnlock(ctx context.Context, conn *sql.Conn) error {
-	ctx, cancel := context.WithTimeout(ctx, connectTimeout)
-	defer cancel()
-	_, err := conn.ExecContext(ctx, longIdleTimeout+"DO RELEASE_LOCK("+lockName+")", string(l))
-	return err
 }

@@ -5,11 +5,24 @@ import (
 	"database/sql"
 	"io/fs"
 	"regexp"
+	"slices"
 	"strings"
 )
 
 // A migration is the statements of one file, where all but the last end a line with a semicolon.
-type migration []string
+type migration struct {
+	changes []string // those that the release before can live with
+	fence   []string // from the comment "-- Fence:" on, those that keep it from writing
+}
+
+func parseMigration(text string) migration {
+	statements := strings.Split(text, ";\n")
+	fence := slices.IndexFunc(statements, func(s string) bool { return strings.Contains(s, "-- Fence:") })
+	if fence < 0 {
+		return migration{changes: statements}
+	}
+	return migration{changes: statements[:fence], fence: statements[fence:]}
+}
 
 func readMigrations(prefix string, files fs.FS) ([]migration, error) {
 	names, err := fs.Glob(files, "migrations/*.sql")
@@ -22,20 +35,19 @@ func readMigrations(prefix string, files fs.FS) ([]migration, error) {
 		if err != nil {
 			return nil, err
 		}
-		migrations[i] = strings.Split(strings.ReplaceAll(string(text), "{prefix}", prefix), ";\n")
+		migrations[i] = parseMigration(strings.ReplaceAll(string(text), "{prefix}", prefix))
 	}
 	return migrations, nil
 }
 
-// run sends the file's statements as they are written, in the transaction that goose has begun.
-// It may follow a run that crashed, since DDL is not transactional.
-func (m migration) run(ctx context.Context, tx *sql.Tx) error {
-	for _, statement := range m {
-		if canSkip(ctx, tx, statement) {
+// runStatements may follow a run that crashed, since DDL is not transactional.
+func runStatements(ctx context.Context, conn *sql.Conn, statements []string) error {
+	for _, statement := range statements {
+		if canSkip(ctx, conn, statement) {
 			continue
 		}
 		// The migration of another namespace may have just altered a table that both share.
-		if _, err := tx.ExecContext(ctx, statement); err != nil && code(err) != duplicateColumn {
+		if _, err := conn.ExecContext(ctx, statement); err != nil && code(err) != duplicateColumn {
 			return err
 		}
 	}

@@ -25,8 +25,10 @@ func main() {
 
 // compare returns the exit status of the benchmark.
 func compare(ctx context.Context, host *host, args []string) int {
-	if i := slices.Index(args, "release1"); i >= 0 {
-		args[i] = testbed.Release1Binary(host)
+	for name, release := range map[string]testbed.Release{"release1": testbed.Release1, "release2": testbed.Release2} {
+		if i := slices.Index(args, name); i >= 0 {
+			args[i] = release.Binary(host)
+		}
 	}
 	cmd := exec.CommandContext(ctx, testbed.Binary(host), append([]string{"bench"}, withSetups(args)...)...)
 	cmd.Env = append(os.Environ(), startServers(host)...)

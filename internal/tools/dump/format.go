@@ -15,8 +15,8 @@ import (
 )
 
 const (
-	// format only adds to format 1, so one reader serves both.
-	format = 2
+	// format only adds to the earlier ones, so one reader serves them all.
+	format = domain.Format
 
 	// maxLineBytes allows for a record that fills a commit, since JSON takes up to six bytes for one.
 	maxLineBytes = 8 * domain.MaxChangeSize

@@ -39,7 +39,7 @@ func TestABadHeaderMarksNothing(t *testing.T) {
 		"sku,on_hand\nmug,1\n":   "line 1 is not the header of a dump",
 		"\x1f\x8b\x08\x00":       "uncompressed",
 		`{"item":{"sku":"mug"}}`: "line 1 is not the header of a dump",
-		`{"orderd_dump":{"format":3,"taken_at":7,"new":[]}}`: "the dump is in format 3, and this orderd reads up to format 2: upgrade orderd",
+		`{"orderd_dump":{"format":4,"taken_at":7,"new":[]}}`: "the dump is in format 4, and this orderd reads up to format 3: upgrade orderd",
 		strings.Repeat("x", 9<<20):                           "line 1: the dump is damaged: the line is longer than 8388608 bytes",
 	} {
 		store := memory.New()

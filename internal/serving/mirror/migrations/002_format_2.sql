@@ -1,7 +1,3 @@
--- Release 1 checks the format only when it starts, and would write rows without what it does not know.
--- Each of its transactions begins by locking a bookmark through this column, so none can succeed from here on.
-ALTER TABLE {prefix}_bookmarks RENAME COLUMN tenant TO tenant_id;
-
 ALTER TABLE {prefix}_bookmarks
     ADD COLUMN locations BIGINT UNSIGNED NOT NULL DEFAULT 0 COMMENT 'a hash of the locations that were last copied';
 
@@ -23,6 +19,10 @@ CREATE TABLE IF NOT EXISTS {prefix}_locations (
 -- The default lets release 1 go on with the tasks of other namespaces.
 ALTER TABLE compensation_task
     ADD COLUMN expected_progress VARCHAR(255) NOT NULL DEFAULT '' COMMENT 'JSON: what else a lost order had come to';
+
+-- Fence: release 1 checks the format only when it starts, and would write rows without what it does not know.
+-- Each of its transactions begins by locking a bookmark through this column, so none can succeed from here on.
+ALTER TABLE {prefix}_bookmarks RENAME COLUMN tenant TO tenant_id;
 
 -- Release 1 takes a store in format 2 for a damaged one, and may have used up the retries of tasks on that.
 UPDATE compensation_task SET status = 'PENDING', retry_count = 0
