@@ -9,13 +9,13 @@ import (
 
 // A Key is an API key of a tenant.
 type Key struct {
-	ID        string    `json:"id"`
-	Secret    string    `json:"key,omitzero"` // only from CreateKey
-	Tenant    string    `json:"tenant"`
-	Name      string    `json:"name"`
-	ReadOnly  bool      `json:"read_only"`
-	Source    string    `json:"source"` // "store", or "file" for one that cannot be revoked here
-	CreatedAt time.Time `json:"created_at,omitzero"`
+	ID        string    `json:"id" example:"9f86d081884c"`
+	Secret    string    `json:"key,omitzero" example:"orderd_EXAMPLE" doc:"The secret, which only the answer that makes the key has."`
+	Tenant    string    `json:"tenant" example:"acme"`
+	Name      string    `json:"name" example:"storefront"`
+	ReadOnly  bool      `json:"read_only" example:"false"`
+	Source    string    `json:"source" words:"KeySource" example:"store"` // "store", or "file" for one that cannot be revoked here
+	CreatedAt time.Time `json:"created_at,omitzero" example:"2026-03-01T10:00:00Z"`
 }
 
 // Me returns the Tenant, ID, Name and ReadOnly of the client's own key.
@@ -25,8 +25,8 @@ func (c *Client) Me(ctx context.Context) (Key, error) {
 
 // A KeyRequest describes a new key.
 type KeyRequest struct {
-	Name     string `json:"name"` // shown in events and in the access log
-	ReadOnly bool   `json:"read_only"`
+	Name     string `json:"name" limit:"label" required:"false" example:"storefront" doc:"Shown in events and in the access log."`
+	ReadOnly bool   `json:"read_only" required:"false" example:"false"`
 }
 
 // CreateKey makes a key, and needs an admin key. A repeat would make a
@@ -47,10 +47,10 @@ func (c *Client) RevokeKey(ctx context.Context, tenant, id string) error {
 
 // A Tenant is one shop of a service.
 type Tenant struct {
-	Name         string    `json:"tenant"`
-	Status       string    `json:"status"` // "active", "deleting" or "restoring"
-	Events       uint64    `json:"events"` // with those that retention has removed
-	LastActivity time.Time `json:"last_activity,omitzero"`
+	Name         string    `json:"tenant" example:"acme"`
+	Events       uint64    `json:"events" example:"42" doc:"How many it has had, with those that retention has removed."`
+	LastActivity time.Time `json:"last_activity,omitzero" example:"2026-03-01T10:00:00.250Z" doc:"The time of its newest event, if one is kept."`
+	Status       string    `json:"status" words:"TenantStatus" example:"active"` // "active", "deleting" or "restoring"
 }
 
 // Tenants lists the tenants that have data or a key. It needs an admin key.

@@ -8,6 +8,8 @@
 // A list is an iterator that reads pages as it needs them, and ends after an
 // error. Statuses, codes and event types are the constants of package domain. A
 // newer service may send others.
+//
+// The service reads and writes these same types, and makes its OpenAPI document from their tags.
 package client
 
 import (

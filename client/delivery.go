@@ -16,7 +16,7 @@ const maxDeliveryBytes = 16 << 20
 // A Delivery is an event that a webhook has brought. It may come again: go by the event's ID.
 type Delivery struct {
 	Event Event  `json:"data"`
-	Order *Order `json:"order"` // for an order's event: as it stood when it was sent, which may be newer
+	Order *Order `json:"order,omitzero" doc:"For an order's event: the order as it stands at this attempt, which may be newer than the event."`
 }
 
 // VerifyWebhook reads a request's body, checks that it was signed with the secret within the

@@ -29,37 +29,37 @@ const longestWait = 30 * time.Second
 
 // An Event is one change of an order or of stock.
 type Event struct {
-	ID           string           `json:"id"` // never used for another event
-	Type         domain.EventType `json:"type"`
-	At           time.Time        `json:"at"`
-	Reason       string           `json:"reason,omitzero"`
-	Stock        []Delta          `json:"stock"` // a SKU is listed once for each location
-	OrderID      string           `json:"order_id,omitzero"`
-	OrderVersion int64            `json:"order_version,omitzero"`
-	CustomerID   string           `json:"customer_id,omitzero"`
-	ExternalRef  string           `json:"external_ref,omitzero"`
-	Ref          string           `json:"ref,omitzero"`   // of the shipment or the return
-	Actor        Actor            `json:"actor,omitzero"` // zero unless an API key caused it
+	ID           string           `json:"id" example:"000000000000002a9f86d081884c7d65" doc:"Opaque, and never used for another event."`
+	Type         domain.EventType `json:"type" words:"EventType" example:"order.created"`
+	At           time.Time        `json:"at" example:"2026-03-01T10:00:00.250Z"`
+	Reason       string           `json:"reason,omitzero" example:"damaged"`
+	Stock        []Delta          `json:"stock" doc:"A SKU is listed once for each location. Its deltas add up to its counts."`
+	OrderID      string           `json:"order_id,omitzero" example:"5f0c1d7e9a3b4c2d8e6f7a1b2c3d4e5f"`
+	OrderVersion int64            `json:"order_version,omitzero" example:"1"`
+	CustomerID   string           `json:"customer_id,omitzero" example:"c1"`
+	ExternalRef  string           `json:"external_ref,omitzero" example:"cart-1001"`
+	Ref          string           `json:"ref,omitzero" example:"parcel-1" doc:"Of the shipment or the return."`
+	Actor        Actor            `json:"actor,omitzero" doc:"The API key that caused the event, if one did."`
 }
 
 // A Delta is how an event changed a SKU's counts at one location.
 type Delta struct {
-	SKU           string `json:"sku"`
-	Location      string `json:"location"`
-	OnHandDelta   int64  `json:"on_hand_delta"`
-	ReservedDelta int64  `json:"reserved_delta"`
+	SKU           string `json:"sku" example:"MUG-01"`
+	OnHandDelta   int64  `json:"on_hand_delta" example:"0"`
+	ReservedDelta int64  `json:"reserved_delta" example:"2"`
+	Location      string `json:"location" example:"default"`
 }
 
 // An Actor is the API key that did something.
 type Actor struct {
-	ID   string `json:"id"`
-	Name string `json:"name"`
+	ID   string `json:"id" example:"9f86d081884c"`
+	Name string `json:"name" example:"storefront"`
 }
 
 // A Movement is an event that changed a SKU's units on hand.
 type Movement struct {
 	Event
-	OnHand int64 `json:"on_hand"` // after the event, over all locations
+	OnHand int64 `json:"on_hand" example:"8" doc:"The SKU's on_hand after the event, over all locations."`
 }
 
 // An EventPage is a stretch of the feed. Handle its events, and then save its cursor to resume from.

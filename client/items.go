@@ -9,18 +9,18 @@ import (
 
 // An Item is a SKU's counts and terms.
 type Item struct {
-	SKU              string    `json:"sku"`
-	OnHand           int64     `json:"on_hand"`
-	Reserved         int64     `json:"reserved"`  // what open orders hold
-	Available        int64     `json:"available"` // what a new order can take
-	Shortfall        int64     `json:"shortfall"` // what is held and not on hand
-	LimitPerCustomer int64     `json:"limit_per_customer"`
-	BackorderLimit   int64     `json:"backorder_limit"`
-	Tracked          bool      `json:"tracked"`
-	Components       []Units   `json:"components"`
-	SaleStartsAt     time.Time `json:"sale_starts_at,omitzero"`
-	SaleEndsAt       time.Time `json:"sale_ends_at,omitzero"`
-	Levels           []Level   `json:"levels"`
+	SKU              string    `json:"sku" example:"MUG-01"`
+	OnHand           int64     `json:"on_hand" example:"10" doc:"The sum over its levels."`
+	Reserved         int64     `json:"reserved" example:"2" doc:"The units that created, paying and paid orders hold."`
+	Available        int64     `json:"available" example:"8" doc:"The units that a new order can take, allowing for locations, backorders and components."`
+	Shortfall        int64     `json:"shortfall" example:"0" doc:"The sum over its levels of max(0, reserved - on_hand)."`
+	LimitPerCustomer int64     `json:"limit_per_customer" example:"0" doc:"0 means no limit."`
+	BackorderLimit   int64     `json:"backorder_limit" example:"0" doc:"The units that may be sold beyond those on hand."`
+	Tracked          bool      `json:"tracked" example:"true" doc:"Whether its own count limits an order."`
+	Components       []Units   `json:"components" doc:"What one unit also holds, ships and returns."`
+	SaleStartsAt     time.Time `json:"sale_starts_at,omitzero" example:"2026-03-01T09:00:00Z"`
+	SaleEndsAt       time.Time `json:"sale_ends_at,omitzero" example:"2036-03-01T09:00:00Z"`
+	Levels           []Level   `json:"levels" doc:"One for each location that it has used, in byte order."`
 
 	// Replayed says that the write had been carried out before, perhaps by an earlier attempt of the same call.
 	Replayed bool `json:"-"`
@@ -36,10 +36,10 @@ func (i *Item) readHeader(header http.Header) {
 
 // A Level is an item's counts at one location.
 type Level struct {
-	Location  string `json:"location"`
-	OnHand    int64  `json:"on_hand"`
-	Reserved  int64  `json:"reserved"`
-	Available int64  `json:"available"`
+	Location  string `json:"location" example:"default"`
+	OnHand    int64  `json:"on_hand" example:"10"`
+	Reserved  int64  `json:"reserved" example:"2"`
+	Available int64  `json:"available" example:"8" doc:"max(0, on_hand - reserved), whether the location sells or not."`
 }
 
 // Item reads one SKU.

@@ -8,16 +8,16 @@ import (
 
 // A Location is a place that holds stock.
 type Location struct {
-	ID       string `json:"id"`
-	Priority int64  `json:"priority"` // orders go to lower ones first
-	Sells    bool   `json:"sells"`    // whether orders that name no locations may draw on it
+	ID       string `json:"id" example:"north"`
+	Priority int64  `json:"priority" example:"0" doc:"Orders go to lower ones first."`
+	Sells    bool   `json:"sells" example:"true" doc:"Whether orders that name no locations may draw on it."`
 }
 
 // A LocationRequest creates or changes a location. What is nil stays as it is: at first 0 and true.
 type LocationRequest struct {
 	ID       string `json:"-"`
-	Priority *int64 `json:"priority,omitzero"`
-	Sells    *bool  `json:"sells,omitzero"`
+	Priority *int64 `json:"priority,omitzero" limit:"priority" example:"0" doc:"0 for a new location."`
+	Sells    *bool  `json:"sells,omitzero" example:"true" doc:"True for a new location."`
 }
 
 // SetLocation writes one location.

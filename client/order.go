@@ -9,24 +9,24 @@ import (
 
 // An Order is an order as it stood when the service answered. Money is in minor units.
 type Order struct {
-	ID          string            `json:"id"`
-	Status      domain.Status     `json:"status"`
-	CustomerID  string            `json:"customer_id"`
-	ExternalRef string            `json:"external_ref,omitzero"`
+	ID          string            `json:"id" example:"5f0c1d7e9a3b4c2d8e6f7a1b2c3d4e5f" doc:"Opaque."`
+	Status      domain.Status     `json:"status" words:"Status" example:"created"`
+	CustomerID  string            `json:"customer_id" example:"c1"`
+	ExternalRef string            `json:"external_ref,omitzero" example:"cart-1001"`
 	Lines       []Line            `json:"lines"`
-	Currency    string            `json:"currency,omitzero"`
-	Total       int64             `json:"total"`
-	HoldSeconds int64             `json:"hold_seconds"`
-	RiskLevel   int64             `json:"risk_level,omitzero"`
-	Metadata    map[string]string `json:"metadata,omitzero"`
-	Version     int64             `json:"version"` // one more with each change
-	CreatedAt   time.Time         `json:"created_at"`
-	UpdatedAt   time.Time         `json:"updated_at"`
-	ExpiresAt   time.Time         `json:"expires_at,omitzero"` // when the hold lapses; zero once it is paid
-	PaidAt      time.Time         `json:"paid_at,omitzero"`
-	PaymentRef  string            `json:"payment_ref,omitzero"`
-	Locations   []string          `json:"locations"`   // if any, the only ones that it draws on
-	Allocations []Allocation      `json:"allocations"` // what it holds now, components included
+	Currency    string            `json:"currency,omitzero" example:"EUR"`
+	Total       int64             `json:"total" example:"2500" doc:"In minor units."`
+	HoldSeconds int64             `json:"hold_seconds" example:"900" doc:"The hold that the order was placed with."`
+	RiskLevel   int64             `json:"risk_level,omitzero" example:"1"`
+	Metadata    map[string]string `json:"metadata,omitzero" example:"{\"channel\":\"web\"}"`
+	Version     int64             `json:"version" example:"1" doc:"One more with each change."`
+	CreatedAt   time.Time         `json:"created_at" example:"2026-03-01T10:00:00.250Z"`
+	UpdatedAt   time.Time         `json:"updated_at" example:"2026-03-01T10:00:00.250Z"`
+	ExpiresAt   time.Time         `json:"expires_at,omitzero" example:"2026-03-01T10:15:00.250Z" doc:"When the hold lapses. Only while unpaid."`
+	PaidAt      time.Time         `json:"paid_at,omitzero" example:"2026-03-01T10:02:30.250Z"`
+	PaymentRef  string            `json:"payment_ref,omitzero" example:"p1"`
+	Locations   []string          `json:"locations" example:"[\"default\"]" doc:"If any, the only ones that it draws on."`
+	Allocations []Allocation      `json:"allocations" doc:"What it holds now, components included."`
 	Shipments   []Shipment        `json:"shipments"`
 	Returns     []Return          `json:"returns"`
 
@@ -38,46 +38,46 @@ func (o *Order) readHeader(header http.Header) { o.Replayed = isReplay(header) }
 
 // A Line is a SKU of an order.
 type Line struct {
-	SKU       string `json:"sku"`
-	Quantity  int64  `json:"quantity"`
-	UnitPrice int64  `json:"unit_price,omitzero"`
+	SKU       string `json:"sku" limit:"name" example:"MUG-01"`
+	Quantity  int64  `json:"quantity" limit:"ordered" example:"2"`
+	UnitPrice int64  `json:"unit_price,omitzero" limit:"money" example:"1250" doc:"In minor units. Left out, it is 0."`
 }
 
 // Units are a quantity of a SKU.
 type Units struct {
-	SKU      string `json:"sku"`
-	Quantity int64  `json:"quantity"`
+	SKU      string `json:"sku" limit:"name" example:"MUG-01"`
+	Quantity int64  `json:"quantity" limit:"shipped" example:"1"`
 }
 
 // LocatedUnits are units that left from a location, or were restocked there.
 type LocatedUnits struct {
-	SKU      string `json:"sku"`
-	Quantity int64  `json:"quantity"`
-	Location string `json:"location,omitzero"`
+	SKU      string `json:"sku" example:"MUG-01"`
+	Quantity int64  `json:"quantity" example:"1"`
+	Location string `json:"location,omitzero" example:"default" doc:"Where they left from, or were restocked."`
 }
 
 // An Allocation is what an order holds of a SKU at one location.
 type Allocation struct {
-	SKU         string `json:"sku"`
-	Location    string `json:"location"`
-	Quantity    int64  `json:"quantity"`
-	Backordered int64  `json:"backordered,omitzero"` // how many were not on hand when they were held
+	SKU         string `json:"sku" example:"MUG-01"`
+	Location    string `json:"location" example:"default"`
+	Quantity    int64  `json:"quantity" example:"2"`
+	Backordered int64  `json:"backordered,omitzero" example:"1" doc:"How many of them were not on hand when they were held."`
 }
 
 // A Shipment is a parcel that has left.
 type Shipment struct {
-	Ref        string         `json:"ref,omitzero"` // empty if Ship made it
-	At         time.Time      `json:"at"`
-	Tracking   string         `json:"tracking,omitzero"`
-	Lines      []LocatedUnits `json:"lines"`
-	Components []LocatedUnits `json:"components,omitzero"` // what left as part of the lines
+	Ref        string         `json:"ref,omitzero" example:"parcel-1" doc:"None if the step ship made it."`
+	At         time.Time      `json:"at" example:"2026-03-02T08:00:00.250Z"`
+	Tracking   string         `json:"tracking,omitzero" example:"JD0146000033"`
+	Lines      []LocatedUnits `json:"lines" doc:"A SKU is listed once for each location that it left from."`
+	Components []LocatedUnits `json:"components,omitempty" doc:"What left as part of the lines."`
 }
 
 // A Return is units that have come back.
 type Return struct {
-	Ref     string         `json:"ref"`
-	At      time.Time      `json:"at"`
+	Ref     string         `json:"ref" example:"rma-1"`
+	At      time.Time      `json:"at" example:"2026-03-09T14:00:00.250Z"`
 	Lines   []LocatedUnits `json:"lines"`
-	Restock bool           `json:"restock"`
-	Reason  string         `json:"reason,omitzero"`
+	Restock bool           `json:"restock" example:"true"`
+	Reason  string         `json:"reason,omitzero" example:"wrong size"`
 }

@@ -21,9 +21,9 @@ func (c *Client) Extend(ctx context.Context, orderID string, holdSeconds int64) 
 
 // A PayRequest is a payment that was taken.
 type PayRequest struct {
-	PaymentRef    string `json:"payment_ref,omitzero"`    // a second, different one is domain.OrderPaid
-	Reacquire     bool   `json:"reacquire,omitzero"`      // if the order has expired, take its stock again
-	ExpectedTotal *int64 `json:"expected_total,omitzero"` // any other total is domain.OrderChanged
+	PaymentRef    string `json:"payment_ref,omitzero" nonzero:"true" limit:"name" example:"p1" doc:"A second, different one is order_paid: the customer was charged twice."`
+	Reacquire     bool   `json:"reacquire,omitzero" example:"false" doc:"If the order has expired, take its stock again, or be refused as a new order would be."`
+	ExpectedTotal *int64 `json:"expected_total,omitzero" limit:"money" example:"2500" doc:"What was charged. Refuse to make the order paid at any other total."`
 }
 
 // Pay records a payment, after which the hold does not lapse.
@@ -43,8 +43,8 @@ func (c *Client) Complete(ctx context.Context, orderID string) (Order, error) {
 
 // A CancelRequest says why an order is cancelled.
 type CancelRequest struct {
-	Reason    string `json:"reason,omitzero"`
-	AllowPaid bool   `json:"allow_paid,omitzero"` // without it, a paid order is domain.OrderPaid
+	Reason    string `json:"reason,omitzero" limit:"reason" example:"changed their mind" doc:"Kept in the event."`
+	AllowPaid bool   `json:"allow_paid,omitzero" example:"false" doc:"Cancel the order even if it is paid."`
 }
 
 // Cancel ends an order, and releases what it holds.
@@ -54,10 +54,10 @@ func (c *Client) Cancel(ctx context.Context, orderID string, cancellation Cancel
 
 // An AmendRequest replaces an order's lines, its locations, or both. What is nil stays as it is.
 type AmendRequest struct {
-	ExpectedVersion int64    `json:"expected_version"`   // any other version is domain.OrderChanged
-	Lines           []Line   `json:"lines,omitzero"`     // all of them, those that have shipped too
-	Locations       []string `json:"locations,omitzero"` // an empty list clears them
-	Reason          string   `json:"reason,omitzero"`
+	ExpectedVersion int64    `json:"expected_version" limit:"version" example:"1" doc:"The version of the order that you are changing."`
+	Lines           []Line   `json:"lines,omitzero" limit:"lines" example:"[{\"sku\":\"MUG-01\",\"quantity\":3,\"unit_price\":1250}]" doc:"All of the order's lines, those that have shipped too."`
+	Locations       []string `json:"locations,omitzero" limit:"locations" example:"[\"default\"]" doc:"Move what the order holds to these. An empty list clears them."`
+	Reason          string   `json:"reason,omitzero" limit:"reason" example:"one more mug" doc:"Kept in the event."`
 }
 
 // Amend changes an open order, which keeps the units that it already holds.
@@ -67,10 +67,10 @@ func (c *Client) Amend(ctx context.Context, orderID string, amendment AmendReque
 
 // A ShipmentRequest is one parcel of an order.
 type ShipmentRequest struct {
-	Ref      string  `json:"ref"` // names it in its order, so that a repeat ships nothing more
-	Lines    []Units `json:"lines"`
-	Tracking string  `json:"tracking,omitzero"` // a repeat may set or correct it
-	Location string  `json:"location,omitzero"` // if empty, units leave from where they are held
+	Ref      string  `json:"ref" limit:"name" example:"parcel-1" doc:"Names one shipment in its order."`
+	Lines    []Units `json:"lines" limit:"lines"`
+	Tracking string  `json:"tracking,omitzero" limit:"tracking" example:"JD0146000033" doc:"A repeat may set or correct it."`
+	Location string  `json:"location,omitzero" nonzero:"true" limit:"name" example:"default" doc:"Where the units leave from. Left out, they leave from where they are held."`
 }
 
 // AddShipment ships part of a paid order, which stays paid until nothing is left.
@@ -80,11 +80,11 @@ func (c *Client) AddShipment(ctx context.Context, orderID string, shipment Shipm
 
 // A ReturnRequest is shipped units that come back.
 type ReturnRequest struct {
-	Ref      string  `json:"ref"` // names it in its order, so that a repeat returns nothing more
-	Lines    []Units `json:"lines"`
-	Restock  bool    `json:"restock"` // whether they are on hand again
-	Reason   string  `json:"reason,omitzero"`
-	Location string  `json:"location,omitzero"` // if empty, where each SKU last shipped from
+	Ref      string  `json:"ref" limit:"name" example:"rma-1" doc:"Names one return in its order."`
+	Lines    []Units `json:"lines" limit:"lines"`
+	Restock  bool    `json:"restock" missing:"send true if the units can be sold again, or else false" example:"true" doc:"Whether the units are on hand again."`
+	Reason   string  `json:"reason,omitzero" limit:"reason" example:"wrong size"`
+	Location string  `json:"location,omitzero" nonzero:"true" limit:"name" example:"default" doc:"Where they are restocked. Left out, where each SKU last shipped from."`
 }
 
 // AddReturn takes shipped units back. The order's status stays.

@@ -15,15 +15,15 @@ import (
 
 // An OrderRequest is a new order. With an ExternalRef or an IdempotencyKey of your own, a second call is harmless.
 type OrderRequest struct {
-	CustomerID     string            `json:"customer_id"`
-	Lines          []Line            `json:"lines"`
-	ExternalRef    string            `json:"external_ref,omitzero"` // your name for the order, such as a cart's ID
-	IdempotencyKey string            `json:"idempotency_key,omitzero"`
-	Currency       string            `json:"currency,omitzero"`
-	HoldSeconds    int64             `json:"hold_seconds,omitzero"` // how long the stock is held unpaid; 900 if 0
-	RiskLevel      int64             `json:"risk_level,omitzero"`
-	Metadata       map[string]string `json:"metadata,omitzero"`
-	Locations      []string          `json:"locations,omitzero"` // draw on these alone; one location is a pickup
+	CustomerID     string            `json:"customer_id" limit:"name" example:"c1"`
+	Lines          []Line            `json:"lines" limit:"lines" doc:"Lines of one SKU count together."`
+	ExternalRef    string            `json:"external_ref,omitzero" nonzero:"true" limit:"name" example:"cart-1001" doc:"Your name for the order. It names one order, under any key."`
+	IdempotencyKey string            `json:"idempotency_key,omitzero" nonzero:"true" only:"batch" limit:"key" example:"checkout-1001" doc:"Shared with the Idempotency-Key of POST /v1/orders."`
+	Currency       string            `json:"currency,omitzero" nonzero:"true" pattern:"^[A-Z]{3}$" example:"EUR"`
+	HoldSeconds    int64             `json:"hold_seconds,omitzero" nonzero:"true" limit:"hold" example:"900" doc:"How long the stock is held unpaid. Left out, it is 900."`
+	RiskLevel      int64             `json:"risk_level,omitzero" nonzero:"true" limit:"risk" example:"1" doc:"A higher level shortens the time for which keys are remembered."`
+	Metadata       map[string]string `json:"metadata,omitzero" example:"{\"channel\":\"web\"}" doc:"Up to 4 KiB of keys and values."`
+	Locations      []string          `json:"locations,omitzero" limit:"locations" example:"[\"default\"]" doc:"Draw on these alone, in this order, whether they sell or not. One location is a pickup."`
 }
 
 // PlaceOrder holds the stock of all of the lines, or of none. A repeat gets the order as it now stands.

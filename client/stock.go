@@ -12,21 +12,21 @@ import (
 
 // A StockRequest creates an item, recounts it or sets its terms. What is nil stays as it is.
 type StockRequest struct {
-	SKU            string    `json:"sku,omitzero"`
-	OnHand         *int64    `json:"on_hand,omitzero"`
-	ExpectedOnHand *int64    `json:"expected_on_hand,omitzero"` // any other count is domain.StockChanged
-	Location       string    `json:"location,omitzero"`         // if empty, the item's only level
-	AsOf           time.Time `json:"as_of,omitzero"`            // when OnHand was counted, if not just now
-	Reason         string    `json:"reason,omitzero"`
+	SKU            string    `json:"sku,omitzero" only:"batch" required:"true" limit:"name" example:"MUG-01"`
+	OnHand         *int64    `json:"on_hand,omitzero" limit:"count" example:"10" doc:"Required for a new item that is tracked. A count below reserved is accepted, and stops sales."`
+	ExpectedOnHand *int64    `json:"expected_on_hand,omitzero" limit:"count" doc:"Refuse unless this is the present count. An item or a level that does not exist counts 0."`
+	Location       string    `json:"location,omitzero" nonzero:"true" limit:"name" example:"default" doc:"Of the count. Left out, it is the item's only level."`
+	AsOf           time.Time `json:"as_of,omitzero" nonzero:"true" format:"date-time" doc:"When on_hand was counted, within the last 7 days. What has moved since is applied to it."`
+	Reason         string    `json:"reason,omitzero" limit:"reason" example:"stocktake" doc:"Kept in the event."`
 
-	LimitPerCustomer *int64     `json:"limit_per_customer,omitzero"` // 0 lifts the limit
-	BackorderLimit   *int64     `json:"backorder_limit,omitzero"`
-	Tracked          *bool      `json:"tracked,omitzero"`
-	Components       []Units    `json:"components,omitzero"`     // an empty list clears them
-	SaleStartsAt     *time.Time `json:"sale_starts_at,omitzero"` // the zero time clears it
-	SaleEndsAt       *time.Time `json:"sale_ends_at,omitzero"`   // the zero time clears it
+	LimitPerCustomer *int64     `json:"limit_per_customer,omitzero" limit:"count" example:"5" doc:"The most units that one customer may order, over all orders. 0 lifts the limit and forgets the counts."`
+	BackorderLimit   *int64     `json:"backorder_limit,omitzero" limit:"count" example:"0" doc:"The units that may be sold beyond those on hand. 0 allows none."`
+	Tracked          *bool      `json:"tracked,omitzero" example:"true" doc:"If false, its own count never limits an order."`
+	Components       []Units    `json:"components,omitzero" limit:"components" doc:"What one unit also holds, ships and returns. An empty list clears them."`
+	SaleStartsAt     *time.Time `json:"sale_starts_at,omitzero" example:"2026-03-01T09:00:00Z" doc:"An RFC 3339 time before which it is not on sale. An empty string clears it."`
+	SaleEndsAt       *time.Time `json:"sale_ends_at,omitzero" example:"2036-03-01T09:00:00Z" doc:"An RFC 3339 time from which it is not on sale. An empty string clears it."`
 
-	IdempotencyKey string `json:"idempotency_key,omitzero"`
+	IdempotencyKey string `json:"idempotency_key,omitzero" nonzero:"true" only:"batch" limit:"key" example:"feed-0301" doc:"Shared with the Idempotency-Key of this SKU's PUT, and remembered for 24 hours."`
 
 	// Keyless keeps the client from making a key, each of which the service must store. A count
 	// that is sent again could then undo a shipment, unless it has AsOf or ExpectedOnHand.
@@ -93,9 +93,9 @@ func (c *Client) SetStocks(ctx context.Context, stocks []StockRequest) ([]StockR
 // An AdjustmentRequest adds to the units on hand, or takes from them.
 type AdjustmentRequest struct {
 	SKU            string `json:"-"`
-	Delta          int64  `json:"delta"`
-	Location       string `json:"location,omitzero"` // if empty, the item's only level
-	Reason         string `json:"reason,omitzero"`
+	Delta          int64  `json:"delta" missing:"send the units to add, or a negative number to take away" limit:"delta" example:"-2"`
+	Location       string `json:"location,omitzero" nonzero:"true" limit:"name" example:"default" doc:"Left out, it is the item's only level."`
+	Reason         string `json:"reason,omitzero" limit:"reason" example:"damaged" doc:"Kept in the event."`
 	IdempotencyKey string `json:"-"` // one of your own makes a second call harmless
 }
 
@@ -108,10 +108,10 @@ func (c *Client) AdjustStock(ctx context.Context, adjustment AdjustmentRequest) 
 // A TransferRequest moves units from one location to another.
 type TransferRequest struct {
 	SKU            string `json:"-"`
-	From           string `json:"from"`
-	To             string `json:"to"`
-	Quantity       int64  `json:"quantity"`
-	Reason         string `json:"reason,omitzero"`
+	From           string `json:"from" limit:"name" example:"default"`
+	To             string `json:"to" limit:"name" example:"north"`
+	Quantity       int64  `json:"quantity" limit:"moved" example:"3"`
+	Reason         string `json:"reason,omitzero" limit:"reason" example:"weekly delivery" doc:"Kept in the event."`
 	IdempotencyKey string `json:"-"` // one of your own makes a second call harmless
 }
 

@@ -9,38 +9,38 @@ import (
 
 // A Webhook is a URL that gets a tenant's events, and how far it has come.
 type Webhook struct {
-	ID             string       `json:"id"`
-	URL            string       `json:"url"`
-	Types          []string     `json:"types"`          // empty for all
-	Batch          int64        `json:"batch,omitzero"` // the most events in a request; 0 if they come one by one
-	Disabled       bool         `json:"disabled"`
-	Status         string       `json:"status"` // "active", "failing" or "disabled"
-	DisabledReason string       `json:"disabled_reason,omitzero"`
-	Cursor         string       `json:"cursor"`
-	Behind         uint64       `json:"behind"` // the events that it has not passed yet
-	LastError      WebhookError `json:"last_error,omitzero"`
-	FailingSince   time.Time    `json:"failing_since,omitzero"`
-	NextAttemptAt  time.Time    `json:"next_attempt_at,omitzero"`
-	LastDeliveryAt time.Time    `json:"last_delivery_at,omitzero"`
-	CreatedAt      time.Time    `json:"created_at"`
-	CreatedBy      Actor        `json:"created_by,omitzero"`
-	Secret         string       `json:"secret,omitzero"` // only from CreateWebhook and RotateWebhookSecret
+	ID             string       `json:"id" example:"9f86d081884c7d659a2feaa0" doc:"Opaque."`
+	URL            string       `json:"url" example:"https://shop.example/hooks/orderd"`
+	Types          []string     `json:"types" words:"EventPattern" example:"[\"order.paid\",\"stock.*\"]" doc:"Empty for all."`
+	Batch          int64        `json:"batch,omitzero" example:"100" doc:"The most events in a request. Left out if they come one by one."`
+	Disabled       bool         `json:"disabled" example:"false"`
+	Status         string       `json:"status" words:"WebhookStatus" example:"active"` // "active", "failing" or "disabled"
+	DisabledReason string       `json:"disabled_reason,omitzero" words:"DisabledReason" example:"gone"`
+	Cursor         string       `json:"cursor" example:"QaLqY0c2pX7d" doc:"How far it has come, as a cursor of /v1/events."`
+	Behind         uint64       `json:"behind" example:"0" doc:"The events that it has not passed yet, whether it wants them or not."`
+	LastError      WebhookError `json:"last_error,omitzero" doc:"It stays after the receiver has recovered."`
+	FailingSince   time.Time    `json:"failing_since,omitzero" example:"2026-03-01T10:00:00.250Z"`
+	NextAttemptAt  time.Time    `json:"next_attempt_at,omitzero" example:"2026-03-01T10:00:04.250Z" doc:"Only while it is failing."`
+	LastDeliveryAt time.Time    `json:"last_delivery_at,omitzero" example:"2026-03-01T09:59:00.250Z"`
+	CreatedAt      time.Time    `json:"created_at" example:"2026-03-01T09:00:00.250Z"`
+	CreatedBy      Actor        `json:"created_by,omitzero" doc:"The API key that made it, if one did."`
+	Secret         string       `json:"secret,omitzero" example:"whsec_RVhBTVBMRQ==" doc:"Only in the answer that makes it."`
 }
 
 // A WebhookError is a delivery that failed.
 type WebhookError struct {
-	At      time.Time `json:"at"`
-	Message string    `json:"message"`
-	Status  int       `json:"status,omitzero"` // of the receiver's answer, if it gave one
+	At      time.Time `json:"at" example:"2026-03-01T10:00:00.250Z"`
+	Message string    `json:"message" example:"the receiver answered 500, and only a 2xx is a delivery"`
+	Status  int       `json:"status,omitzero" example:"500" doc:"Of the receiver's answer, if it gave one."`
 }
 
 // A WebhookRequest describes a new webhook.
 type WebhookRequest struct {
-	URL      string   `json:"url"`
-	Types    []string `json:"types,omitzero"` // such as "order.paid" or "stock.*"; all if empty
-	Batch    int64    `json:"batch,omitzero"` // the most events in a request, from 2
-	Disabled bool     `json:"disabled,omitzero"`
-	Cursor   string   `json:"cursor,omitzero"` // where in the feed it starts; Latest if empty
+	URL      string   `json:"url" missing:"send the http or https URL of the receiver" limit:"url" example:"https://shop.example/hooks/orderd"`
+	Types    []string `json:"types,omitzero" limit:"types" words:"EventPattern" example:"[\"order.paid\",\"stock.*\"]" doc:"Left out or empty, it is all."`
+	Batch    int64    `json:"batch,omitzero" limit:"events" example:"100" doc:"Send up to so many events in a request, from 2. Left out or 0, they come one by one."`
+	Disabled bool     `json:"disabled,omitzero" example:"false"`
+	Cursor   string   `json:"cursor,omitzero" nonzero:"true" limit:"cursor" example:"latest" doc:"Send the events after this cursor of /v1/events, or after oldest or latest. Left out, it is latest."`
 }
 
 // CreateWebhook has events sent to a URL. A repeat would make a second
@@ -61,10 +61,10 @@ func (c *Client) Webhooks(ctx context.Context) iter.Seq2[Webhook, error] {
 
 // A WebhookChange is new settings for a webhook. What is zero stays as it is.
 type WebhookChange struct {
-	URL      string   `json:"url,omitzero"`
-	Types    []string `json:"types,omitzero"` // an empty list is all
-	Batch    *int64   `json:"batch,omitzero"` // 0 is one by one
-	Disabled *bool    `json:"disabled,omitzero"`
+	URL      string   `json:"url,omitzero" nonzero:"true" limit:"url" example:"https://shop.example/hooks/orderd"`
+	Types    []string `json:"types,omitzero" limit:"types" words:"EventPattern" example:"[\"order.*\"]" doc:"Empty for all."`
+	Batch    *int64   `json:"batch,omitzero" limit:"events" example:"100" doc:"From 2, or 0 for one by one."`
+	Disabled *bool    `json:"disabled,omitzero" example:"false"`
 }
 
 // ChangeWebhook keeps a webhook's cursor and secret.

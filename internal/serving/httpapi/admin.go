@@ -4,9 +4,9 @@ import (
 	"cmp"
 	"net/http"
 	"strings"
-	"time"
 
 	"github.com/orderd/orderd/app"
+	"github.com/orderd/orderd/client"
 	"github.com/orderd/orderd/domain"
 	"github.com/orderd/orderd/internal/serving/apikey"
 	"github.com/orderd/orderd/internal/serving/operator"
@@ -19,33 +19,11 @@ type me struct {
 	ReadOnly bool          `json:"read_only" example:"false"`
 }
 
-type tenantSummary struct {
-	Tenant       domain.Tenant `json:"tenant" example:"acme"`
-	Events       uint64        `json:"events" example:"42" doc:"How many it has had, with those that retention has removed."`
-	LastActivity time.Time     `json:"last_activity,omitzero" example:"2026-03-01T10:00:00.250Z" doc:"The time of its newest event, if one is kept."`
-	Status       string        `json:"status" words:"TenantStatus" example:"active"`
-}
-
 const activeTenant = "active"
 
-func newTenantSummary(s *operator.Summary) tenantSummary {
+func newTenantSummary(s *operator.Summary) client.Tenant {
 	status := cmp.Or(string(s.Closed), activeTenant)
-	return tenantSummary{Tenant: s.Tenant, Events: s.Events, LastActivity: s.LastActivity, Status: status}
-}
-
-type keyRequest struct {
-	Name     string `json:"name" limit:"label" required:"false" example:"storefront" doc:"Shown in events and in the access log."`
-	ReadOnly bool   `json:"read_only" required:"false" example:"false"`
-}
-
-type key struct {
-	ID        string        `json:"id" example:"9f86d081884c"`
-	Key       string        `json:"key,omitzero" example:"orderd_EXAMPLE" doc:"The secret, which only the answer that makes the key has."`
-	Tenant    domain.Tenant `json:"tenant" example:"acme"`
-	Name      string        `json:"name" example:"storefront"`
-	ReadOnly  bool          `json:"read_only" example:"false"`
-	Source    string        `json:"source" words:"KeySource" example:"store"`
-	CreatedAt time.Time     `json:"created_at,omitzero" example:"2026-03-01T10:00:00Z"`
+	return client.Tenant{Name: string(s.Tenant), Events: s.Events, LastActivity: s.LastActivity, Status: status}
 }
 
 // Where a key lives.
@@ -54,8 +32,8 @@ const (
 	fileKey   = "file"
 )
 
-func newKey(k *apikey.Key) key {
-	out := key{ID: k.ID, Tenant: k.Tenant, Name: k.Name, ReadOnly: k.ReadOnly, Source: fileKey, CreatedAt: k.Created}
+func newKey(k *apikey.Key) client.Key {
+	out := client.Key{ID: k.ID, Tenant: string(k.Tenant), Name: k.Name, ReadOnly: k.ReadOnly, Source: fileKey, CreatedAt: k.Created}
 	if k.Stored {
 		out.Source = storedKey
 	}
@@ -70,7 +48,7 @@ func adminRoutes() []*route {
 	}, {
 		method: http.MethodGet, path: "/admin/v1/tenants", id: "list-tenants", tag: tag, access: adminKey,
 		summary: "List the tenants that have data or a key", query: []string{"cursor", "limit"},
-		response: page[tenantSummary]{}, handle: listTenants,
+		response: page[client.Tenant]{}, handle: listTenants,
 	}, {
 		method: http.MethodDelete, path: "/admin/v1/tenants/{tenant}", id: "delete-tenant", tag: tag, access: adminKey,
 		summary:     "Delete a tenant",
@@ -80,11 +58,11 @@ func adminRoutes() []*route {
 		method: http.MethodPost, path: "/admin/v1/tenants/{tenant}/keys", id: "create-key", tag: tag, access: adminKey,
 		summary:     "Make a key",
 		description: "A tenant needs no other creating. Every instance honours the key within 5 seconds.",
-		request:     keyRequest{}, optional: true, status: http.StatusCreated, response: key{},
+		request:     client.KeyRequest{}, optional: true, status: http.StatusCreated, response: client.Key{},
 		codes: []domain.Code{domain.TenantDeleting, domain.Unsupported}, handle: createKey,
 	}, {
 		method: http.MethodGet, path: "/admin/v1/tenants/{tenant}/keys", id: "list-keys", tag: tag, access: adminKey,
-		summary: "List a tenant's keys, oldest first", response: page[key]{}, handle: listKeys,
+		summary: "List a tenant's keys, oldest first", response: page[client.Key]{}, handle: listKeys,
 	}, {
 		method: http.MethodDelete, path: "/admin/v1/tenants/{tenant}/keys/{id}", id: "revoke-key", tag: tag, access: adminKey,
 		summary: "Revoke a stored key", description: "After the answer the key reads and writes nothing, on any instance.",
@@ -113,14 +91,14 @@ func deleteTenant(c *call) (reply, error) {
 }
 
 func createKey(c *call) (reply, error) {
-	request, err := decode[keyRequest](c, optionalBody)
+	request, err := decode[client.KeyRequest](c, optionalBody)
 	if err != nil {
 		return reply{}, err
 	}
 	grant := apikey.Grant{Tenant: c.namedTenant(), Name: strings.TrimSpace(request.Name), ReadOnly: request.ReadOnly}
 	made, secret, err := c.Operator.CreateKey(c.ctx, grant)
 	body := newKey(&made)
-	body.Key = secret
+	body.Secret = secret
 	c.header.Set("Cache-Control", "no-store")
 	return reply{body: body}, err
 }

@@ -7,8 +7,6 @@ import (
 	"net/http"
 	"strings"
 	"sync"
-
-	"github.com/go-json-experiment/json"
 )
 
 const (
@@ -35,13 +33,13 @@ func recycle(buffer *bytes.Buffer) {
 type bodyKind struct {
 	limit    int64
 	optional bool // an empty body is the zero value
-	options  json.Options
+	batch    bool
 }
 
 var (
-	plainBody    = bodyKind{limit: maxBody, options: strict}
-	optionalBody = bodyKind{limit: maxBody, options: strict, optional: true}
-	batchBody    = bodyKind{limit: maxBatchBody, options: batchOptions}
+	plainBody    = bodyKind{limit: maxBody}
+	optionalBody = bodyKind{limit: maxBody, optional: true}
+	batchBody    = bodyKind{limit: maxBatchBody, batch: true}
 )
 
 // decode reads the request's body into a new T.
@@ -63,7 +61,7 @@ func decode[T any](c *call, kind bodyKind) (T, error) {
 	case !isJSON(c.request.Header):
 		return value, refuse(unsupportedMediaType, "send the body uncompressed, in UTF-8, with Content-Type: %s", jsonType)
 	}
-	err := unmarshal(buffer.Bytes(), &value, kind.options)
+	err := unmarshal(buffer, &value, kind.batch)
 	return value, err
 }
 

@@ -75,13 +75,22 @@ func convertAll[From, To any](from []From, convert func(From) To) []To {
 	return to
 }
 
+// unlessZero returns nil for a value that was left out.
+func unlessZero[T comparable](value T) *T {
+	var zero T
+	if value == zero {
+		return nil
+	}
+	return new(value)
+}
+
 type results[T any] struct {
 	Results stream[T] `json:"results" doc:"One for each entry, in the same order."`
 }
 
 // runBatch hands the entries that are well formed to submit, and returns an answer for every entry, in order.
 func runBatch[E, R, T any](
-	field string, entries list[entry[E]],
+	field string, entries []entry[E],
 	convert func(*E) (R, error), submit func([]R) ([]app.Answer, error), report func(*app.Answer) T,
 ) (reply, error) {
 	if entries == nil {

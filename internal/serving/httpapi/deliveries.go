@@ -6,6 +6,7 @@ import (
 
 	"github.com/go-json-experiment/json"
 
+	"github.com/orderd/orderd/client"
 	"github.com/orderd/orderd/domain"
 )
 
@@ -13,8 +14,7 @@ import (
 type delivery struct {
 	Type      domain.EventType `json:"type" words:"EventType" example:"order.created"`
 	Timestamp time.Time        `json:"timestamp" example:"2026-03-01T10:00:00.250Z" doc:"The event's time."`
-	Data      Event            `json:"data"`
-	Order     *order           `json:"order,omitzero" doc:"For an order's event: the order as it stands at this attempt, which may be newer than the event."`
+	client.Delivery
 }
 
 // A batchDelivery is the body of every request of a webhook that has a batch size.
@@ -28,7 +28,7 @@ type batchDelivery struct {
 type Deliveries struct{}
 
 func (Deliveries) WriteEvent(out *bytes.Buffer, e *domain.Event, o *domain.Order) error {
-	body := delivery{Type: e.Type, Timestamp: e.At, Data: newEvent(e)}
+	body := delivery{Type: e.Type, Timestamp: e.At, Delivery: client.Delivery{Event: newEvent(e)}}
 	if o != nil {
 		body.Order = new(newOrder(o))
 	}

@@ -7,64 +7,33 @@ import (
 	"time"
 
 	"github.com/orderd/orderd/app"
+	"github.com/orderd/orderd/client"
 	"github.com/orderd/orderd/domain"
 	"github.com/orderd/orderd/internal/serving/feed"
 )
 
-// Event is an entry of the feed. It is exported because huma describes no other embedded struct.
-type Event struct {
-	ID           string           `json:"id" example:"000000000000002a9f86d081884c7d65" doc:"Opaque, and never used for another event."`
-	Type         domain.EventType `json:"type" words:"EventType" example:"order.created"`
-	At           time.Time        `json:"at" example:"2026-03-01T10:00:00.250Z"`
-	Reason       string           `json:"reason,omitzero" example:"damaged"`
-	Stock        []delta          `json:"stock" doc:"A SKU is listed once for each location. Its deltas add up to its counts."`
-	OrderID      string           `json:"order_id,omitzero" example:"5f0c1d7e9a3b4c2d8e6f7a1b2c3d4e5f"`
-	OrderVersion int64            `json:"order_version,omitzero" example:"1"`
-	CustomerID   string           `json:"customer_id,omitzero" example:"c1"`
-	ExternalRef  string           `json:"external_ref,omitzero" example:"cart-1001"`
-	Ref          string           `json:"ref,omitzero" example:"parcel-1" doc:"Of the shipment or the return."`
-	Actor        actor            `json:"actor,omitzero" doc:"The API key that caused the event, if one did."`
+func newMovement(m *app.Movement) client.Movement {
+	return client.Movement{Event: newEvent(&m.Event), OnHand: m.OnHand}
 }
 
-type actor struct {
-	ID   string `json:"id" example:"9f86d081884c"`
-	Name string `json:"name" example:"storefront"`
-}
-
-type movement struct {
-	Event
-	OnHand int64 `json:"on_hand" example:"8" doc:"The SKU's on_hand after the event, over all locations."`
-}
-
-func newMovement(m *app.Movement) movement {
-	return movement{Event: newEvent(&m.Event), OnHand: m.OnHand}
-}
-
-type delta struct {
-	SKU           string `json:"sku" example:"MUG-01"`
-	OnHandDelta   int64  `json:"on_hand_delta" example:"0"`
-	ReservedDelta int64  `json:"reserved_delta" example:"2"`
-	Location      string `json:"location" example:"default"`
-}
-
-func newEvent(e *domain.Event) Event {
-	out := Event{
+func newEvent(e *domain.Event) client.Event {
+	out := client.Event{
 		ID: feed.EventID(e.Position), Type: e.Type, At: e.At, Reason: e.Reason,
-		OrderVersion: e.OrderVersion, CustomerID: e.CustomerID, ExternalRef: e.ExternalRef, Ref: e.Ref, Actor: actor(e.Actor),
+		OrderVersion: e.OrderVersion, CustomerID: e.CustomerID, ExternalRef: e.ExternalRef, Ref: e.Ref, Actor: client.Actor(e.Actor),
 	}
 	if e.OrderVersion > 0 {
 		out.OrderID = e.OrderID.String()
 	}
 	for _, d := range e.Stock {
-		out.Stock = append(out.Stock, delta{SKU: d.SKU, Location: d.Where(), OnHandDelta: d.OnHand, ReservedDelta: d.Reserved})
+		out.Stock = append(out.Stock, client.Delta{SKU: d.SKU, Location: d.Where(), OnHandDelta: d.OnHand, ReservedDelta: d.Reserved})
 	}
 	return out
 }
 
 // A feedPage describes the page of the feed, which unlike a list's always has a cursor.
 type feedPage struct {
-	Items      []Event `json:"items"`
-	NextCursor string  `json:"next_cursor" example:"QaLqY0c2pX7d" doc:"Opaque. Save it once the items are handled, and send it as cursor."`
+	Items      []client.Event `json:"items"`
+	NextCursor string         `json:"next_cursor" example:"QaLqY0c2pX7d" doc:"Opaque. Save it once the items are handled, and send it as cursor."`
 }
 
 func eventRoutes() []*route {
@@ -76,12 +45,12 @@ func eventRoutes() []*route {
 		codes: []domain.Code{domain.CursorExpired, overloaded}, handle: listEvents,
 	}, {
 		method: http.MethodGet, path: "/v1/orders/{id}/events", id: "list-order-events", tag: "Events",
-		summary: "List an order's events, oldest first", query: []string{"cursor", "limit"}, response: page[Event]{},
+		summary: "List an order's events, oldest first", query: []string{"cursor", "limit"}, response: page[client.Event]{},
 		codes: []domain.Code{domain.NotFound, overloaded}, handle: listOrderEvents,
 	}, {
 		method: http.MethodGet, path: "/v1/stock/{sku}/movements", id: "list-movements", tag: "Events",
 		summary: "List the events that changed an item's on_hand anywhere, newest first",
-		query:   []string{"cursor", "limit"}, response: page[movement]{},
+		query:   []string{"cursor", "limit"}, response: page[client.Movement]{},
 		codes: []domain.Code{domain.NotFound, overloaded}, handle: listMovements,
 	}}
 }

@@ -1,8 +1,8 @@
 // Package httpapi serves the use cases over HTTP.
 //
 // One table of routes drives both the handlers and, through huma, the OpenAPI
-// document. Bodies are decoded by a strict JSON library and checked by the
-// domain, so each is parsed once and each rule has one home.
+// document. Bodies have the types of package client. Each is parsed once and
+// checked by the domain, so each rule has one home.
 package httpapi
 
 import (

@@ -1,55 +1,82 @@
 package httpapi
 
 import (
+	"bytes"
 	"errors"
 	"fmt"
+	"io"
 	"reflect"
+	"slices"
 	"strconv"
 	"strings"
+	"sync"
 
 	"github.com/danielgtaylor/huma/v2"
 	"github.com/go-json-experiment/json"
 	"github.com/go-json-experiment/json/jsontext"
 
 	"github.com/orderd/orderd/domain"
-	"github.com/orderd/orderd/internal/serving/webhook"
 )
 
-var (
-	// The library already refuses invalid UTF-8, repeated names and names in the wrong case.
-	strict = json.RejectUnknownMembers(true)
+// lenient leaves invalid UTF-8 and repeated names for a [parser] to find, so that in a batch they spoil one entry alone.
+var lenient = json.JoinOptions(jsontext.AllowInvalidUTF8(true), jsontext.AllowDuplicateNames(true))
 
-	// Each entry of a batch is decoded again, strictly, so that its faults stay its own.
-	batchOptions = json.JoinOptions(strict, jsontext.AllowInvalidUTF8(true), jsontext.AllowDuplicateNames(true))
-)
+// A parser fills a request from the library's tokens, in one pass. The library's own
+// Unmarshal cannot tell a zero from a field left out, take 2.0 for 2, or go on after a fault.
+type parser struct {
+	jsontext.Decoder
+	body       []byte
+	unquoted   []byte // the latest string
+	entryDepth int    // where the present entry of a batch begins; 0 outside of one
+}
 
-// unmarshal turns the library's errors into refusals that name the field.
-func unmarshal[T any](data []byte, into *T, options json.Options) error {
-	err := json.Unmarshal(data, into, options)
-	if err != nil && isRefusedNumber(err) {
-		*into = *new(T)
-		err = json.Unmarshal(data, into, options, anyWholeNumber)
+var parsers = sync.Pool{New: func() any { return new(parser) }}
+
+// unmarshal returns a refusal that names the first field at fault.
+func unmarshal[T any](body *bytes.Buffer, into *T, batch bool) error {
+	p := parsers.Get().(*parser)
+	p.body, p.entryDepth = body.Bytes(), 0
+	if len(p.body) <= smallBody {
+		defer parsers.Put(p) // It goes on pointing at the body.
 	}
+	p.Reset(body, lenient)
+	err := p.value(reflect.ValueOf(into).Elem(), nil)
 	if err == nil {
-		return nil
-	}
-	// The decoder stops at the first fault, and what is not JSON at all matters more than a wrong field before it.
-	if wrong, ok := errors.AsType[*json.SemanticError](err); ok {
-		err = json.Unmarshal(data, new(jsontext.Value), options)
-		if err == nil {
-			return domain.Invalid("%s %s", fieldName(wrong.JSONPointer), describeFault(wrong))
+		if _, end := p.ReadToken(); errors.Is(end, io.EOF) {
+			return nil
 		}
 	}
-	if broken, ok := errors.AsType[*jsontext.SyntacticError](err); ok {
+	if batch {
+		return explainFault(err, p.body, lenient)
+	}
+	return explainFault(err, p.body)
+}
+
+// explainFault looks at a refused text again, since what is not JSON at all matters more than a wrong field before it.
+func explainFault(fault error, text []byte, options ...json.Options) error {
+	if broken, ok := errors.AsType[*jsontext.SyntacticError](json.Unmarshal(text, new(jsontext.Value), options...)); ok {
 		return refuse(malformedRequest, "the body is not valid JSON at byte %d: %.100v", broken.ByteOffset, broken.Err)
+	}
+	if isRefusal(fault) {
+		return fault
 	}
 	return refuse(malformedRequest, "the body is not valid JSON")
 }
 
-// fieldName writes the pointer /lines/0/sku as lines[0].sku.
-func fieldName(pointer jsontext.Pointer) string {
+func isRefusal(err error) bool {
+	_, refused := errors.AsType[*domain.Refusal](err)
+	return refused
+}
+
+// fault refuses the value that was read last.
+func (p *parser) fault(what string) error {
+	return domain.Invalid("%s %s", p.fieldName(p.StackPointer()), what)
+}
+
+// fieldName writes the pointer /lines/0/sku as lines[0].sku. In a batch it begins at the entry.
+func (p *parser) fieldName(pointer jsontext.Pointer) string {
 	var name strings.Builder
-	for token := range pointer.Tokens() {
+	for _, token := range slices.Collect(pointer.Tokens())[p.entryDepth:] {
 		if _, err := strconv.Atoi(token); err == nil {
 			fmt.Fprintf(&name, "[%s]", token)
 		} else {
@@ -62,101 +89,29 @@ func fieldName(pointer jsontext.Pointer) string {
 	return strings.TrimPrefix(name.String(), ".")
 }
 
-var mostEntries = map[string]int{
-	"orders": domain.MaxBatch, "items": domain.MaxBatch,
-	"lines": domain.MaxLines, "locations": domain.MaxLocations, "components": domain.MaxComponents,
-	"types": webhook.MaxTypes,
-}
-
-func describeFault(wrong *json.SemanticError) string {
-	switch {
-	case errors.Is(wrong, json.ErrUnknownName):
-		return "is not a known field: check its spelling, or leave it out"
-	case errors.Is(wrong, errEmpty), errors.Is(wrong, errRepeated):
-		return wrong.Err.Error()
-	case errors.Is(wrong, errTooLong):
-		return fmt.Sprintf("has too many entries: send at most %d", mostEntries[wrong.JSONPointer.LastToken()])
-	case wrong.GoType == nil:
-		return "has the wrong type"
-	}
-	kind := wrong.GoType.Kind()
-	if kind == reflect.Pointer {
-		kind = wrong.GoType.Elem().Kind()
-	}
-	switch kind {
-	case reflect.Int64:
-		return "must be a whole number within its limits"
-	case reflect.String:
-		return "must be a string"
-	case reflect.Bool:
-		return "must be true or false"
-	case reflect.Slice:
-		return "must be an array"
-	default:
-		return "must be an object"
-	}
-}
-
-var (
-	errEmpty    = errors.New("is empty: give it a value, or leave it out")
-	errRepeated = errors.New("appears twice: send it once")
-	errTooLong  = errors.New("too many entries")
-)
-
-// A nonEmpty is an optional text that must not be sent empty, which the domain would take for left out.
-type nonEmpty string
-
-func (t *nonEmpty) UnmarshalJSONFrom(decoder *jsontext.Decoder) error {
-	isString := decoder.PeekKind() == '"'
-	if err := json.UnmarshalDecode(decoder, (*string)(t)); err != nil {
-		return err
-	}
-	if isString && *t == "" {
-		return &json.SemanticError{JSONPointer: decoder.StackPointer(), Err: errEmpty}
-	}
-	return nil
-}
-
-// A list stops decoding past the longest that any request may hold, so that a
-// body of a million tiny entries costs no more than a valid one.
-type list[T any] []T
-
-func (l *list[T]) UnmarshalJSONFrom(decoder *jsontext.Decoder) error {
-	if *l != nil {
-		return &json.SemanticError{JSONPointer: decoder.StackPointer(), Err: errRepeated}
-	}
-	if decoder.PeekKind() != '[' {
-		return json.UnmarshalDecode(decoder, (*[]T)(l))
-	}
-	if _, err := decoder.ReadToken(); err != nil {
-		return err
-	}
-	*l = list[T]{}
-	for decoder.PeekKind() != ']' {
-		if len(*l) == domain.MaxBatch {
-			return &json.SemanticError{JSONPointer: decoder.StackPointer().Parent(), Err: errTooLong}
-		}
-		*l = append(*l, *new(T))
-		if err := json.UnmarshalDecode(decoder, &(*l)[len(*l)-1]); err != nil {
-			return err
-		}
-	}
-	_, err := decoder.ReadToken()
-	return err
-}
-
 // An entry of a batch keeps its own fault, so that the others can go on.
 type entry[T any] struct {
 	value T
 	err   error
 }
 
-func (e *entry[T]) UnmarshalJSONFrom(decoder *jsontext.Decoder) error {
-	raw, err := decoder.ReadValue()
-	if err == nil {
-		e.err = unmarshal(raw, &e.value, strict)
+type batchEntry interface{ parse(*parser) error }
+
+func (e *entry[T]) parse(p *parser) error {
+	start := p.InputOffset()
+	p.entryDepth = p.StackDepth()
+	defer func() { p.entryDepth = 0 }()
+	fault := p.value(reflect.ValueOf(&e.value).Elem(), nil)
+	if !isRefusal(fault) {
+		return fault
 	}
-	return err
+	for p.StackDepth() > p.entryDepth {
+		if _, err := p.ReadToken(); err != nil {
+			return err
+		}
+	}
+	e.err = explainFault(fault, bytes.TrimLeft(p.body[start:p.InputOffset()], ", \t\r\n"))
+	return nil
 }
 
 // Schema implements [huma.SchemaProvider].

@@ -6,29 +6,19 @@ import (
 	"slices"
 
 	"github.com/orderd/orderd/app"
+	"github.com/orderd/orderd/client"
 	"github.com/orderd/orderd/domain"
 )
 
-type location struct {
-	ID       string `json:"id" example:"north"`
-	Priority int64  `json:"priority" example:"0" doc:"Orders go to lower ones first."`
-	Sells    bool   `json:"sells" example:"true" doc:"Whether orders that name no locations may draw on it."`
-}
-
-func newLocation(l *domain.Location) location {
-	return location{ID: l.ID, Priority: l.Priority, Sells: l.Sells}
-}
-
-type locationRequest struct {
-	Priority *int64 `json:"priority,omitempty" limit:"priority" example:"0" doc:"0 for a new location."`
-	Sells    *bool  `json:"sells,omitempty" example:"true" doc:"True for a new location."`
+func newLocation(l *domain.Location) client.Location {
+	return client.Location{ID: l.ID, Priority: l.Priority, Sells: l.Sells}
 }
 
 func locationRoutes() []*route {
 	return []*route{{
 		method: http.MethodPut, path: "/v1/locations/{id}", id: "set-location", tag: "Locations",
 		summary: "Create or change a location", description: "A field that is left out stays as it is.",
-		takesKey: true, request: locationRequest{}, optional: true, response: location{},
+		takesKey: true, request: client.LocationRequest{}, optional: true, response: client.Location{},
 		codes: []domain.Code{domain.UnknownLocation, domain.Unsupported}, handle: setLocation,
 	}, {
 		method: http.MethodDelete, path: "/v1/locations/{id}", id: "remove-location", tag: "Locations",
@@ -37,12 +27,12 @@ func locationRoutes() []*route {
 	}, {
 		method: http.MethodGet, path: "/v1/locations", id: "list-locations", tag: "Locations",
 		summary: "List locations by priority, then in byte order", description: "Without a limit, one page holds them all.",
-		query: []string{"cursor", "limit"}, response: page[location]{}, handle: listLocations,
+		query: []string{"cursor", "limit"}, response: page[client.Location]{}, handle: listLocations,
 	}}
 }
 
 func setLocation(c *call) (reply, error) {
-	body, err := decode[locationRequest](c, optionalBody)
+	body, err := decode[client.LocationRequest](c, optionalBody)
 	if err != nil {
 		return reply{}, err
 	}

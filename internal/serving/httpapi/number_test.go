@@ -1,11 +1,14 @@
 package httpapi
 
 import (
+	"bytes"
 	"math/big"
 	"strings"
 	"testing"
 
 	"github.com/go-json-experiment/json/jsontext"
+
+	"github.com/orderd/orderd/client"
 )
 
 func FuzzAWholeNumberIsReadExactly(f *testing.F) {
@@ -23,15 +26,17 @@ func FuzzAWholeNumberIsReadExactly(f *testing.F) {
 		}
 		exact, _ := new(big.Rat).SetString(strings.TrimSpace(text))
 		whole := exact.IsInt() && exact.Num().IsInt64()
-		var got struct{ N *int64 }
-		err := unmarshal([]byte(`{"N": `+text+`}`), &got, strict)
+		var got struct {
+			N *int64 `json:"N"`
+		}
+		err := unmarshal(bytes.NewBufferString(`{"N": `+text+`}`), &got, false)
 		if (err == nil) != whole || whole && *got.N != exact.Num().Int64() {
 			t.Errorf("%s is %v, and was read with the error %v", text, exact, err)
 		}
 	})
 }
 
-func TestTheSecondTryAtABodyIsAsStrictAsTheFirst(t *testing.T) {
+func TestAFaultIsNamedByItsField(t *testing.T) {
 	const first = `{"lines": [{"sku": "A", "quantity": 2.0}, `
 	for rest, want := range map[string]string{
 		`{"quantity": 1.5}]}`:             "lines[1].quantity must be a whole number",
@@ -41,8 +46,8 @@ func TestTheSecondTryAtABodyIsAsStrictAsTheFirst(t *testing.T) {
 		`{}], "colour": 1}`:               "colour is not a known field",
 		`{}], "risk_level": null, "x": 1`: "not valid JSON",
 	} {
-		var request OrderRequest
-		if err := unmarshal([]byte(first+rest), &request, strict); err == nil || !strings.Contains(err.Error(), want) {
+		var request client.OrderRequest
+		if err := unmarshal(bytes.NewBufferString(first+rest), &request, false); err == nil || !strings.Contains(err.Error(), want) {
 			t.Errorf("%s: got %v, want %q", rest, err, want)
 		}
 	}

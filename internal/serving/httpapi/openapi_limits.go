@@ -54,10 +54,3 @@ func entries(least, most int) limit {
 func between(least, most float64) limit {
 	return func(field *huma.Schema) { field.Minimum, field.Maximum = &least, &most }
 }
-
-func unlessZero(n int) *int {
-	if n == 0 {
-		return nil
-	}
-	return &n
-}

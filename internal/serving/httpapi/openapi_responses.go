@@ -10,6 +10,7 @@ import (
 
 	"github.com/danielgtaylor/huma/v2"
 
+	"github.com/orderd/orderd/client"
 	"github.com/orderd/orderd/domain"
 )
 
@@ -127,7 +128,7 @@ func (d *describer) refusal(status int, codes []domain.Code) *huma.Response {
 func (d *describer) problemExample(code domain.Code) *huma.Example {
 	entry := codeTable[code]
 	d.components.Examples[string(code)] = &huma.Example{
-		Value: problem{Title: http.StatusText(entry.status), Status: entry.status, Code: code, Detail: entry.text},
+		Value: problem{Title: http.StatusText(entry.status), Refusal: client.Refusal{Status: entry.status, Code: code, Detail: entry.text}},
 	}
 	return &huma.Example{Ref: "#/components/examples/" + string(code)}
 }

@@ -1,10 +1,12 @@
 package httpapi
 
 import (
+	"cmp"
 	"maps"
 	"reflect"
 	"slices"
 	"strings"
+	"time"
 
 	"github.com/danielgtaylor/huma/v2"
 )
@@ -28,14 +30,25 @@ func newSchemas() *schemas {
 }
 
 func (s *schemas) ofRequest(body any) *huma.Schema {
-	return s.requests.Schema(reflect.TypeOf(body), true, "")
+	schema := s.requests.Schema(reflect.TypeOf(body), true, "")
+	described := s.requests.SchemaFromRef(schema.Ref)
+	for name, m := range membersOf(reflect.TypeOf(body)).byName {
+		if m.onlyInBatch {
+			delete(described.Properties, name)
+			described.Required = slices.DeleteFunc(described.Required, func(required string) bool { return required == name })
+		}
+	}
+	return schema
 }
 
 func (s *schemas) ofResponse(body any) *huma.Schema {
 	return s.responses.Schema(reflect.TypeOf(body), true, "")
 }
 
-// requestName names line LineRequest, since Line is the response's.
+// schemaNames lists the schemas that are not named after their types.
+var schemaNames = map[string]string{"Tenant": "TenantSummary", "Return": "OrderReturn"}
+
+// requestName names Line LineRequest, since Line is the response's.
 func requestName(t reflect.Type, hint string) string {
 	name := huma.DefaultSchemaNamer(t, hint)
 	if strings.HasSuffix(name, "Batch") || strings.HasSuffix(name, "Entry") {
@@ -44,16 +57,16 @@ func requestName(t reflect.Type, hint string) string {
 	return strings.TrimSuffix(name, "Request") + "Request"
 }
 
-// responseName names page[order] OrderPage and results[orderResult] OrderResults, since generated clients inherit the names.
+// responseName names page[Order] OrderPage and results[orderResult] OrderResults, since generated clients inherit the names.
 func responseName(t reflect.Type, hint string) string {
 	name := huma.DefaultSchemaNamer(t, hint)
 	if element, ok := strings.CutPrefix(name, "Page"); ok {
-		return element + "Page"
+		return cmp.Or(schemaNames[element], element) + "Page"
 	}
 	if element, ok := strings.CutPrefix(name, "Results"); ok {
 		return element + "s"
 	}
-	return name
+	return cmp.Or(schemaNames[name], name)
 }
 
 // all finishes the schemas, and returns them in one registry.
@@ -72,33 +85,33 @@ func (s *schemas) all() huma.Registry {
 	return s.responses
 }
 
-func eachField(registry huma.Registry, finish func(field *huma.Schema, tag reflect.StructTag, required bool)) {
+func eachField(registry huma.Registry, finish func(field *huma.Schema, of reflect.StructField, required bool)) {
 	for name, schema := range registry.Map() {
 		for _, field := range reflect.VisibleFields(registry.TypeFromRef(schemaPrefix + name)) {
 			property, _, _ := strings.Cut(field.Tag.Get("json"), ",")
 			if described := schema.Properties[property]; described != nil {
-				finish(described, field.Tag, slices.Contains(schema.Required, property))
+				finish(described, field, slices.Contains(schema.Required, property))
 			}
 		}
 	}
 }
 
-func finishRequestField(field *huma.Schema, tag reflect.StructTag, required bool) {
+func finishRequestField(field *huma.Schema, of reflect.StructField, required bool) {
 	field.Nullable = !required
-	if value, isMap := field.AdditionalProperties.(*huma.Schema); isMap {
-		value.Nullable = false // A map's values are pointers only so that null can be refused.
+	if of.Type == reflect.TypeFor[*time.Time]() {
+		field.Format = "" // The empty string, which clears it, is no time.
 	}
-	if name, ok := tag.Lookup("limit"); ok {
+	if name, ok := of.Tag.Lookup("limit"); ok {
 		limits[name](field)
 	}
-	if name, ok := tag.Lookup("words"); ok {
+	if name, ok := of.Tag.Lookup("words"); ok {
 		element(field).Enum = vocabularies[name].known().Enum
 	}
 }
 
-func finishResponseField(field *huma.Schema, tag reflect.StructTag, _ bool) {
+func finishResponseField(field *huma.Schema, of reflect.StructField, _ bool) {
 	field.Nullable = false
-	if name, ok := tag.Lookup("words"); ok {
+	if name, ok := of.Tag.Lookup("words"); ok {
 		word := element(field)
 		word.Type, word.Ref = "", schemaPrefix+name
 	}

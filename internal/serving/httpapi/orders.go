@@ -5,6 +5,7 @@ import (
 	"net/http"
 
 	"github.com/orderd/orderd/app"
+	"github.com/orderd/orderd/client"
 	"github.com/orderd/orderd/domain"
 	"github.com/orderd/orderd/internal/process/weight"
 )
@@ -14,8 +15,8 @@ func orderRoutes() []*route {
 		method: http.MethodPost, path: "/v1/orders", id: "place-order", tag: "Orders",
 		summary:     "Place an order and hold its stock",
 		description: "Needs an Idempotency-Key, an external_ref, or both. All lines are held, or none. A repeat changes nothing, and gets the order as it now stands.",
-		takesKey:    true, request: OrderRequest{}, status: http.StatusCreated,
-		response: order{}, headers: []string{"Location"},
+		takesKey:    true, request: client.OrderRequest{}, status: http.StatusCreated,
+		response: client.Order{}, headers: []string{"Location"},
 		codes: []domain.Code{
 			domain.IdempotencyKeyRequired, domain.ExternalRefReused, domain.UnknownSKU,
 			domain.LimitExceeded, domain.InsufficientStock, domain.OrderExpired, domain.OrderCancelled,
@@ -29,7 +30,7 @@ func orderRoutes() []*route {
 		request:     orderBatch{}, response: results[orderResult]{}, handle: placeOrders,
 	}, {
 		method: http.MethodGet, path: "/v1/orders/{id}", id: "get-order", tag: "Orders",
-		summary: "Read an order", response: order{}, codes: []domain.Code{domain.NotFound}, handle: getOrder,
+		summary: "Read an order", response: client.Order{}, codes: []domain.Code{domain.NotFound}, handle: getOrder,
 	}, {
 		method: http.MethodGet, path: "/v1/orders", id: "list-orders", tag: "Orders",
 		summary:     "List orders, newest first",
@@ -38,7 +39,7 @@ func orderRoutes() []*route {
 			"customer_id", "external_ref", "status", "payment_ref", "sku",
 			"created_from", "created_before", "expires_before", "cursor", "limit",
 		},
-		response: page[order]{}, codes: []domain.Code{overloaded}, handle: listOrders,
+		response: page[client.Order]{}, codes: []domain.Code{overloaded}, handle: listOrders,
 	}}
 }
 
@@ -50,15 +51,11 @@ func orderReply(result domain.Result, err error) (reply, error) {
 }
 
 func placeOrder(c *call) (reply, error) {
-	body, err := decode[OrderRequest](c, plainBody)
+	body, err := decode[client.OrderRequest](c, plainBody)
 	if err != nil {
 		return reply{}, err
 	}
-	request, err := body.toDomain(c.key)
-	if err != nil {
-		return reply{}, err
-	}
-	result, err := c.service.PlaceOrder(c.ctx, c.tenant, request)
+	result, err := c.service.PlaceOrder(c.ctx, c.tenant, orderRequestOf(&body, c.key))
 	if err != nil {
 		return reply{}, err
 	}

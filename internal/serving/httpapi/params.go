@@ -37,17 +37,17 @@ func bareKey(field, key string) (string, error) {
 		key = unescapeKey.Replace(key[1 : len(key)-1])
 	}
 	if key == "" {
-		return "", domain.Invalid("%s is empty: send 1 to 255 characters", field)
+		return "", domain.Invalid("%s %s", field, isEmptyKey)
 	}
 	return key, nil
 }
 
 // entryKey returns the key of a batch's entry, which is empty if it has none.
-func entryKey(sent *string) (string, error) {
-	if sent == nil {
+func entryKey(sent string) (string, error) {
+	if sent == "" {
 		return "", nil
 	}
-	return bareKey("idempotency_key", *sent)
+	return bareKey("idempotency_key", sent)
 }
 
 func (c *call) orderID() (domain.OrderID, error) {
@@ -97,7 +97,7 @@ func (c *call) page() (app.PageRequest, error) {
 // filter refuses an empty value, which a caller's unset variable would send.
 func (c *call) filter(name string) (string, error) {
 	if c.query.Has(name) && c.query.Get(name) == "" {
-		return "", domain.Invalid("%s %v", name, errEmpty)
+		return "", domain.Invalid("%s %s", name, isEmpty)
 	}
 	return c.query.Get(name), nil
 }

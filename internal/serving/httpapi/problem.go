@@ -11,6 +11,7 @@ import (
 	"golang.org/x/time/rate"
 
 	"github.com/orderd/orderd/app"
+	"github.com/orderd/orderd/client"
 	"github.com/orderd/orderd/domain"
 	"github.com/orderd/orderd/ports"
 )
@@ -70,34 +71,13 @@ var codeTable = map[domain.Code]struct {
 }
 
 type problem struct {
-	Title       string      `json:"title" example:"Conflict"`
-	Status      int         `json:"status" example:"409"`
-	Code        domain.Code `json:"code" words:"Code" example:"insufficient_stock"`
-	Detail      string      `json:"detail" example:"too few units are available: order fewer, or try again after a restock" doc:"What went wrong and what to do, for a person."`
-	Shortages   []shortage  `json:"shortages,omitempty" doc:"Every SKU that is short, with insufficient_stock."`
-	Limits      []excess    `json:"limits,omitempty" doc:"Every SKU whose limit would be passed, with limit_exceeded."`
-	UnknownSKUs []string    `json:"unknown_skus,omitempty" doc:"Every SKU that is not stocked, with unknown_sku."`
-	SKUs        []string    `json:"skus,omitempty" doc:"Every SKU that is not on sale, with not_on_sale."`
-	Remaining   []excess    `json:"remaining,omitempty" doc:"Every SKU of which fewer remain, with quantity_exceeded."`
-	Order       *order      `json:"order,omitzero" doc:"The existing order that the refusal is about."`
-	Item        *item       `json:"item,omitzero" doc:"The existing item that the refusal is about."`
+	Title string `json:"title" example:"Conflict"`
+	client.Refusal
 }
 
-type shortage struct {
-	SKU       string `json:"sku" example:"MUG-01"`
-	Requested int64  `json:"requested" example:"3"`
-	Available int64  `json:"available" example:"2"`
-}
+func newShortage(s domain.Shortage) client.Shortage { return client.Shortage(s) }
 
-type excess struct {
-	SKU       string `json:"sku" example:"MUG-01"`
-	Requested int64  `json:"requested" example:"3"`
-	Remaining int64  `json:"remaining" example:"2" doc:"What is left: of the customer's limit, to be shipped, or to be returned."`
-}
-
-func newShortage(s domain.Shortage) shortage { return shortage(s) }
-
-func newExcess(e domain.Excess) excess { return excess(e) }
+func newExcess(e domain.Excess) client.Excess { return client.Excess(e) }
 
 func refuse(code domain.Code, format string, args ...any) *domain.Refusal {
 	return &domain.Refusal{Code: code, Detail: fmt.Sprintf(format, args...)}
@@ -109,11 +89,11 @@ func newProblem(ctx context.Context, err error) *problem {
 		r = refusalFor(ctx, err)
 	}
 	status := codeTable[r.Code].status
-	p := &problem{
-		Title: http.StatusText(status), Status: status, Code: r.Code, Detail: r.Detail,
+	p := &problem{Title: http.StatusText(status), Refusal: client.Refusal{
+		Status: status, Code: r.Code, Detail: r.Detail,
 		UnknownSKUs: r.UnknownSKUs, SKUs: r.OffSale, Shortages: convertAll(r.Shortages, newShortage),
 		Limits: convertAll(r.Excesses, newExcess), Remaining: convertAll(r.Remaining, newExcess),
-	}
+	}}
 	if r.Order != nil {
 		p.Order = new(newOrder(r.Order))
 	}

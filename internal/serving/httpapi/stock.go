@@ -6,6 +6,7 @@ import (
 	"strconv"
 
 	"github.com/orderd/orderd/app"
+	"github.com/orderd/orderd/client"
 	"github.com/orderd/orderd/domain"
 	"github.com/orderd/orderd/internal/process/weight"
 )
@@ -14,7 +15,7 @@ func stockRoutes() []*route {
 	return []*route{{
 		method: http.MethodPut, path: "/v1/stock/{sku}", id: "set-stock", tag: "Stock",
 		summary: "Create an item, recount it or set its terms", description: "A field that is left out stays as it is.",
-		takesKey: true, request: StockRequest{}, response: item{}, handle: setStock,
+		takesKey: true, request: client.StockRequest{}, response: client.Item{}, handle: setStock,
 		codes: []domain.Code{
 			domain.StockChanged, domain.NotFound, domain.UnknownSKU,
 			domain.UnknownLocation, domain.LocationRequired, domain.Unsupported,
@@ -27,7 +28,7 @@ func stockRoutes() []*route {
 	}, {
 		method: http.MethodPost, path: "/v1/stock/{sku}/adjustments", id: "adjust-stock", tag: "Stock",
 		summary:  "Add to the units on hand, or take from them",
-		takesKey: true, needsKey: true, request: adjustmentRequest{}, response: item{}, handle: adjustStock,
+		takesKey: true, needsKey: true, request: client.AdjustmentRequest{}, response: client.Item{}, handle: adjustStock,
 		codes: []domain.Code{
 			domain.IdempotencyKeyRequired, domain.NotFound, domain.InsufficientStock,
 			domain.UnknownLocation, domain.LocationRequired, domain.Unsupported,
@@ -35,7 +36,7 @@ func stockRoutes() []*route {
 	}, {
 		method: http.MethodPost, path: "/v1/stock/{sku}/transfers", id: "transfer-stock", tag: "Stock",
 		summary:  "Move units that no order holds to another location",
-		takesKey: true, needsKey: true, request: transferRequest{}, response: item{}, handle: transferStock,
+		takesKey: true, needsKey: true, request: client.TransferRequest{}, response: client.Item{}, handle: transferStock,
 		codes: []domain.Code{
 			domain.IdempotencyKeyRequired, domain.NotFound, domain.InsufficientStock,
 			domain.UnknownLocation, domain.Unsupported,
@@ -47,13 +48,13 @@ func stockRoutes() []*route {
 		codes: []domain.Code{domain.NotFound, domain.StockReserved, domain.UnknownLocation, domain.Unsupported},
 	}, {
 		method: http.MethodGet, path: "/v1/stock/{sku}", id: "get-stock", tag: "Stock",
-		summary: "Read an item", response: item{}, headers: []string{staleHeader, "Age"},
+		summary: "Read an item", response: client.Item{}, headers: []string{staleHeader, "Age"},
 		codes: []domain.Code{domain.NotFound}, handle: getStock,
 	}, {
 		method: http.MethodGet, path: "/v1/stock", id: "list-stock", tag: "Stock",
 		summary: "List items in byte order of SKU", description: "A named SKU that does not exist is left out.",
 		query: []string{"sku", "prefix", "cursor", "limit"}, repeated: "sku",
-		response: page[item]{}, codes: []domain.Code{overloaded}, handle: listStock,
+		response: page[client.Item]{}, codes: []domain.Code{overloaded}, handle: listStock,
 	}}
 }
 
@@ -65,15 +66,11 @@ func itemReply(result domain.Result, err error) (reply, error) {
 }
 
 func setStock(c *call) (reply, error) {
-	body, err := decode[StockRequest](c, plainBody)
+	body, err := decode[client.StockRequest](c, plainBody)
 	if err != nil {
 		return reply{}, err
 	}
-	request, err := body.toDomain(c.key, c.request.PathValue("sku"))
-	if err != nil {
-		return reply{}, err
-	}
-	return itemReply(c.service.SetStock(c.ctx, c.tenant, request))
+	return itemReply(c.service.SetStock(c.ctx, c.tenant, stockRequestOf(&body, c.key, c.request.PathValue("sku"))))
 }
 
 func setStocks(c *call) (reply, error) {
@@ -95,21 +92,18 @@ func setStocks(c *call) (reply, error) {
 }
 
 func adjustStock(c *call) (reply, error) {
-	body, err := decode[adjustmentRequest](c, plainBody)
+	body, err := decode[client.AdjustmentRequest](c, plainBody)
 	if err != nil {
 		return reply{}, err
 	}
-	if body.Delta == nil {
-		return reply{}, domain.Invalid("delta is missing: send the units to add, or a negative number to take away")
-	}
 	request := domain.AdjustmentRequest{
-		Key: c.key, SKU: c.request.PathValue("sku"), Delta: *body.Delta, Location: string(body.Location), Reason: body.Reason,
+		Key: c.key, SKU: c.request.PathValue("sku"), Delta: body.Delta, Location: body.Location, Reason: body.Reason,
 	}
 	return itemReply(c.service.AdjustStock(c.ctx, c.tenant, request))
 }
 
 func transferStock(c *call) (reply, error) {
-	body, err := decode[transferRequest](c, plainBody)
+	body, err := decode[client.TransferRequest](c, plainBody)
 	if err != nil {
 		return reply{}, err
 	}

@@ -18,18 +18,6 @@ func parseTime(field, text string) (time.Time, error) {
 	return t, nil
 }
 
-// optionalTime returns nil for a field that was left out, and the zero time for one that is to be cleared.
-func optionalTime(field string, text *string) (*time.Time, error) {
-	switch {
-	case text == nil:
-		return nil, nil
-	case *text == "":
-		return new(time.Time), nil
-	}
-	t, err := parseTime(field, *text)
-	return &t, err
-}
-
 // timeFilter returns the zero time for a parameter that is absent.
 func (c *call) timeFilter(name string) (time.Time, error) {
 	text, err := c.filter(name)

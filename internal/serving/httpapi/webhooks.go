@@ -5,6 +5,7 @@ import (
 	"net/http"
 
 	"github.com/orderd/orderd/app"
+	"github.com/orderd/orderd/client"
 	"github.com/orderd/orderd/domain"
 	"github.com/orderd/orderd/internal/serving/webhook"
 )
@@ -18,31 +19,31 @@ func webhookRoutes() []*route {
 		summary: "Have events sent to a URL",
 		description: "They arrive in order, at least once, signed as Standard Webhooks lays down. " +
 			fmt.Sprintf("A tenant has at most %d webhooks.", webhook.MaxEndpoints),
-		request: webhookRequest{}, status: http.StatusCreated, response: Webhook{},
+		request: client.WebhookRequest{}, status: http.StatusCreated, response: client.Webhook{},
 		codes: []domain.Code{domain.CursorExpired, domain.Unsupported}, handle: createWebhook,
 	}, {
 		method: http.MethodGet, path: "/v1/webhooks", id: "list-webhooks", tag: tag,
-		summary: "List webhooks, oldest first", response: page[Webhook]{},
+		summary: "List webhooks, oldest first", response: page[client.Webhook]{},
 		codes: []domain.Code{domain.Unsupported}, handle: listWebhooks,
 	}, {
 		method: http.MethodGet, path: "/v1/webhooks/{id}", id: "get-webhook", tag: tag,
-		summary: "Show a webhook, and how far behind it is", response: Webhook{}, codes: lookupCodes, handle: getWebhook,
+		summary: "Show a webhook, and how far behind it is", response: client.Webhook{}, codes: lookupCodes, handle: getWebhook,
 	}, {
 		method: http.MethodPut, path: "/v1/webhooks/{id}", id: "change-webhook", tag: tag,
 		summary:     "Change a webhook",
 		description: "A field that is left out stays as it is, and so do the cursor and the secret.",
-		request:     webhookChangeRequest{}, response: Webhook{}, codes: resumeCodes, handle: changeWebhook,
+		request:     client.WebhookChange{}, response: client.Webhook{}, codes: resumeCodes, handle: changeWebhook,
 	}, {
 		method: http.MethodDelete, path: "/v1/webhooks/{id}", id: "delete-webhook", tag: tag,
 		summary: "Delete a webhook", status: http.StatusNoContent, codes: lookupCodes, handle: deleteWebhook,
 	}, {
 		method: http.MethodPost, path: "/v1/webhooks/{id}/resume", id: "resume-webhook", tag: tag,
 		summary: "Enable a webhook and try it now", description: "With a cursor, it replays events or skips them.",
-		request: webhookResumeRequest{}, optional: true, response: Webhook{}, codes: resumeCodes, handle: resumeWebhook,
+		request: webhookResumeRequest{}, optional: true, response: client.Webhook{}, codes: resumeCodes, handle: resumeWebhook,
 	}, {
 		method: http.MethodPost, path: "/v1/webhooks/{id}/rotate-secret", id: "rotate-webhook-secret", tag: tag,
 		summary: "Give a webhook a new secret", description: "The old one goes on signing beside it for a day.",
-		response: Webhook{}, codes: lookupCodes, handle: rotateWebhookSecret,
+		response: client.Webhook{}, codes: lookupCodes, handle: rotateWebhookSecret,
 	}}
 }
 
@@ -67,12 +68,12 @@ func (c *call) replyWithSecret(r webhook.Report, err error) (reply, error) {
 }
 
 func createWebhook(c *call) (reply, error) {
-	body, err := decode[webhookRequest](c, plainBody)
+	body, err := decode[client.WebhookRequest](c, plainBody)
 	if err != nil {
 		return reply{}, err
 	}
-	settings := webhook.Settings{URL: body.URL, Types: body.Types, Batch: body.Batch, Disabled: body.Disabled}
-	return c.replyWithSecret(c.webhookEditor().Create(c.ctx, c.tenant, settings, string(body.Cursor)))
+	settings := webhook.Settings{URL: &body.URL, Types: body.Types, Batch: &body.Batch, Disabled: &body.Disabled}
+	return c.replyWithSecret(c.webhookEditor().Create(c.ctx, c.tenant, settings, body.Cursor))
 }
 
 func listWebhooks(c *call) (reply, error) {
@@ -85,11 +86,11 @@ func getWebhook(c *call) (reply, error) {
 }
 
 func changeWebhook(c *call) (reply, error) {
-	body, err := decode[webhookChangeRequest](c, plainBody)
+	body, err := decode[client.WebhookChange](c, plainBody)
 	if err != nil {
 		return reply{}, err
 	}
-	settings := webhook.Settings{URL: body.URL, Types: body.Types, Batch: body.Batch, Disabled: body.Disabled}
+	settings := webhook.Settings{URL: unlessZero(body.URL), Types: body.Types, Batch: body.Batch, Disabled: body.Disabled}
 	return webhookReply(c.webhookEditor().Change(c.ctx, c.tenant, c.webhookID(), settings))
 }
 
@@ -102,7 +103,7 @@ func resumeWebhook(c *call) (reply, error) {
 	if err != nil {
 		return reply{}, err
 	}
-	return webhookReply(c.webhookEditor().Resume(c.ctx, c.tenant, c.webhookID(), string(body.Cursor)))
+	return webhookReply(c.webhookEditor().Resume(c.ctx, c.tenant, c.webhookID(), body.Cursor))
 }
 
 func rotateWebhookSecret(c *call) (reply, error) {
