@@ -3,7 +3,6 @@ package mysql_test
 import (
 	"crypto/tls"
 	"errors"
-	"log/slog"
 	"strings"
 	"testing"
 	"time"
@@ -21,7 +20,7 @@ const password = "hunter2"
 // TestServer shares one server among its subtests, because one takes seconds to start.
 func TestServer(t *testing.T) {
 	certs := testbed.Certs(t)
-	server := testbed.MySQL(t, "--ssl-ca="+certs.CA, "--ssl-cert="+certs.Cert, "--ssl-key="+certs.Key, "--default-time-zone=+09:00", "--log-bin=binlog")
+	server := testbed.MySQL(t, "--ssl-ca="+certs.CA, "--ssl-cert="+certs.Cert, "--ssl-key="+certs.Key, "--default-time-zone=+09:00", "--log-bin=binlog", "--sync-binlog=1")
 	for _, test := range []struct {
 		name string
 		run  func(*testing.T, *site, *testbed.MySQLServer)
@@ -41,7 +40,8 @@ func TestServer(t *testing.T) {
 		{"PurgeRemovesOneTenantAtOneVersion", testPurgeRemovesOneTenantAtOneVersion},
 		{"DSNCannotChangeTheAnswers", testDSNCannotChangeTheAnswers},
 		{"ClockIsTheServers", testClockIsTheServers},
-		{"LossySettingsAreLogged", testLossySettingsAreLogged},
+		{"LossySettingsAreRefusedWithTheirRemedy", testLossySettingsAreRefusedWithTheirRemedy},
+		{"LossySettingStopsWritesUntilMended", testLossySettingStopsWritesUntilMended},
 		{"TLSAndPassword", func(t *testing.T, s *site, server *testbed.MySQLServer) { testTLSAndPassword(t, s, server, certs) }},
 		{"EditedColumnsAreFaults", testEditedColumnsAreFaults},
 		{"CommitShowsAmongTheProcesses", testCommitShowsAmongTheProcesses},
@@ -143,22 +143,6 @@ func testClockIsTheServers(t *testing.T, s *site, _ *testbed.MySQLServer) {
 	must(t, errors.Join(err, store.Sweep(t.Context(), tenant)))
 	if found, err := store.Lookup(t.Context(), tenant, receipt.Key); err != nil || len(found) != 1 {
 		t.Fatalf("a receipt that is live by the server's clock gives %v, %v", found, err)
-	}
-}
-
-func testLossySettingsAreLogged(t *testing.T, s *site, _ *testbed.MySQLServer) {
-	defer slog.SetDefault(slog.Default())
-	defer s.exec("SET GLOBAL innodb_flush_log_at_trx_commit = 1, GLOBAL sync_binlog = 1")
-	for _, value := range []string{"1", "2"} {
-		var log strings.Builder
-		slog.SetDefault(slog.New(slog.NewTextHandler(&log, nil)))
-		s.exec("SET GLOBAL innodb_flush_log_at_trx_commit = " + value + ", GLOBAL sync_binlog = " + value)
-		s.open()
-		for _, setting := range []string{"innodb_flush_log_at_trx_commit", "sync_binlog"} {
-			if strings.Contains(log.String(), setting) != (value != "1") {
-				t.Errorf("with %s = %s, the log is %q", setting, value, log.String())
-			}
-		}
 	}
 }
 

@@ -42,6 +42,9 @@ type Config struct {
 	// MaxConnections is the most connections that the store opens, and at least 2. It is 32 if 0.
 	// If the server allows the user fewer, the store keeps to that.
 	MaxConnections int
+
+	// AcceptDataLoss allows writing to a server whose settings can lose acknowledged writes.
+	AcceptDataLoss bool
 }
 
 type store struct {
@@ -50,8 +53,9 @@ type store struct {
 	db *sqldb.DB
 }
 
-// Open connects, and creates or migrates the namespace's tables. It logs a
-// warning for each server setting that can lose acknowledged writes.
+// Open connects, and creates or migrates the namespace's tables. Unless the config accepts data loss,
+// it refuses a server whose settings can lose acknowledged writes, and the store takes no writes
+// whenever it later finds such settings.
 func Open(ctx context.Context, config Config) (ports.Archive, error) {
 	s, prefix, err := newStore(config)
 	if err != nil {
@@ -94,6 +98,9 @@ func newStore(config Config) (s *store, prefix string, err error) {
 	db, err := sqldb.Open(config.DSN, config.TLS, config.MaxConnections)
 	if err != nil {
 		return nil, "", err
+	}
+	if config.AcceptDataLoss {
+		db.AcceptDataLoss()
 	}
 	s = &store{reader: reader{source: db, tables: newTables(prefix)}, db: db}
 	s.Begin = s.begin

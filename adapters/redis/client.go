@@ -14,11 +14,8 @@ const startTimeout = 4 * time.Second
 // A client reaches the masters of any mode.
 type client struct{ goredis.UniversalClient }
 
-// A serverCheck looks at one master's settings.
-type serverCheck func(context.Context, *goredis.Client, serverInfo)
-
-// connect returns a client whose masters have answered and loaded the scripts. The check may be nil.
-func connect(ctx context.Context, c Config, check serverCheck) (*client, error) {
+// connect returns a client whose masters have answered and loaded the scripts.
+func connect(ctx context.Context, c Config) (*client, error) {
 	options, err := clientOptions(c)
 	if err != nil {
 		return nil, err
@@ -33,9 +30,6 @@ func connect(ctx context.Context, c Config, check serverCheck) (*client, error) 
 		}
 		if err := info.checkMode(c.Mode); err != nil {
 			return err
-		}
-		if check != nil {
-			check(ctx, node, info)
 		}
 		return loadScripts(ctx, node)
 	})

@@ -22,15 +22,21 @@ const (
 	Cluster    Mode = "cluster"    // redis://user:password@host:6379?addr=host2:6379
 )
 
+// NoWait, as [Config.WaitReplicas], acknowledges writes that no replica has, and that a failover loses.
+const NoWait = -1
+
 // Config says where a store is.
 type Config struct {
 	URL       string
 	Mode      Mode   // Standalone if empty
 	Namespace string // starts every key; "orderd" if empty
 
-	// WaitReplicas is how many replicas must have a write before it is
-	// acknowledged. That makes it less likely that a failover loses it.
+	// WaitReplicas is how many replicas must have a write before it is acknowledged, or [NoWait].
+	// If it is 0, a master waits for one as soon as it has had one, and a lone server for none.
 	WaitReplicas int
+
+	// AcceptDataLoss allows writing to a server whose settings can lose acknowledged writes.
+	AcceptDataLoss bool
 
 	// TLS, if set, replaces what the URL says about TLS. Every server, Sentinels included,
 	// is checked against its ServerName, or else against the address at which it is dialled.

@@ -27,9 +27,9 @@ const (
 // An engine is a [kv.Engine] on Redis.
 type engine struct {
 	source
-	waitReplicas int
-	registered   *lru.Cache[domain.Tenant, time.Time] // when the latest tenants to commit were listed
-	shardNames   syncmap.Map[*goredis.Client, domain.Tenant]
+	keeper     *keeper
+	registered *lru.Cache[domain.Tenant, time.Time] // when the latest tenants to commit were listed
+	shardNames syncmap.Map[*goredis.Client, domain.Tenant]
 }
 
 // register lists the tenant. On a Cluster that list is on another shard, so a
@@ -126,4 +126,4 @@ func (e *engine) Erase(ctx context.Context) error {
 	return e.client.Del(ctx, e.keys.tenants()).Err()
 }
 
-func (e *engine) Close() error { return e.client.Close() }
+func (e *engine) Close() error { return e.keeper.stop() }

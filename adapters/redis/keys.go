@@ -12,6 +12,7 @@ import (
 //	<namespace>:marks                     hash: the format, and an unfinished restore
 //	<namespace>:tenants                   set
 //	<namespace>:lock:<tenant>             a RedLock node's grant
+//	<namespace>:replicated:{#<n>}         hash: that the master of this key has had a replica
 //	<namespace>:{<tenant>}:head           hash: the version and the feed
 //	<namespace>:{<tenant>}:items          hash, and likewise orders, tallies and documents
 //	<namespace>:{<tenant>}:skus           sorted set, and likewise document_names, events and the indexes
@@ -25,6 +26,10 @@ type keyspace string
 func (k keyspace) marks() string   { return string(k) + ":marks" }
 func (k keyspace) tenants() string { return string(k) + ":tenants" }
 func (k keyspace) locks() string   { return string(k) + ":lock:" }
+
+func (k keyspace) replicated(home domain.Tenant) string {
+	return string(k) + ":replicated:{" + string(home) + "}"
+}
 
 func (k keyspace) of(tenant domain.Tenant) tenantKeys {
 	return tenantKeys(string(k) + ":{" + string(tenant) + "}:")

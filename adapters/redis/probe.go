@@ -64,7 +64,7 @@ func (e *engine) probe(ctx context.Context, t tenantKeys) error {
 		writes = append(writes, kv.Write{Key: kv.Key{Table: table}, Value: []byte{0}})
 	}
 	keys, args := commitCall(t, "", probeVersion, writes)
-	err := e.runConfirmed(ctx, t, func(server goredis.Scripter) error {
+	err := e.keeper.runConfirmed(ctx, t, func(server goredis.Scripter) error {
 		return commitScript.lua.Run(ctx, server, keys, args...).Err()
 	})
 	if err != nil {

@@ -3,6 +3,8 @@ package redis
 import (
 	"context"
 
+	goredis "github.com/redis/go-redis/v9"
+
 	"github.com/orderd/orderd/domain"
 	"github.com/orderd/orderd/internal/kv"
 	"github.com/orderd/orderd/internal/storage/namespace"
@@ -27,6 +29,12 @@ func (r receipts) Lookup(ctx context.Context, tenant domain.Tenant, keys ...doma
 }
 
 func (r receipts) Save(ctx context.Context, tenant domain.Tenant, receipts ...domain.Receipt) (int, error) {
+	return r.saveOn(ctx, r.client, tenant, receipts)
+}
+
+func (r receipts) saveOn(
+	ctx context.Context, server goredis.Scripter, tenant domain.Tenant, receipts []domain.Receipt,
+) (int, error) {
 	if len(receipts) == 0 {
 		return 0, nil
 	}
@@ -37,7 +45,7 @@ func (r receipts) Save(ctx context.Context, tenant domain.Tenant, receipts ...do
 		names[i] = prefix + string(receipts[i].Key[:])
 		args = append(args, kv.EncodeReceipt(&receipts[i]), expiryArg(receipts[i].ExpiresAt))
 	}
-	saved, err := saveOnceScript.run(ctx, r.client, names, args).Int()
+	saved, err := saveOnceScript.run(ctx, server, names, args).Int()
 	return saved, markFull(err)
 }
 
@@ -61,13 +69,13 @@ func getReceipts(ctx context.Context, c *client, prefix string, keys []domain.Re
 // their store. Nothing is lost if Redis evicts or forgets what it holds.
 type ReplayCache struct{ receipts }
 
-// OpenReplayCache connects to Redis. It does not wait for replicas.
+// OpenReplayCache connects to Redis. It takes any settings, and does not wait for replicas.
 func OpenReplayCache(ctx context.Context, c Config) (*ReplayCache, error) {
 	name, err := namespace.Clean(c.Namespace)
 	if err != nil {
 		return nil, err
 	}
-	client, err := connect(ctx, c, nil)
+	client, err := connect(ctx, c)
 	if err != nil {
 		return nil, err
 	}

@@ -2,60 +2,90 @@ package redis
 
 import (
 	"context"
+	"errors"
 	"fmt"
 	"time"
 
-	goredis "github.com/redis/go-redis/v9"
-
 	"github.com/orderd/orderd/domain"
+	"github.com/orderd/orderd/internal/process/pause"
 	"github.com/orderd/orderd/ports"
 )
 
-const replicaTimeout = time.Second
+const (
+	replicaTimeout = time.Second
 
-// runConfirmed runs a script on the master of a tenant, and waits for the replicas on the same connection.
-// Behind an address that has moved, two connections of one pool can lead to different servers.
-func (e *engine) runConfirmed(ctx context.Context, t tenantKeys, run func(goredis.Scripter) error) error {
-	node, err := e.client.masterOf(ctx, string(t))
-	if err != nil {
+	// thinnedFor is how long Sentinel is given to take the other replicas from a master whose first it has promoted.
+	thinnedFor  = 3 * time.Second
+	thinnedPoll = 100 * time.Millisecond
+)
+
+// A standing is how a master stands with its replicas. standing.lua decides it.
+type standing string
+
+const (
+	alone    standing = "alone"    // It has had no replica, or none since it was promoted.
+	joining  standing = "joining"  // The same, but one is catching up.
+	followed standing = "followed" // It has a replica that has caught up.
+	thinned  standing = "thinned"  // The same, but another has just left.
+	deserted standing = "deserted" // It has had one, and has none.
+)
+
+func (s standing) waits() bool { return s == followed || s == thinned || s == deserted }
+
+// awaitReplicas waits until enough replicas have all that the server has written so far.
+func (s *session) awaitReplicas(ctx context.Context) error {
+	config := &s.keeper.config
+	switch {
+	case config.WaitReplicas == NoWait:
+		return nil
+	case config.WaitReplicas > 0:
+		return s.requireReplicas(ctx, config.WaitReplicas, "bring them back, or lower --redis-wait-replicas")
+	}
+	if found, _, err := s.standing(ctx); err != nil || !found.waits() {
 		return err
 	}
-	if e.waitReplicas == 0 {
-		return run(node)
+	// SENTINEL FAILOVER promotes a replica without telling the master, whose other replicas go on confirming
+	// writes for a moment. The master sees only that one has left, so nothing is acknowledged until that is past.
+	for range 2 * thinnedFor / thinnedPoll {
+		if err := s.requireReplicas(ctx, 1, s.remedy()); err != nil {
+			return err
+		}
+		if found, _, err := s.standing(ctx); err != nil || found != thinned || config.Mode != Sentinel {
+			return err
+		}
+		if err := pause.For(ctx, thinnedPoll); err != nil {
+			break
+		}
 	}
-	conn := node.Conn()
-	defer conn.Close()
-	if err := run(conn); err != nil {
-		return err
-	}
-	if err := e.awaitReplicas(ctx, conn, t); err != nil {
-		return fmt.Errorf("%w: %w", ports.ErrUnknownOutcome, err)
-	}
-	return nil
+	return errors.New("a replica has just left the Redis master, and the Sentinels may have promoted it")
 }
 
-// awaitReplicas waits until enough replicas have all that the connection's server has written so far.
+func (s *session) remedy() string {
+	return "start a replica, or if the last is gone for good, send the master DEL " + s.mark() +
+		" or pass --redis-wait-replicas 0"
+}
+
+func (s *session) requireReplicas(ctx context.Context, wanted int, remedy string) error {
+	confirmed, err := s.askReplicas(ctx, wanted)
+	if err == nil && confirmed < wanted {
+		s.hangUp(ctx)
+		return fmt.Errorf("%d of %d Redis replicas confirmed the write, so a failover could lose it: %s",
+			confirmed, wanted, remedy)
+	}
+	return err
+}
+
+// askReplicas returns how many replicas have all that the server has written so far.
 // WAIT covers only what precedes its own connection's last write, so it follows a write of no consequence.
-func (e *engine) awaitReplicas(ctx context.Context, conn *goredis.Conn, t tenantKeys) error {
-	pipe := conn.Pipeline()
-	pipe.Set(ctx, t.key("touched"), "", time.Second)
-	confirmed := pipe.Do(ctx, "WAIT", e.waitReplicas, replicaTimeout.Milliseconds())
-	if _, err := pipe.Exec(ctx); err != nil {
-		return markFull(err)
+func (s *session) askReplicas(ctx context.Context, wanted int) (int, error) {
+	pipe := s.Pipeline()
+	touched := pipe.Set(ctx, s.mark()+":touched", "", time.Second)
+	confirmed := pipe.Do(ctx, "WAIT", wanted, replicaTimeout.Milliseconds())
+	s.send(ctx, pipe)
+	if err := touched.Err(); err != nil {
+		return 0, markFull(err)
 	}
-	// A short count is not an error to Redis.
-	if n, _ := confirmed.Int(); n < e.waitReplicas {
-		hangUp(ctx, conn)
-		return fmt.Errorf("%d of %d Redis replicas confirmed the write", n, e.waitReplicas)
-	}
-	return nil
-}
-
-// hangUp keeps a connection from going back to the pool, so that the next one follows the address
-// if that has moved. go-redis drops a connection only when a call on it fails, as this PING does.
-func hangUp(ctx context.Context, conn *goredis.Conn) {
-	_ = conn.Do(ctx, "QUIT").Err()
-	_ = conn.Ping(ctx).Err()
+	return confirmed.Int()
 }
 
 // readerKey names a context's **txn, in which a txn that reads under that context leaves itself.
@@ -65,9 +95,6 @@ type readerKey struct{}
 // Update also waits for the replicas when there is nothing to commit. A replay
 // writes nothing, yet acknowledges an order that they may never have confirmed.
 func (s *store) Update(ctx context.Context, tenant domain.Tenant, decide ports.Decide) error {
-	if s.engine.waitReplicas == 0 {
-		return s.Archive.Update(ctx, tenant, decide)
-	}
 	return s.Archive.Update(ctx, tenant, func(ctx context.Context, load ports.Load) (domain.Change, error) {
 		var reader *txn
 		change, err := decide(ctx, func(ctx context.Context, keys domain.Keys) (domain.Records, error) {

@@ -25,8 +25,9 @@ var (
 	commitScript     = newScript("commit", "plan", "tables")
 	leaveScript      = newScript("leave", "plan")
 	saveOnceScript   = newScript("save_once", "plan")
+	standingScript   = newScript("standing", "plan")
 
-	scripts = []script{readScript, readInTurnScript, commitScript, leaveScript, saveOnceScript}
+	scripts = []script{readScript, readInTurnScript, commitScript, leaveScript, saveOnceScript, standingScript}
 )
 
 type script struct {

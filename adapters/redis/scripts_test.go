@@ -9,7 +9,7 @@ import (
 
 // A write that bypassed plan would not be checked against the user's rights before the script's first write.
 func TestScriptsWriteOnlyThroughThePlan(t *testing.T) {
-	reads := []string{"TYPE", "INFO", "GET", "MGET", "HGET", "HMGET", "LINDEX", "LPOS", "ZRANGE", "ZSCORE", "EXISTS"}
+	reads := []string{"TYPE", "INFO", "GET", "MGET", "HGET", "HMGET", "LINDEX", "LPOS", "ZRANGE", "ZSCORE", "EXISTS", "TIME"}
 	directCall := regexp.MustCompile(`redis\.p?call\('?(\w+)`)
 	calls := 0
 	err := fs.WalkDir(scriptFiles, ".", func(path string, entry fs.DirEntry, err error) error {

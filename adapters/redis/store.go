@@ -11,6 +11,7 @@ import (
 	"time"
 
 	lru "github.com/hashicorp/golang-lru/v2"
+	goredis "github.com/redis/go-redis/v9"
 
 	"github.com/orderd/orderd/domain"
 	"github.com/orderd/orderd/internal/kv"
@@ -18,10 +19,15 @@ import (
 	"github.com/orderd/orderd/ports"
 )
 
-// Open connects to Redis, and logs a warning for each of its settings that can lose acknowledged writes.
+// Open connects to Redis. Unless the config accepts data loss, it refuses a server whose settings can lose
+// acknowledged writes, and the store takes no writes whenever it later finds such settings.
 func Open(ctx context.Context, c Config) (ports.Archive, error) {
-	e, err := openEngine(ctx, c, warnOfLoss)
+	e, err := openEngine(ctx, c)
 	if err != nil {
+		return nil, err
+	}
+	if err := e.keeper.start(ctx); err != nil {
+		_ = e.Close()
 		return nil, err
 	}
 	shared, err := kv.Open(ctx, e, nil)
@@ -34,7 +40,7 @@ func Open(ctx context.Context, c Config) (ports.Archive, error) {
 // Inspect is [Open] for a caller that only reads, such as an audit or a dump.
 // It stores nothing, and works while the server takes no writes.
 func Inspect(ctx context.Context, c Config) (ports.Archive, error) {
-	e, err := openEngine(ctx, c, nil)
+	e, err := openEngine(ctx, c)
 	if err != nil {
 		return nil, err
 	}
@@ -45,20 +51,21 @@ func Inspect(ctx context.Context, c Config) (ports.Archive, error) {
 	return newStore(shared, e), nil
 }
 
-func openEngine(ctx context.Context, c Config, check serverCheck) (*engine, error) {
+func openEngine(ctx context.Context, c Config) (*engine, error) {
 	name, err := namespace.Clean(c.Namespace)
 	if err != nil {
 		return nil, err
 	}
-	if c.WaitReplicas < 0 {
+	if c.WaitReplicas < NoWait {
 		return nil, errors.New("the number of Redis replicas to wait for must not be negative")
 	}
-	client, err := connect(ctx, c, check)
+	client, err := connect(ctx, c)
 	if err != nil {
 		return nil, err
 	}
 	registered, _ := lru.New[domain.Tenant, time.Time](busyTenants) // It fails only for a size below 1.
-	return &engine{source: source{client, keyspace(name)}, registered: registered, waitReplicas: c.WaitReplicas}, nil
+	from := source{client, keyspace(name)}
+	return &engine{source: from, registered: registered, keeper: &keeper{source: from, config: c}}, nil
 }
 
 // A store is the shared key-value store, with receipts left to Redis's own expiry.
@@ -80,7 +87,12 @@ func (s *store) Save(ctx context.Context, tenant domain.Tenant, receipts ...doma
 	if err := s.engine.register(ctx, tenant, true); err != nil {
 		return 0, err
 	}
-	return s.receipts.Save(ctx, tenant, receipts...)
+	var saved int
+	err := s.engine.keeper.runConfirmed(ctx, s.engine.keys.of(tenant), func(server goredis.Scripter) (err error) {
+		saved, err = s.receipts.saveOn(ctx, server, tenant, receipts)
+		return err
+	})
+	return saved, err
 }
 
 func (*store) Sweep(context.Context, domain.Tenant) error { return nil }

@@ -1,11 +1,9 @@
 package redis_test
 
 import (
-	"bytes"
 	"context"
 	"crypto/tls"
 	"errors"
-	"log/slog"
 	"strings"
 	"testing"
 
@@ -21,7 +19,7 @@ func TestContract(t *testing.T) { runContract(t, redis.Config{URL: testbed.Redis
 func TestContractOnSentinel(t *testing.T) {
 	group := testbed.RedisSentinel(t)
 	url := "redis://" + group.SentinelAddrs[0] + "?master_name=" + group.MasterName + "&addr=" + strings.Join(group.SentinelAddrs[1:], "&addr=")
-	runContract(t, redis.Config{URL: url, Mode: redis.Sentinel, WaitReplicas: 1})
+	runContract(t, redis.Config{URL: url, Mode: redis.Sentinel})
 }
 
 func TestContractOnCluster(t *testing.T) {
@@ -162,24 +160,6 @@ func TestPasswordAndTLS(t *testing.T) {
 	} {
 		if _, err := redis.Open(t.Context(), redis.Config{URL: url}); err == nil || !strings.Contains(err.Error(), want) || strings.Contains(err.Error(), "hunter2") {
 			t.Errorf("%s: got %v, want %q", url, err, want)
-		}
-	}
-}
-
-func TestSettingsThatCanLoseWritesAreWarnedOf(t *testing.T) {
-	defer slog.SetDefault(slog.Default())
-	for want, args := range map[string][]string{
-		"":                 nil,
-		"noeviction":       {"--maxmemory-policy", "volatile-lru"},
-		"set appendonly":   {"--appendonly", "no"},
-		"set appendfsync":  {"--appendfsync", "everysec"},
-		"does not show it": {"--rename-command", "CONFIG", "HIDDEN"},
-	} {
-		var log bytes.Buffer
-		slog.SetDefault(slog.New(slog.NewTextHandler(&log, nil)))
-		mustOpen(t, redis.Config{URL: testbed.Redis(t, args...).URL})
-		if got := log.String(); !strings.Contains(got, want) || (got == "") != (want == "") {
-			t.Errorf("with %v the log has %q, want %q", args, got, want)
 		}
 	}
 }

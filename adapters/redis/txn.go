@@ -30,8 +30,8 @@ type txn struct {
 	token    string
 	takeTurn bool // whether it is, or may be, in the queue
 
-	// readConn is the connection of the latest read, which is kept only if replicas are waited for.
-	readConn *goredis.Conn
+	// readConn is the connection of the latest read.
+	readConn *session
 }
 
 func (e *engine) Begin(tenant domain.Tenant, takeTurn bool) kv.Txn {
@@ -57,21 +57,17 @@ func (t *txn) Read(ctx context.Context, query kv.Query) (kv.Reply, error) {
 // read fails with [goredis.Nil] while it is another writer's turn.
 func (t *txn) read(ctx context.Context, query kv.Query) (kv.Reply, error) {
 	names := t.keys.of(t.tenant)
-	readFrom := func(server goredis.Scripter) (kv.Reply, error) {
-		return readRecords(names, query, func(keys []string, args []any) *goredis.Cmd {
-			return readInTurnScript.run(ctx, server, append(keys, names.turns()), append(args, t.token, t.takeTurn))
-		})
-	}
-	if t.waitReplicas == 0 {
-		return readFrom(t.client)
-	}
 	t.releaseReadConn()
-	node, err := t.client.masterOf(ctx, string(names))
-	if err != nil {
+	var err error
+	if t.readConn, err = t.keeper.sessionFor(ctx, names); err != nil {
 		return kv.Reply{}, err
 	}
-	t.readConn = node.Conn()
-	reply, err := readFrom(t.readConn)
+	reply, err := readRecords(names, query, func(keys []string, args []any) *goredis.Cmd {
+		return readInTurnScript.run(ctx, t.readConn, append(keys, names.turns()), append(args, t.token, t.takeTurn))
+	})
+	if err == nil {
+		err = t.readConn.vet(ctx)
+	}
 	if err == nil {
 		return reply, nil
 	}
@@ -87,7 +83,7 @@ func (t *txn) confirmRead(ctx context.Context) error {
 	if t.readConn == nil {
 		return errors.New("a decision followed a failed read, which no Redis replica can confirm")
 	}
-	return t.awaitReplicas(ctx, t.readConn, t.keys.of(t.tenant))
+	return t.readConn.confirm(ctx)
 }
 
 // releaseReadConn comes before any other call, since writers that hold one connection
@@ -107,7 +103,7 @@ func (t *txn) Commit(ctx context.Context, expected []byte, writes []kv.Write) ([
 	names := t.keys.of(t.tenant)
 	keys, args := commitCall(names, t.token, expected, writes)
 	var version string
-	err := t.runConfirmed(ctx, names, func(server goredis.Scripter) (err error) {
+	err := t.keeper.runConfirmed(ctx, names, func(server goredis.Scripter) (err error) {
 		version, err = commitScript.run(ctx, server, keys, args).Text()
 		if err != nil {
 			return t.explain(ctx, err)

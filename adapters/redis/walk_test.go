@@ -47,7 +47,7 @@ func (r *repeater) ProcessHook(next goredis.ProcessHook) goredis.ProcessHook {
 func TestAWalkVisitsEachNameOnceAndScansTheKeyspaceOnce(t *testing.T) {
 	const names = 3 * kv.PageSize
 	ctx, server, tenants := t.Context(), testbed.Redis(t), []domain.Tenant{"a", "b", "c"}
-	e, err := openEngine(ctx, Config{URL: server.URL}, nil)
+	e, err := openEngine(ctx, Config{URL: server.URL})
 	if err != nil {
 		t.Fatal(err)
 	}

@@ -25,8 +25,15 @@ func redisConfig(c *config.Store) (redis.Config, error) {
 	tls, err := c.RedisTLS.Load()
 	return redis.Config{
 		URL: c.RedisURL, Mode: redis.Mode(c.RedisMode), Namespace: c.Namespace,
-		WaitReplicas: c.RedisWaitReplicas, TLS: tls,
+		WaitReplicas: waitReplicas(c.RedisWaitReplicas), AcceptDataLoss: c.AcceptDataLoss, TLS: tls,
 	}, err
+}
+
+func waitReplicas(wanted config.ReplicaCount) int {
+	if wanted.Stated && wanted.Count == 0 {
+		return redis.NoWait
+	}
+	return wanted.Count
 }
 
 func redLockConfig(c *config.Store) (redis.RedLockConfig, error) {
@@ -36,7 +43,10 @@ func redLockConfig(c *config.Store) (redis.RedLockConfig, error) {
 
 func mysqlConfig(c *config.Store) (mysql.Config, error) {
 	tls, err := c.MySQLTLS.Load()
-	return mysql.Config{DSN: c.MySQLDSN, Namespace: c.Namespace, TLS: tls, MaxConnections: c.MySQLMaxConnections}, err
+	return mysql.Config{
+		DSN: c.MySQLDSN, Namespace: c.Namespace, TLS: tls,
+		MaxConnections: c.MySQLMaxConnections, AcceptDataLoss: c.AcceptDataLoss,
+	}, err
 }
 
 func etcdConfig(c *config.Store) (etcd.Config, error) {

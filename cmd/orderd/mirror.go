@@ -19,7 +19,7 @@ func openMirror(ctx context.Context, c *config.Serve, archive ports.Archive) (*m
 	}
 	m, err := mirror.Open(ctx, mirror.Config{
 		DSN: c.Mirror.DSN, Namespace: c.Store.Namespace, TLS: tls,
-		MaxConnections: c.Mirror.MaxConnections, Delay: c.CompensationDelay,
+		MaxConnections: c.Mirror.MaxConnections, Delay: c.CompensationDelay, AcceptDataLoss: c.Store.AcceptDataLoss,
 	}, archive)
 	if err != nil {
 		return nil, nil, err

@@ -116,7 +116,7 @@ func TestBenchFailsAServiceThatBreaksAPromise(t *testing.T) {
 }
 
 func TestBenchErasesOnlyItsOwnNamespace(t *testing.T) {
-	server := testbed.RedlockNode(t) // It is the store too.
+	server := testbed.Redis(t)
 	live := serve(t, "--backend=redis", "--namespace=live", "--redis-url", server.URL).caller
 	live.put("/v1/stock/A", `{"on_hand": 5}`).want(http.StatusOK)
 	env := []string{"ORDERD_NAMESPACE=live", "ORDERD_REDIS_URL=" + server.URL, "ORDERD_REDLOCK_NODES=" + server.URL}

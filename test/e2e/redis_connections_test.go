@@ -45,11 +45,11 @@ func TestAnOrderIsConfirmedByTheRedisThatHasIt(t *testing.T) {
 	for name, isReplay := range map[string]bool{"a new order": false, "a replay": true} {
 		t.Run(name, func(t *testing.T) {
 			oldMaster := testbed.Redis(t)
-			direct := serve(t, onRedis(oldMaster.URL)...).caller
+			direct := serve(t, onRedis(oldMaster.URL, "--redis-wait-replicas", "0")...).caller
 			stockAndOrder(direct)
 			newMaster := oldMaster.AddReplica()
 			addr, move := movingAddress(t, oldMaster.Addr)
-			careful := serve(t, onRedis("redis://"+addr, "--redis-wait-replicas", "1")...).caller
+			careful := serve(t, onRedis("redis://"+addr)...).caller
 
 			newMaster.Do("REPLICAOF", "NO", "ONE")
 			newMaster.AddReplica()

@@ -70,7 +70,7 @@ func redisInfo(redis *testbed.RedisServer, field string) string {
 func TestAFullRedisThatEvictsIsNotReady(t *testing.T) {
 	t.Parallel()
 	redis := testbed.Redis(t, "--maxmemory-policy", "volatile-lru", "--appendonly", "no")
-	api := serve(t, onRedis(redis.URL)...).caller
+	api := serve(t, onRedis(redis.URL, "--accept-data-loss")...).caller
 	stockAndOrder(api)
 	api.get("/readyz").want(200)
 	used, _ := strconv.Atoi(redisInfo(redis, "used_memory"))

@@ -56,7 +56,8 @@ func tenantsShareNothing(t *testing.T, first, second caller) {
 func TestOneTenantsFloodDoesNotStarveAnother(t *testing.T) {
 	// With one command to a commit, and a slow store, a few hundred callers are a flood.
 	redis := testbed.Proxy(t, testbed.Redis(t, "--appendonly", "no").Addr)
-	s, loud := startKeyed(t, "--backend", "redis", "--redis-url", "redis://"+redis.Addr, "--max-batch", "1", "--request-timeout", "10s")
+	s, loud := startKeyed(t, "--backend", "redis", "--redis-url", "redis://"+redis.Addr, "--accept-data-loss",
+		"--max-batch", "1", "--request-timeout", "10s")
 	quiet := s.admit("--tenant", "quiet")
 	quiet.put("/v1/stock/A", `{"on_hand": 100}`).want(200)
 	redis.DelayReplies(30 * time.Millisecond)

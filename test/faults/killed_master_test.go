@@ -18,10 +18,19 @@ import (
 func TestASentinelMasterIsKilledUnderLoad(t *testing.T) {
 	t.Parallel()
 	group := testbed.RedisSentinel(t)
-	expectNoOrderLost(waiter{t}, sentinelFlags(group), func() {
-		group.KillMaster()
-		group.Replica.AddReplica()
-	})
+	expectNoOrderLost(waiter{t}, sentinelFlags(group), group.KillMaster)
+}
+
+// The old master is not told, and a second replica goes on confirming its writes.
+func TestAHealthySentinelMasterIsReplacedUnderLoad(t *testing.T) {
+	t.Parallel()
+	for _, replicas := range []int{1, 2} {
+		t.Run(fmt.Sprint(replicas, " replicas"), func(t *testing.T) {
+			t.Parallel()
+			group := testbed.RedisSentinelWith(t, replicas)
+			expectNoOrderLost(waiter{t}, sentinelFlags(group), group.PlannedFailover)
+		})
+	}
 }
 
 func TestAClusterMasterIsKilledUnderLoad(t *testing.T) {
@@ -30,24 +39,21 @@ func TestAClusterMasterIsKilledUnderLoad(t *testing.T) {
 	master := group.MasterOf("orderd:{default}:head")
 	replica := group.AddReplica(master)
 	flags := []string{"--backend", "redis", "--redis-mode", "cluster", "--redis-url", master.URL}
-	expectNoOrderLost(waiter{t}, flags, func() {
-		group.KillMaster(master, replica)
-		master.Restart() // It comes back as the new master's replica.
-	})
+	expectNoOrderLost(waiter{t}, flags, func() { group.KillMaster(master, replica) })
 }
 
 // expectNoOrderLost has buyers order before, during and after a failover, each insisting until it is acknowledged.
 func expectNoOrderLost(w waiter, flags []string, failOver func()) {
 	const buyers, ordersEachSide = 4, 40
-	s := openShop(w, append(slices.Clone(flags), "--redis-wait-replicas", "1"))
+	s := openShop(w, flags)
 	restock := message{path: "/v1/stock/A/adjustments", key: "more", body: object{"delta": 1_000_000, "reason": "delivery"}}
 	s.insist(restock, http.StatusOK, "on_hand")
 
 	ctx, stop := context.WithCancel(w.t.Context())
 	var (
-		buying          sync.WaitGroup
-		acknowledged    [buyers][]string
-		placed, refused atomic.Int64
+		buying       sync.WaitGroup
+		acknowledged [buyers][]string
+		placed       atomic.Int64
 	)
 	defer buying.Wait()
 	defer stop()
@@ -55,7 +61,6 @@ func expectNoOrderLost(w waiter, flags []string, failOver func()) {
 		buying.Go(func() {
 			for customer := fmt.Sprint(buyer, "-first"); ctx.Err() == nil; time.Sleep(pollInterval) {
 				if s.place(customer).status != http.StatusCreated {
-					refused.Add(1)
 					continue
 				}
 				acknowledged[buyer] = append(acknowledged[buyer], customer)
@@ -72,7 +77,6 @@ func expectNoOrderLost(w waiter, flags []string, failOver func()) {
 	awaitOrders()
 	stop()
 	buying.Wait()
-	w.must(atLeast("orders turned away", int(refused.Load()), 1))
 
 	orders, err := readAll[order](w.t.Context(), s.url, "/v1/orders")
 	w.must(err)

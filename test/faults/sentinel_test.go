@@ -46,13 +46,13 @@ func (w waiter) awaitReplication(master, replica redisNode) {
 	w.await("the replica to catch up", func() error { return atLeast("bytes", offset(replica), written) })
 }
 
-// This is the exception to the promises. Two services share a master whose replica falls behind before it dies.
-func TestAFailoverCanLoseAcknowledgedWrites(t *testing.T) {
+// Two services share a master whose replica falls behind before it dies.
+func TestAFailoverLosesOnlyWritesThatDidNotWait(t *testing.T) {
 	t.Parallel()
 	w, group := waiter{t}, testbed.RedisSentinel(t)
 	master, replica := w.connect(group.Master), w.connect(group.Replica)
-	hasty := openShop(w, sentinelFlags(group, "--namespace", "hasty"))
-	careful := openShop(w, sentinelFlags(group, "--namespace", "careful", "--redis-wait-replicas", "1"))
+	hasty := openShop(w, sentinelFlags(group, "--namespace", "hasty", "--redis-wait-replicas", "0"))
+	careful := openShop(w, sentinelFlags(group, "--namespace", "careful"))
 	hasty.buy("early")
 	careful.buy("early")
 	w.awaitReplication(master, replica)
@@ -69,7 +69,6 @@ func TestAFailoverCanLoseAcknowledgedWrites(t *testing.T) {
 		}
 	}
 	group.Failover()
-	replica.AddReplica()
 
 	hasty.expectOrders("early") // The late one was acknowledged, and is gone.
 	careful.expectOrders("early")

@@ -33,9 +33,11 @@ type Store struct {
 	LockTTL     time.Duration
 	ReplayCache string
 
+	AcceptDataLoss bool
+
 	RedisURL          string
 	RedisMode         string
-	RedisWaitReplicas int
+	RedisWaitReplicas ReplicaCount
 	RedlockNodes      []string
 	RedisTLS          ClientTLS
 
@@ -61,11 +63,13 @@ func (s *Store) AddFlags(flags *pflag.FlagSet) {
 		"a lock around commits to redis or mysql, in place of the backend's own way", RedLock, Etcd)
 	flags.DurationVar(&s.LockTTL, "lock-ttl", guard.DefaultLockTTL, "how long a dead instance keeps a lock")
 	addChoice(flags, &s.ReplayCache, "replay-cache", None, "a cache that answers retries with plain reads", None, Memory, Redis)
+	flags.BoolVar(&s.AcceptDataLoss, "accept-data-loss", false,
+		"write to a server even if its settings can lose acknowledged writes")
 
 	flags.StringVar(&s.RedisURL, "redis-url", "", "Redis, such as redis://127.0.0.1:6379/0")
 	addChoice(flags, &s.RedisMode, "redis-mode", "standalone", "what --redis-url points at", "standalone", "sentinel", "cluster")
-	flags.IntVar(&s.RedisWaitReplicas, "redis-wait-replicas", 0,
-		"how many Redis replicas must have a write before it is acknowledged")
+	flags.Var(&s.RedisWaitReplicas, "redis-wait-replicas",
+		"how many Redis replicas must have a write before it is acknowledged; auto is one, if the master has had any")
 	flags.StringSliceVar(&s.RedlockNodes, "redlock-nodes", nil, "the URLs of independent Redis servers for --lock redlock")
 	s.RedisTLS.addFlags(flags, "redis", "Redis")
 

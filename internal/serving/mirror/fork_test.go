@@ -16,7 +16,7 @@ import (
 func rolledBackRedisOpensTasks(s *scene) {
 	server := testbed.Redis(s, "--appendonly", "no")
 	connect := func() {
-		store, err := redis.Open(s.Context(), redis.Config{URL: server.URL})
+		store, err := redis.Open(s.Context(), redis.Config{URL: server.URL, AcceptDataLoss: true})
 		s.must(err)
 		s.Cleanup(func() { _ = store.Close() })
 		s.serve(store)

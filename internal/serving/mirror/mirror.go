@@ -51,6 +51,9 @@ type Config struct {
 	// MaxConnections is [sqldb.DefaultConnections] if 0.
 	MaxConnections int
 
+	// AcceptDataLoss allows a server that can lose what retention has removed from the store.
+	AcceptDataLoss bool
+
 	// Delay is [DefaultDelay] if 0. The worker's retries and the rolling check keep pace with it.
 	Delay time.Duration
 }

@@ -35,6 +35,9 @@ func openTables(config Config) (*tables, error) {
 	if err != nil {
 		return nil, fmt.Errorf("mirror: %w", err)
 	}
+	if config.AcceptDataLoss {
+		db.AcceptDataLoss()
+	}
 	prefix := name + namespace.MirrorSuffix
 	return &tables{
 		db:             db,

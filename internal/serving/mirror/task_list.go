@@ -21,6 +21,7 @@ type TaskList struct{ *tables }
 
 // OpenTaskList connects to a mirror that orderd has set up.
 func OpenTaskList(ctx context.Context, config Config) (*TaskList, error) {
+	config.AcceptDataLoss = true // A task whose change is lost shows up again.
 	tables, err := openTables(config)
 	if err != nil {
 		return nil, err

@@ -51,6 +51,7 @@ type DB struct {
 	readers, writers *sql.DB
 	orm              *gorm.DB
 	generation       atomic.Uint64 // of the sessions in both pools
+	settings         settingsCheck
 }
 
 // Open checks the DSN, and does not connect. A TLS configuration overrides the DSN's.
@@ -68,9 +69,9 @@ func Open(dsn string, tlsConfig *tls.Config, connections int) (*DB, error) {
 	if err != nil {
 		return nil, errDSN
 	}
-	db := &DB{addr: config.Addr, connections: connections}
-	db.readers = db.newPool(connector, readerSession)
-	db.writers = db.newPool(connector, writerSession)
+	db := &DB{addr: config.Addr, connections: connections, settings: settingsCheck{addr: config.Addr}}
+	db.readers = db.newPool(connector, readerSession, nil)
+	db.writers = db.newPool(connector, writerSession, &db.settings)
 	db.limitPools(connections)
 	db.orm, err = gorm.Open(
 		gormmysql.New(gormmysql.Config{Conn: db.readers, SkipInitializeWithVersion: true}),

@@ -17,8 +17,8 @@ const (
 	MinConnections = 2
 )
 
-func (db *DB) newPool(connector driver.Connector, setup string) *sql.DB {
-	pool := sql.OpenDB(sessionConnector{connector, setup, &db.generation})
+func (db *DB) newPool(connector driver.Connector, setup string, settings *settingsCheck) *sql.DB {
+	pool := sql.OpenDB(sessionConnector{connector, setup, &db.generation, settings})
 	pool.SetConnMaxIdleTime(time.Minute)
 	pool.SetConnMaxLifetime(10 * time.Minute)
 	return pool

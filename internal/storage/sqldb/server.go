@@ -11,15 +11,15 @@ import (
 
 const connectTimeout = 4 * time.Second
 
-// Prepare connects, brings the tables up to date as migrate describes, and warns of settings that can lose or fail writes.
+// Prepare connects, refuses a server that can lose writes, and brings the tables up to date as migrate describes.
 func (db *DB) Prepare(ctx context.Context, prefix string, migrations fs.FS) error {
 	if err := db.connect(ctx); err != nil {
 		return err
 	}
-	if err := db.migrate(ctx, prefix, migrations); err != nil {
+	if err := db.checkSettings(ctx); err != nil {
 		return err
 	}
-	return db.warnOfSettings(ctx)
+	return db.migrate(ctx, prefix, migrations)
 }
 
 // connect reaches the server within seconds and fits the pools to it, or says why it cannot and what to do.
@@ -91,27 +91,20 @@ func (db *DB) writeNoRows(ctx context.Context, tables []string) error {
 	return Explain(tx.ORM(ctx).Exec(strings.Join(statements, ";")).Error)
 }
 
-func (db *DB) warnOfSettings(ctx context.Context) error {
+func (db *DB) checkSettings(ctx context.Context) error {
 	ctx, cancel := context.WithTimeout(ctx, connectTimeout)
 	defer cancel()
-	var flush, syncBinlog, packet int64
-	var binlog bool
-	const query = "SELECT @@innodb_flush_log_at_trx_commit, @@sync_binlog, @@log_bin, @@max_allowed_packet"
-	err := db.ORM(ctx).Raw(query).Row().Scan(&flush, &syncBinlog, &binlog, &packet)
-	if err != nil {
+	// A writer's connection is refused if the server can lose writes.
+	if err := db.writers.PingContext(ctx); err != nil {
+		return err
+	}
+	var packet int64
+	if err := db.ORM(ctx).Raw("SELECT @@max_allowed_packet").Row().Scan(&packet); err != nil {
 		return fmt.Errorf("read MySQL's settings: %w", err)
 	}
 	if packet < minPacketSetting {
 		slog.WarnContext(ctx, "MySQL will refuse large commits: set max_allowed_packet to 1M or more",
 			"server", db.addr, "value", packet)
-	}
-	if flush != 1 {
-		slog.WarnContext(ctx, "MySQL can lose acknowledged writes in a crash: set innodb_flush_log_at_trx_commit to 1",
-			"server", db.addr, "value", flush)
-	}
-	if binlog && syncBinlog != 1 {
-		slog.WarnContext(ctx, "MySQL can lose acknowledged writes in a power cut: set sync_binlog to 1",
-			"server", db.addr, "value", syncBinlog)
 	}
 	return nil
 }

@@ -15,6 +15,7 @@ type sessionConnector struct {
 	driver.Connector
 	setup      string
 	generation *atomic.Uint64
+	settings   *settingsCheck // nil for readers
 }
 
 func (c sessionConnector) Connect(ctx context.Context) (driver.Conn, error) {
@@ -23,12 +24,25 @@ func (c sessionConnector) Connect(ctx context.Context) (driver.Conn, error) {
 	if err != nil {
 		return nil, err
 	}
-	s := &session{driverConn: conn.(driverConn), generation: generation, current: c.generation}
-	if _, err := s.ExecContext(ctx, c.setup, nil); err != nil {
+	s := &session{driverConn: conn.(driverConn), generation: generation, current: c.generation, settings: c.settings}
+	if err := s.setUp(ctx, c.setup); err != nil {
 		_ = s.Close()
-		return nil, fmt.Errorf("set the session up: %w", err)
+		return nil, err
 	}
 	return s, nil
+}
+
+func (s *session) setUp(ctx context.Context, setup string) error {
+	if _, err := s.ExecContext(ctx, setup, nil); err != nil {
+		return fmt.Errorf("set the session up: %w", err)
+	}
+	if err := syncWithGalera(ctx, s); err != nil {
+		return fmt.Errorf("set the session up for Galera: %w", err)
+	}
+	if s.settings == nil {
+		return nil
+	}
+	return s.settings.run(ctx, s)
 }
 
 // connectionLimitWaits allow for a connection that has just been closed, which the server counts a little longer.
@@ -67,6 +81,7 @@ type session struct {
 	driverConn
 	generation uint64
 	current    *atomic.Uint64 // the generation of new sessions
+	settings   *settingsCheck
 }
 
 func (s *session) ExecContext(ctx context.Context, query string, args []driver.NamedValue) (driver.Result, error) {
@@ -92,5 +107,11 @@ func (s *session) ResetSession(ctx context.Context) error {
 	if s.generation != s.current.Load() {
 		return driver.ErrBadConn
 	}
-	return s.driverConn.ResetSession(ctx)
+	if err := s.driverConn.ResetSession(ctx); err != nil {
+		return err
+	}
+	if s.settings != nil && s.settings.isDue() && s.settings.run(ctx, s) != nil {
+		return driver.ErrBadConn // The pool then connects afresh, which fails with the reason.
+	}
+	return nil
 }

@@ -25,9 +25,19 @@ type SentinelGroup struct {
 // themselves, the sentinels wait 30 s, so they take no slow master for a dead one.
 func RedisSentinel(t TB) *SentinelGroup {
 	t.Helper()
+	return RedisSentinelWith(t, 1)
+}
+
+// RedisSentinelWith is [RedisSentinel] with a number of replicas, of which Replica is the one that gets promoted.
+func RedisSentinelWith(t TB, replicas int) *SentinelGroup {
+	t.Helper()
 	master := Redis(t)
 	// A sentinel that finds no synced replica looks again only ten seconds later.
 	replica := master.AddReplica()
+	replica.Do("CONFIG", "SET", "replica-priority", 1)
+	for range replicas - 1 {
+		master.AddReplica()
+	}
 
 	g := &SentinelGroup{MasterName: "orderd", Master: master, Replica: replica, t: t}
 	for range sentinelCount {
@@ -43,6 +53,12 @@ func RedisSentinel(t TB) *SentinelGroup {
 func (g *SentinelGroup) Failover() {
 	g.t.Helper()
 	g.Master.Kill()
+	g.PlannedFailover()
+}
+
+// PlannedFailover is Failover with the master left running.
+func (g *SentinelGroup) PlannedFailover() {
+	g.t.Helper()
 	leader := redis.NewSentinelClient(&redis.Options{Addr: g.SentinelAddrs[0]})
 	defer leader.Close()
 	Await(g.t, "a failover", func() error {
