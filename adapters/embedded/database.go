@@ -5,45 +5,20 @@ import (
 	"errors"
 	"fmt"
 	"syscall"
+	"time"
 
 	"github.com/cockroachdb/pebble/v2"
-	"github.com/cockroachdb/pebble/v2/bloom"
 	"github.com/cockroachdb/pebble/v2/vfs"
 
 	"github.com/orderd/orderd/ports"
 )
 
-// pebbleFormat is named, so that an upgrade of Pebble does not change what is on disk.
-const pebbleFormat = pebble.FormatTableFormatV6
-
 // maxReserve is the free space below which commits are refused. Pebble cannot
 // survive a commit that meets a full disk, and needs room to flush and compact.
 const maxReserve = 512 << 20
 
-// An access says whether a database is open for writing.
-type access int
-
-const (
-	readWrite access = iota
-	readOnly
-
-	// awaitingRoom is read-only for now. Pebble cannot open a database for writing without writing a table.
-	awaitingRoom
-
-	// restoring is readWrite for a restore.
-	restoring
-)
-
-func (a access) writes() bool { return a == readWrite || a == restoring }
-
-// memory returns the sizes of Pebble's cache and of a memtable. An audit, a dump and a restore
-// take less than a service, and leave it to the system's cache to keep what they read twice.
-func (a access) memory() (cache int64, memTable uint64) {
-	if a == readOnly || a == restoring {
-		return 64 << 20, 16 << 20
-	}
-	return 256 << 20, 32 << 20
-}
+// flushTimeout bounds the wait for a flush, which Pebble tries for ever on a disk that fails.
+const flushTimeout = 10 * time.Second
 
 // A folder is a store's place on a disk. It stays locked while its database is closed and opened again.
 type folder struct {
@@ -75,8 +50,32 @@ func (f folder) checkRoom() error {
 	return nil
 }
 
-func (f folder) open(ctx context.Context, access access) (*pebble.DB, error) {
-	db, err := f.openOrGiveUp(ctx, access)
+func (f folder) path(name string) string { return f.disk.PathJoin(f.dir, name) }
+
+// sync makes the folder's list of files durable.
+func (f folder) sync() error {
+	dir, err := f.disk.OpenDir(f.dir)
+	if err != nil {
+		return err
+	}
+	return errors.Join(dir.Sync(), dir.Close())
+}
+
+// A database is one that was found whole. Every batch goes through its commit, and never through Pebble's own.
+type database struct {
+	*pebble.DB
+	*committer // nil if it is read-only
+	folder     folder
+}
+
+func (f folder) open(ctx context.Context, access access) (*database, error) {
+	var db *database
+	var err error
+	if access.writes() {
+		db, err = f.openForWriting(ctx, access)
+	} else {
+		db, _, err = f.openForReading(ctx, access)
+	}
 	switch {
 	case errors.Is(err, ports.ErrDamaged):
 		return nil, err
@@ -89,12 +88,70 @@ func (f folder) open(ctx context.Context, access access) (*pebble.DB, error) {
 	return db, nil
 }
 
+func (f folder) openForReading(ctx context.Context, access access) (_ *database, commits uint64, err error) {
+	db, err := f.openOrGiveUp(ctx, access)
+	if err != nil {
+		return nil, 0, err
+	}
+	commits, err = f.checkWhole(db)
+	if err != nil {
+		return nil, 0, errors.Join(err, db.Close())
+	}
+	return &database{DB: db, folder: f}, commits, nil
+}
+
+// openForWriting first looks at the store read-only, because Pebble deletes the files that it has no use for.
+func (f folder) openForWriting(ctx context.Context, access access) (*database, error) {
+	found, err := findStore(f.disk, f.dir)
+	if err != nil {
+		return nil, err
+	}
+	var commits uint64
+	if found {
+		var checked *database
+		if checked, commits, err = f.openForReading(ctx, readOnly); err != nil {
+			return nil, err
+		}
+		_ = checked.Close() // A read-only database has nothing to lose.
+		// A disk that refuses writes gives an error here. In Pebble's first write, it would end the process.
+		if err := f.writeAcknowledged(commits); err != nil {
+			return nil, err
+		}
+	}
+	db := &database{folder: f}
+	if db.DB, err = f.openOrGiveUp(ctx, access); err != nil {
+		return nil, err
+	}
+	db.committer, err = f.newCommitter(commits)
+	if err == nil && commits == 0 {
+		err = f.beginCount(db)
+	}
+	if err != nil {
+		return nil, errors.Join(err, db.Close())
+	}
+	return db, nil
+}
+
+// Close moves the log into a table, so that a store that was stopped needs nothing from its log.
+// If the disk has no room or is too slow for that, the log still has the commits.
+func (db *database) Close() error {
+	if db.committer == nil {
+		return db.DB.Close()
+	}
+	if db.folder.checkRoom() == nil {
+		if flushed, err := db.AsyncFlush(); err == nil {
+			select {
+			case <-flushed:
+			case <-time.After(flushTimeout):
+			}
+		}
+	}
+	return errors.Join(db.stopCounting(), db.DB.Close())
+}
+
 // openOrGiveUp does not wait for Pebble once that has failed to write a table, which it would try for ever.
 // A database that opens after all is closed again.
 func (f folder) openOrGiveUp(ctx context.Context, access access) (*pebble.DB, error) {
-	if err := f.checkManifest(); err != nil {
-		return nil, err
-	}
 	type result struct {
 		db  *pebble.DB
 		err error
@@ -121,29 +178,4 @@ func (f folder) openOrGiveUp(ctx context.Context, access access) (*pebble.DB, er
 	case <-ctx.Done():
 		return nil, ctx.Err()
 	}
-}
-
-func (f folder) options(access access, faults *faults) *pebble.Options {
-	cache, memTable := access.memory()
-	o := &pebble.Options{
-		FS:                 f.disk,
-		Lock:               f.lock,
-		ReadOnly:           !access.writes(),
-		Logger:             logger{},
-		EventListener:      faults.listener(),
-		FormatMajorVersion: pebbleFormat,
-		CacheSize:          cache,
-		MemTableSize:       memTable,
-		// A burst may run ahead of compaction for a while before it is slowed.
-		MemTableStopWritesThreshold: 4,
-		L0CompactionThreshold:       4,
-		L0StopWritesThreshold:       24,
-		LBaseMaxBytes:               256 << 20,
-	}
-	for i := range o.Levels {
-		// Most lookups are for orders and receipts that do not exist.
-		o.Levels[i].FilterPolicy = bloom.FilterPolicy(10)
-	}
-	o.ApplyCompressionSettings(func() pebble.DBCompressionSettings { return pebble.DBCompressionFastest })
-	return o
 }

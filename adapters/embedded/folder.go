@@ -3,6 +3,7 @@ package embedded
 import (
 	"errors"
 	"fmt"
+	"io"
 	"io/fs"
 	"path"
 	"slices"
@@ -17,6 +18,7 @@ const (
 	manifestMarkers = "marker.manifest.*"
 	formatMarkers   = "marker.format-version.*"
 	commitLogs      = "[0-9]*.log"
+	tables          = "[0-9]*.sst"
 )
 
 // findStore reports whether the folder holds a whole store, and refuses one that is neither that nor empty.
@@ -29,7 +31,7 @@ func findStore(disk vfs.FS, dir string) (found bool, err error) {
 	slices.Sort(names)
 	missing := missingFiles(names)
 	if len(missing) == 0 {
-		return true, nil
+		return true, checkLogs(disk, dir, names)
 	}
 	kept := slices.DeleteFunc(slices.Clone(names), func(name string) bool { return holdsNothing(disk, dir, name) })
 	switch {
@@ -45,6 +47,27 @@ func findStore(disk vfs.FS, dir string) (found bool, err error) {
 		"failing that, keep a copy, create %s there, empty, and run orderd audit", dir, strings.Join(missing, " and "))
 }
 
+// checkLogs refuses a text, such as 20261225.log, that Pebble would take for its newest log and then delete.
+// A real log has zeros in its first header.
+func checkLogs(disk vfs.FS, dir string, names []string) error {
+	for _, name := range names {
+		if last([]string{name}, commitLogs) == "" {
+			continue
+		}
+		file, err := disk.Open(disk.PathJoin(dir, name))
+		if err != nil {
+			continue // A running orderd has just removed it, or Pebble will say what is wrong.
+		}
+		var header [19]byte
+		_, err = io.ReadFull(file, header[:])
+		_ = file.Close()
+		if err == nil && !slices.Contains(header[:], 0) {
+			return fmt.Errorf("%s in the data folder %s is named like a log of the store, and is not one: move it elsewhere", name, dir)
+		}
+	}
+	return nil
+}
+
 // missingFiles returns, for each kind of file that a store lacks, the name of an empty one that can stand in.
 func missingFiles(names []string) (missing []string) {
 	if last(names, manifestMarkers) == "" {
@@ -54,7 +77,7 @@ func missingFiles(names []string) (missing []string) {
 		missing = append(missing, "marker.format-version.000001."+pebbleFormat.String())
 	}
 	if last(names, commitLogs) == "" {
-		missing = append(missing, "000001.log (the latest commits were in the lost log)")
+		missing = append(missing, "000001.log (the lost log may have held the latest commits)")
 	}
 	return missing
 }

@@ -35,7 +35,7 @@ type space struct {
 	writable atomic.Bool
 
 	writer chan struct{} // a mutex that a waiter can give up on; it guards db
-	db     *pebble.DB
+	db     *database
 
 	readers   sync.WaitGroup // of snapshots
 	snapshots atomic.Int64   // how many those are
@@ -151,7 +151,7 @@ func (s *space) commit(fill func(*pebble.Batch) error) error {
 	if err := fill(batch); err != nil {
 		return err
 	}
-	if err := batch.Commit(pebble.Sync); err != nil {
+	if err := s.db.commit(batch); err != nil {
 		return fmt.Errorf("%w: %w", ports.ErrUnknownOutcome, err)
 	}
 	s.publish(s.db.NewSnapshot())

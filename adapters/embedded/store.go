@@ -33,7 +33,11 @@ func openLocal(ctx context.Context, dir string, access access) (ports.Archive, e
 	if err := os.MkdirAll(dir, 0o700); err != nil {
 		return nil, fmt.Errorf("cannot make the data folder: %w; choose a folder that orderd may write to", err)
 	}
-	return open(ctx, localDisk{FS: vfs.Default}, dir, access)
+	store, err := open(ctx, localDisk{FS: vfs.Default}, dir, access)
+	if err == nil {
+		makePrivate(ctx, dir)
+	}
+	return store, err
 }
 
 func open(ctx context.Context, disk vfs.FS, dir string, access access) (ports.Archive, error) {
