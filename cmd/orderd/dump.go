@@ -2,6 +2,8 @@ package main
 
 import (
 	"fmt"
+	"log/slog"
+	"os"
 
 	"github.com/spf13/cobra"
 	"github.com/spf13/pflag"
@@ -33,6 +35,7 @@ An embedded store must be stopped, or else be dumped by its service through --ad
 		Example: "  orderd dump --admin-url http://127.0.0.1:8081 > backup.jsonl",
 		Args:    source.readCommandLine,
 		RunE: func(cmd *cobra.Command, _ []string) error {
+			makePrivate(os.Stdout)
 			counts, err := source.write(cmd)
 			if err != nil {
 				return err
@@ -46,9 +49,21 @@ An embedded store must be stopped, or else be dumped by its service through --ad
 	cmd.Flags().AddFlagSet(&source.storeFlags)
 	cmd.Flags().StringVar(&source.adminURL, "admin-url", "",
 		"fetch the dump from the service whose --admin-listen this is, in place of opening the store")
-	cmd.Flags().StringVar((*string)(&source.tenant), "tenant", "",
-		"dump only this tenant, with its stored keys and webhooks")
+	cmd.Flags().Var((*tenantValue)(&source.tenant), "tenant", "dump only this tenant, with its stored keys and webhooks")
+	config.OnlyTyped(cmd.Flags(), "tenant")
 	return cmd
+}
+
+// makePrivate closes a file that the shell has made to other users, before any secret is in it.
+func makePrivate(out *os.File) {
+	const groupAndOthers = 0o077
+	info, err := out.Stat()
+	if err != nil || !info.Mode().IsRegular() || info.Mode()&groupAndOthers == 0 {
+		return
+	}
+	if err := out.Chmod(info.Mode() &^ groupAndOthers); err != nil {
+		slog.Warn("other users may be able to read the dump, which holds secrets: keep it in a private folder", "error", err)
+	}
 }
 
 // readCommandLine runs before variables and the config file are applied, so that

@@ -31,7 +31,8 @@ If a restore fails, the store refuses to serve. Run restore again, and it erases
 Webhooks come back disabled, so that a staging copy does not call production. With --resume-webhooks they go on from their cursors.
 
 With --tenant it reads that tenant alone, from a dump of it or of a whole store, and the store may be serving others.
-The tenant must be empty and have no stored keys. It takes no writes until the restore ends, and its keys come back last.`,
+The tenant must be empty and have no stored keys. It takes no writes until the restore ends, and its keys come back last,
+but for those that were revoked before the tenant was deleted.`,
 		Example: "  orderd restore --data-dir restored < backup.jsonl",
 		Args:    cobra.MaximumNArgs(1),
 		RunE: func(cmd *cobra.Command, args []string) error {
@@ -47,10 +48,11 @@ The tenant must be empty and have no stored keys. It takes no writes until the r
 		},
 	}
 	store.AddFlags(cmd.Flags())
-	cmd.Flags().StringVar((*string)(&options.Tenant), "tenant", "",
+	cmd.Flags().Var((*tenantValue)(&options.Tenant), "tenant",
 		"restore only this tenant, into a store that may be serving others")
 	cmd.Flags().BoolVar(&options.ResumeWebhooks, "resume-webhooks", false,
 		"let the dump's webhooks go on sending; without this they come back disabled")
+	config.OnlyTyped(cmd.Flags(), "tenant", "resume-webhooks")
 	return cmd
 }
 

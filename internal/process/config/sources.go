@@ -46,6 +46,16 @@ func Apply(flags *pflag.FlagSet, known func(flag string) bool) error {
 	return nil
 }
 
+const onlyTyped = "only typed"
+
+// OnlyTyped marks flags that say what one run acts on. [Apply] refuses a variable or an entry for
+// one, since that may be meant for another command, and to ignore it could be as wrong as to obey it.
+func OnlyTyped(flags *pflag.FlagSet, names ...string) {
+	for _, name := range names {
+		flags.Lookup(name).Annotations = map[string][]string{onlyTyped: nil}
+	}
+}
+
 // VariablePrefix begins the name of every variable that holds a setting.
 const VariablePrefix = "ORDERD_"
 
@@ -111,6 +121,10 @@ var typeHints = map[string]string{
 }
 
 func set(f *pflag.Flag, source, value string) error {
+	if _, marked := f.Annotations[onlyTyped]; marked {
+		return fmt.Errorf("%s is set, and this command takes --%s only from its command line: type that, or remove the setting",
+			source, f.Name)
+	}
 	if err := f.Value.Set(value); err != nil {
 		return BadValue(f, source, err)
 	}

@@ -25,6 +25,12 @@ const maxStall = time.Minute
 func Handler(store ports.Archive) http.Handler {
 	var busy sync.Mutex
 	return http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
+		query := r.URL.Query()
+		only := domain.Tenant(query.Get(tenantParameter))
+		if err := only.Check(); err != nil && query.Has(tenantParameter) {
+			http.Error(w, err.Error(), http.StatusBadRequest)
+			return
+		}
 		if !busy.TryLock() {
 			http.Error(w, "another dump is running: try again when it has ended", http.StatusServiceUnavailable)
 			return
@@ -34,7 +40,6 @@ func Handler(store ports.Archive) http.Handler {
 		w.Header().Set("Cache-Control", "no-store")
 		w.Header().Set("Trailer", failureTrailer)
 		body := &response{w: w}
-		only := domain.Tenant(r.URL.Query().Get(tenantParameter))
 		if _, err := WriteTenant(r.Context(), store, only, body, io.Discard); err != nil {
 			slog.WarnContext(r.Context(), "a dump failed", "error", err)
 			body.fail(err)
