@@ -1,5 +1,6 @@
-# orderd on its embedded store, and a Prometheus that watches it. Make a key first:
+# orderd on its embedded store, and a Prometheus that watches it. Make a key for the shop, and one for Prometheus:
 #   docker compose -f deploy/compose.yaml run --rm orderd key new --tenant shop
+#   export METRICS_KEY=$(docker compose -f deploy/compose.yaml run --rm -T orderd key new --admin --read-only)
 name: orderd
 
 services:
@@ -29,7 +30,13 @@ services:
     volumes:
       - ./prometheus:/etc/prometheus:ro
       - metrics:/prometheus
+    secrets:
+      - metrics_key
     restart: unless-stopped
+
+secrets:
+  metrics_key:
+    environment: METRICS_KEY
 
 volumes:
   data:

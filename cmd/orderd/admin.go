@@ -24,9 +24,8 @@ func (s *server) adminHandler() http.Handler {
 	// There is no cmdline, because flags can hold passwords.
 
 	return http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
-		// A web page could otherwise read from here, by pointing its own name at 127.0.0.1.
-		if !httpapi.LoopbackHost(r.Host) {
-			http.Error(w, "the admin address answers only to localhost and loopback addresses", http.StatusForbidden)
+		if !httpapi.IsLocal(r) {
+			http.Error(w, "the admin address answers only to localhost and loopback addresses, and to no proxy", http.StatusForbidden)
 			return
 		}
 		mux.ServeHTTP(w, r)

@@ -8,5 +8,8 @@ rule_files:
 scrape_configs:
   # The alerts and the dashboard expect this name.
   - job_name: orderd
+    # Any address but loopback needs an admin key: orderd key new --admin --read-only
+    authorization:
+      credentials_file: /run/secrets/metrics_key
     static_configs:
       - targets: [orderd:8080]

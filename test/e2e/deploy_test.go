@@ -154,7 +154,7 @@ func TestTheSpanOfAForkCoversTheLoss(t *testing.T) {
 func TestPromtoolAcceptsTheRulesAndTheDashboard(t *testing.T) {
 	dashboard, _ := dashboardAsRules(t)
 	promtool(t, "", "check", "rules", "--lint=none", dashboard)
-	promtool(t, "", "check", "config", "../../deploy/prometheus/prometheus.yml")
+	promtool(t, "", "check", "config", "--syntax-only", "../../deploy/prometheus/prometheus.yml")
 	promtool(t, "", "check", "rules", alertsFile)
 	promtool(t, "", "test", "rules", "../../deploy/prometheus/alerts_test.yaml")
 }

@@ -7,6 +7,7 @@ import (
 	"net/http"
 
 	"github.com/orderd/orderd/client"
+	"github.com/orderd/orderd/internal/serving/httpapi"
 )
 
 // clientFor returns a client that calls the API as the sender of a request, and so can do only what they can.
@@ -27,8 +28,11 @@ func (t inProcessTransport) RoundTrip(outgoing *http.Request) (*http.Response, e
 		r.Body = http.NoBody
 	}
 	defer r.Body.Close()
-	// Without keys, the API goes by the host that was asked for.
+	// Without keys, the API goes by the host that was asked for, and by the signs of a proxy.
 	r.Host, r.RemoteAddr = t.sender.Host, t.sender.RemoteAddr
+	for _, name := range httpapi.ProxyHeaders {
+		r.Header[name] = t.sender.Header[name]
+	}
 	r.Header.Set("Authorization", t.sender.Header.Get("Authorization"))
 
 	answer := &responseRecorder{header: make(http.Header)}

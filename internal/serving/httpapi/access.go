@@ -2,8 +2,6 @@ package httpapi
 
 import (
 	"net/http"
-	"net/netip"
-	"net/url"
 	"strings"
 
 	"github.com/orderd/orderd/app"
@@ -35,31 +33,6 @@ func accessTo(path string) access {
 }
 
 var keyless = &apikey.Key{Grant: apikey.Grant{Tenant: keylessTenant}}
-
-var sameOrigin = http.NewCrossOriginProtection()
-
-// keepBrowsersOut guards a service that has no keys. It listens on loopback
-// only, but any web page can make its visitor's browser call loopback: directly,
-// or under the page's own name, by pointing that name at 127.0.0.1.
-func (a *api) keepBrowsersOut(r *http.Request) error {
-	switch {
-	case a.Keys.Required():
-		return nil
-	case !LoopbackHost(r.Host):
-		return refuse(forbidden,
-			"without API keys orderd answers only to localhost and loopback addresses: use one as the Host, or set up keys")
-	case sameOrigin.Check(r) != nil:
-		return refuse(forbidden, "without API keys orderd takes no writes from other web pages: call it from your server")
-	}
-	return nil
-}
-
-// LoopbackHost reports whether a host, with or without a port, can only be this machine.
-func LoopbackHost(hostPort string) bool {
-	host := (&url.URL{Host: hostPort}).Hostname()
-	address, err := netip.ParseAddr(host)
-	return err == nil && address.IsLoopback() || strings.EqualFold(host, "localhost")
-}
 
 // authorize finds the caller's key and tenant.
 func (c *call) authorize(needed access) error {

@@ -64,7 +64,7 @@ func New(service *app.Service, options Options) http.Handler {
 	}
 	a.mux.Handle("/", a.endpoint(&route{handle: noRoute}))
 	if options.Metrics != nil {
-		a.mux.Handle("GET /metrics", options.Metrics)
+		a.mux.HandleFunc("GET /metrics", a.serveMetrics)
 	}
 	serveDocument(a.mux, routes)
 	return a
@@ -79,7 +79,7 @@ func (a *api) ServeHTTP(w http.ResponseWriter, r *http.Request) {
 	if a.Ready.Err() != nil {
 		w.Header().Set("Connection", "close")
 	}
-	if err := a.keepBrowsersOut(r); err != nil {
+	if err := a.keepStrangersOut(r); err != nil {
 		writeProblem(r.Context(), w, err)
 		return
 	}

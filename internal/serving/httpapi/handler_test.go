@@ -65,3 +65,13 @@ func FuzzEveryWriteGetsAnAnswerInJSON(f *testing.F) {
 		}
 	})
 }
+
+func TestOnlyThisMachineIsLocal(t *testing.T) {
+	for address, want := range map[string]bool{"127.0.0.1:5000": true, "[::1]:5000": true, "192.0.2.1:5000": false, "": false} {
+		r := httptest.NewRequestWithContext(t.Context(), http.MethodGet, "http://localhost/metrics", nil)
+		r.RemoteAddr = address
+		if IsLocal(r) != want {
+			t.Errorf("IsLocal of a request from %q is not %t", address, want)
+		}
+	}
+}

@@ -38,7 +38,7 @@ var codeTable = map[domain.Code]struct {
 	malformedRequest:              {http.StatusBadRequest, "The body is not JSON."},
 	domain.IdempotencyKeyRequired: {http.StatusBadRequest, "The request needs an idempotency key."},
 	unauthenticated:               {http.StatusUnauthorized, "The API key is missing or unknown."},
-	forbidden:                     {http.StatusForbidden, "The key is read-only or of the wrong kind, or a web page called a service that has no keys."},
+	forbidden:                     {http.StatusForbidden, "The key is read-only or of the wrong kind, or a web page or a proxy called a service that has no keys."},
 	domain.NotFound:               {http.StatusNotFound, "There is no such order, SKU or route."},
 	methodNotAllowed:              {http.StatusMethodNotAllowed, "The route does not take this method."},
 	domain.LimitExceeded:          {http.StatusConflict, "The customer would pass a per-customer limit."},
