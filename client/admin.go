@@ -4,6 +4,7 @@ import (
 	"context"
 	"iter"
 	"net/http"
+	"net/url"
 	"time"
 )
 
@@ -25,8 +26,9 @@ func (c *Client) Me(ctx context.Context) (Key, error) {
 
 // A KeyRequest describes a new key.
 type KeyRequest struct {
-	Name     string `json:"name" limit:"label" required:"false" example:"storefront" doc:"Shown in events and in the access log."`
-	ReadOnly bool   `json:"read_only" required:"false" example:"false"`
+	Name      string `json:"name" limit:"label" required:"false" example:"storefront" doc:"Shown in events and in the access log."`
+	ReadOnly  bool   `json:"read_only" required:"false" example:"false"`
+	NewTenant bool   `json:"new_tenant,omitzero" required:"false" example:"false" doc:"Refuse if the tenant exists, so that the key cannot open another shop."`
 }
 
 // CreateKey makes a key, and needs an admin key. A repeat would make a
@@ -40,9 +42,15 @@ func (c *Client) Keys(ctx context.Context, tenant string) iter.Seq2[Key, error] 
 	return list[Key](ctx, c, keysPath(tenant), nil)
 }
 
-// RevokeKey revokes a stored key, and needs an admin key.
+// RevokeKey revokes a stored key, and disables the webhooks that it made or whose URL it set. It needs an admin key.
 func (c *Client) RevokeKey(ctx context.Context, tenant, id string) error {
 	return c.send(ctx, request{method: http.MethodDelete, path: keysPath(tenant) + segment(id)}, nil)
+}
+
+// RetireKey is [Client.RevokeKey] for a key that has not leaked: its webhooks go on.
+func (c *Client) RetireKey(ctx context.Context, tenant, id string) error {
+	keep := url.Values{"keep_webhooks": {"true"}}
+	return c.send(ctx, request{method: http.MethodDelete, path: keysPath(tenant) + segment(id), query: keep}, nil)
 }
 
 // A Tenant is one shop of a service.

@@ -10,7 +10,7 @@ import (
 // A Webhook is a URL that gets a tenant's events, and how far it has come.
 type Webhook struct {
 	ID             string       `json:"id" example:"9f86d081884c7d659a2feaa0" doc:"Opaque."`
-	URL            string       `json:"url" example:"https://shop.example/hooks/orderd"`
+	URL            string       `json:"url" example:"https://shop.example/hooks/orderd" doc:"A read-only key sees only the scheme and the host."`
 	Types          []string     `json:"types" words:"EventPattern" example:"[\"order.paid\",\"stock.*\"]" doc:"Empty for all."`
 	Batch          int64        `json:"batch,omitzero" example:"100" doc:"The most events in a request. Left out if they come one by one."`
 	Disabled       bool         `json:"disabled" example:"false"`

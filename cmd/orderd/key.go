@@ -11,6 +11,7 @@ import (
 
 	"github.com/orderd/orderd/client"
 	"github.com/orderd/orderd/domain"
+	"github.com/orderd/orderd/internal/process/config"
 	"github.com/orderd/orderd/internal/serving/apikey"
 )
 
@@ -27,18 +28,24 @@ type keyFlags struct {
 }
 
 func (f *keyFlags) addFlags(cmd *cobra.Command, tenantUsage string) *cobra.Command {
-	cmd.Flags().StringVar((*string)(&f.tenant), "tenant", "", tenantUsage)
+	cmd.Flags().Var((*tenantValue)(&f.tenant), "tenant", tenantUsage)
 	cmd.Flags().StringVar(&f.file, "keys-file", "", "the file of API keys; key new makes it if it is missing")
 	f.service.addFlags(cmd.Flags(), adminKeyUsage)
+	// This runs before variables and the config file are applied, so that
+	// a keys file from either cannot stand in for the service that somebody has typed.
+	cmd.Args = cobra.MatchAll(cmd.Args, func(cmd *cobra.Command, _ []string) error {
+		flags := cmd.Flags()
+		if flags.Changed("url") || flags.Changed("api-key") {
+			return flags.Set("keys-file", f.file)
+		}
+		return nil
+	})
 	return cmd
 }
 
 func (f *keyFlags) check() error {
-	switch {
-	case f.file == "" && f.service.apiKey == "":
+	if f.file == "" && f.service.apiKey == "" {
 		return errors.New("name the file with --keys-file, or give an admin key with --api-key for the keys in the store")
-	case f.tenant != "":
-		return f.tenant.Check()
 	}
 	return nil
 }
@@ -98,7 +105,7 @@ func (f *keyFlags) create(ctx context.Context, grant apikey.Grant) (secret strin
 
 func newKeyListCommand() *cobra.Command {
 	var flags keyFlags
-	return flags.addFlags(&cobra.Command{
+	cmd := flags.addFlags(&cobra.Command{
 		Use:   "list",
 		Short: "List API keys, without their secrets",
 		Long:  "List API keys, without their secrets." + whereKeysLive,
@@ -117,6 +124,8 @@ func newKeyListCommand() *cobra.Command {
 			return printTable(cmd.OutOrStdout(), rows)
 		},
 	}, "only this tenant's keys")
+	config.OnlyTyped(cmd.Flags(), "tenant")
+	return cmd
 }
 
 func (f *keyFlags) list(ctx context.Context) (rows []client.Key, err error) {
@@ -167,21 +176,37 @@ func (f *keyFlags) listFile() (rows []client.Key, err error) {
 }
 
 func newKeyRevokeCommand() *cobra.Command {
-	var flags keyFlags
-	return flags.addFlags(&cobra.Command{
+	var (
+		flags        keyFlags
+		keepWebhooks bool
+	)
+	cmd := &cobra.Command{
 		Use:   "revoke ID",
 		Short: "Revoke an API key",
-		Long:  "Revoke the API key that has this ID, which orderd key list shows." + whereKeysLive,
-		Args:  oneArg("give the key's ID"),
-		RunE:  func(cmd *cobra.Command, args []string) error { return flags.revoke(cmd.Context(), args[0]) },
-	}, "the tenant that the key belongs to; needed for a key in the store")
+		Long: "Revoke the API key that has this ID, which orderd key list shows.\n" +
+			"The webhooks that it made, or whose URL it set, are disabled, and keep their cursors." + whereKeysLive,
+		Args: oneArg("give the key's ID"),
+		RunE: func(cmd *cobra.Command, args []string) error {
+			err := flags.revoke(cmd.Context(), args[0], keepWebhooks)
+			if err == nil && flags.file != "" {
+				fmt.Fprintln(cmd.ErrOrStderr(), "the key has left the file, and works on each running instance until that gets SIGHUP")
+			}
+			return err
+		},
+	}
+	cmd.Flags().BoolVar(&keepWebhooks, "keep-webhooks", false, "leave the webhooks of a key in the store running")
+	config.OnlyTyped(cmd.Flags(), "keep-webhooks")
+	return flags.addFlags(cmd, "the tenant that the key belongs to; needed for a key in the store")
 }
 
-func (f *keyFlags) revoke(ctx context.Context, id string) error {
+func (f *keyFlags) revoke(ctx context.Context, id string, keepWebhooks bool) error {
 	if err := f.check(); err != nil {
 		return err
 	}
 	switch {
+	case f.file != "" && keepWebhooks:
+		return errors.New("--keep-webhooks is for a key in the store: revoke this one without it, " +
+			"and then resume its webhooks with another key, which loses no event")
 	case f.file != "":
 		return apikey.Remove(f.file, id)
 	case f.tenant == "":
@@ -190,6 +215,9 @@ func (f *keyFlags) revoke(ctx context.Context, id string) error {
 	admin, err := f.service.connectAsAdmin(ctx)
 	if err != nil {
 		return err
+	}
+	if keepWebhooks {
+		return admin.RetireKey(ctx, string(f.tenant), id)
 	}
 	return admin.RevokeKey(ctx, string(f.tenant), id)
 }

@@ -146,12 +146,13 @@ func (s *server) reloadKeys(ctx context.Context, hangups <-chan os.Signal) {
 			slog.Warn("SIGHUP reads the keys file again, and --keys-file is not set")
 			continue
 		}
-		count, err := s.keys.Reload()
+		count, revoked, err := s.keys.Reload()
 		if err != nil {
 			metrics.KeysReloadFailed.Record(ctx, 1)
 			slog.Error("the keys stay as they were", "error", err)
 		} else {
 			metrics.KeysReloadFailed.Record(ctx, 0)
+			s.operator.DisableWebhooksOf(ctx, revoked)
 			slog.Info("read the keys file again", "keys", count)
 		}
 	}

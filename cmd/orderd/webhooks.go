@@ -5,6 +5,7 @@ import (
 
 	"github.com/orderd/orderd/app"
 	"github.com/orderd/orderd/internal/process/config"
+	"github.com/orderd/orderd/internal/serving/apikey"
 	"github.com/orderd/orderd/internal/serving/httpapi"
 	"github.com/orderd/orderd/internal/serving/webhook"
 	"github.com/orderd/orderd/ports"
@@ -18,8 +19,11 @@ func newWebhookGuard(c *config.Serve) (*webhook.Guard, error) {
 	return guard, nil
 }
 
-func newWebhooks(c *config.Serve, store ports.Store, service *app.Service, guard *webhook.Guard) *webhook.Service {
+func newWebhooks(
+	c *config.Serve, store ports.Store, service *app.Service, keys *apikey.Ring, guard *webhook.Guard,
+) *webhook.Service {
 	return webhook.New(webhook.Config{
-		Store: store, Agenda: service.Agenda(), Guard: guard, Format: httpapi.Deliveries{}, Timeout: c.RequestTimeout,
+		Store: store, Agenda: service.Agenda(), Keys: keys, Guard: guard,
+		Format: httpapi.Deliveries{}, Timeout: c.RequestTimeout,
 	})
 }

@@ -82,7 +82,7 @@ func newServer(ctx context.Context, settings *config.Serve, metrics http.Handler
 		cleanup()
 		return nil, nil, err
 	}
-	webhookService := newWebhooks(settings, portsStore, service, guard)
+	webhookService := newWebhooks(settings, portsStore, service, ring, guard)
 	mainServer := &server{
 		settings:  settings,
 		keys:      ring,

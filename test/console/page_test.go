@@ -9,8 +9,10 @@ import (
 	"testing"
 	"time"
 
+	"github.com/chromedp/cdproto/cdp"
 	"github.com/chromedp/cdproto/log"
 	"github.com/chromedp/cdproto/network"
+	cdppage "github.com/chromedp/cdproto/page"
 	"github.com/chromedp/cdproto/runtime"
 	"github.com/chromedp/chromedp"
 )
@@ -32,7 +34,30 @@ type page struct {
 // browse opens a path in a new tab of a desktop's size.
 func (s *shop) browse(path string) *page {
 	s.t.Helper()
-	p := &page{t: s.t, tab: newTab(s.t), shop: s}
+	return s.browseIn(newTab(s.t), path)
+}
+
+func (p *page) toFront() {
+	p.t.Helper()
+	if _, err := chromedp.Call(p.tab, cdppage.BringToFront, cdp.Empty{}); err != nil {
+		p.t.Fatal(err)
+	}
+}
+
+// besideIt opens a path in another tab of the same profile, which shares the first one's localStorage.
+func (p *page) besideIt(path string) *page {
+	p.t.Helper()
+	tab, closeTab := chromedp.NewContext(p.tab)
+	p.t.Cleanup(closeTab)
+	if err := chromedp.Do(tab); err != nil {
+		p.t.Fatalf("open a tab: %v", err)
+	}
+	return p.shop.browseIn(tab, path)
+}
+
+func (s *shop) browseIn(tab context.Context, path string) *page {
+	s.t.Helper()
+	p := &page{t: s.t, tab: tab, shop: s}
 	if err := chromedp.Listen(p.tab, p.watch); err != nil {
 		s.t.Fatal(err)
 	}

@@ -59,6 +59,33 @@ func TestAKeyOutlivesItsTabOnlyIfAskedTo(t *testing.T) {
 	p.see("Sign in to orderd")
 }
 
+func TestATabNeverTakesUpAnotherTabsKey(t *testing.T) {
+	t.Parallel()
+	s, keys := openKeyedShop(t)
+	bakery := s.withKey(s.withKey(keys.admin).post("/admin/v1/tenants/bakery/keys", `{}`).field("key"))
+	bakery.put("/v1/stock/BUN", `{"on_hand": 10}`)
+	stayWith := func(p *page, key, tenant string) {
+		p.toFront()
+		p.fill("API key", key)
+		p.click("Stay signed in on this device")
+		p.click("Sign in")
+		p.see(tenant, "Sign out")
+	}
+	first := s.browse("/console/locations")
+	second := first.besideIt("/console/locations")
+	second.see("Sign in to orderd")
+	stayWith(first, keys.writer, "acme")
+	stayWith(second, bakery.key, "bakery")
+
+	first.toFront()
+	first.click("Stock")
+	first.see("Sign in to orderd")
+	second.toFront()
+	second.reload()
+	second.click("Stock")
+	second.see("bakery", "BUN")
+}
+
 func TestAReadOnlyKeySeesNoWriteControls(t *testing.T) {
 	t.Parallel()
 	s, keys := openKeyedShop(t)

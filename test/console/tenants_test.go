@@ -2,6 +2,7 @@ package console_test
 
 import (
 	"net/http"
+	"slices"
 	"testing"
 
 	"github.com/chromedp/chromedp/kb"
@@ -26,6 +27,9 @@ func TestAnAdminMakesATenantAndRevokesItsKey(t *testing.T) {
 	p.objects("Tenant", "letters")
 	p.holds("Name of the key", markupText)
 	p.look("tenants-new")
+	p.fill("Tenant", "acme")
+	p.click("Make the key")
+	p.objects("Tenant", "taken by another shop")
 	p.fill("Tenant", "bakery")
 	p.doubleClick("Make the key")
 	p.see("A new key for bakery")
@@ -49,6 +53,25 @@ func TestAnAdminMakesATenantAndRevokesItsKey(t *testing.T) {
 	testbed.Until(t, "the key is refused", func() bool { return bakery.send(http.MethodGet, "/v1/me", "").status == 401 })
 	p.back()
 	p.isAt("/console/tenants")
+}
+
+func TestAnAdminChoosesWhetherAKeysWebhooksGoOn(t *testing.T) {
+	t.Parallel()
+	s, keys := openKeyedShop(t, "--webhook-allow", "127.0.0.0/8")
+	p := s.browseAs(keys.admin, "/console/tenants")
+	revoke := func(choices ...string) (hook answer) {
+		leaver := s.withKey(s.withKey(keys.admin).post("/admin/v1/tenants/acme/keys", `{}`).field("key"))
+		id := leaver.post("/v1/webhooks", `{"url": "`+s.URL+`/healthz"}`).field("id")
+		p.visit("/console/tenants/acme")
+		for _, control := range slices.Concat([]string{"Revoke"}, choices, []string{"Revoke"}) {
+			p.click(control)
+		}
+		p.miss("Revoke")
+		return s.get("/v1/webhooks/" + id)
+	}
+	revoke("Keep its webhooks running").has(`"status":"active"`)
+	revoke().has(`"status":"disabled"`)
+	s.browseAs(keys.writer, "/console/webhooks").see("was revoked")
 }
 
 func TestDeletingATenantTakesItsName(t *testing.T) {

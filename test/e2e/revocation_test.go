@@ -8,6 +8,8 @@ import (
 	"strings"
 	"syscall"
 	"testing"
+
+	"github.com/orderd/orderd/internal/testkit/testbed"
 )
 
 // holdBack sends a request but for its body, and returns once the service has accepted the key and asked for the rest.
@@ -112,4 +114,121 @@ func TestAStaleInstanceLetsNoRevokedKeyIn(t *testing.T) {
 			}
 		})
 	}
+}
+
+const keyRevoked = `"disabled_reason":"key_revoked"`
+
+func (p platform) staff(tenant string) (id string, c caller) {
+	id, secret := p.storedKey(tenant, "")
+	return id, p.holder(secret)
+}
+
+func TestARevocationDisablesTheKeysWebhooks(t *testing.T) {
+	for backend, store := range backends {
+		t.Run(backend, func(t *testing.T) {
+			t.Parallel()
+			p := startPlatform(t, append(store(t), "--webhook-allow", "127.0.0.0/8")...)
+			_, owner := p.staff("acme")
+			leakedID, leaked := p.staff("acme")
+			rotatedID, rotated := p.staff("acme")
+			thief, honest := newReceiver(t), newReceiver(t)
+			made := leaked.hook(thief).through(owner)
+			redirected := owner.hook(newReceiver(t))
+			leaked.put(redirected.path, `{"url": "`+thief.url+`"}`).want(200)
+			kept := rotated.hook(honest).through(owner)
+			leaked.put(kept.path, `{"url": "`+honest.url+`"}`).want(200) // It changes nothing.
+
+			p.command("key", "revoke", rotatedID, "--tenant", "acme", "--keep-webhooks")
+			p.command("key", "revoke", leakedID, "--tenant", "acme")
+			rotated.get("/v1/me").want(401)
+			owner.put("/v1/stock/A", `{"on_hand": 1}`).want(200)
+			honest.wantEvents(owner.feedIDs())
+			for _, h := range []hook{made, redirected} {
+				owner.get(h.path).want(200, keyRevoked, `"behind":1`)
+			}
+			if got := thief.received(); len(got) > 0 {
+				t.Fatalf("a revoked key's receiver got %d requests", len(got))
+			}
+
+			heirID, heir := p.staff("acme")
+			heir.post(made.path+"/resume", "").want(200)
+			thief.wantEvents(owner.feedIDs())
+			p.revoke("acme", heirID)
+			owner.get(made.path).want(200, keyRevoked)
+		})
+	}
+}
+
+func TestAKeyThatLeavesTheFileTakesItsWebhooksAlong(t *testing.T) {
+	t.Parallel()
+	s, owner := startKeyed(t, append(newEmbeddedStore(t), "--webhook-allow", "127.0.0.0/8")...)
+	thief := newReceiver(t)
+	hookAndRevoke := func() hook {
+		leaked := s.admit("--tenant", "first")
+		h := leaked.hook(thief)
+		expectExit(t, 0, "", "", "key", "revoke", leaked.get("/v1/me").field("id"), "--keys-file", s.file)
+		return h.through(owner)
+	}
+	onSignal := hookAndRevoke()
+	s.hangUp("read the keys file again")
+	owner.get(onSignal.path).want(200, keyRevoked)
+
+	onRestart := hookAndRevoke()
+	s.Kill()
+	s.Restart()
+	owner.put("/v1/stock/A", `{"on_hand": 1}`).want(200)
+	onRestart.await(keyRevoked)
+	if got := thief.received(); len(got) > 0 {
+		t.Errorf("a revoked key's receiver got %d requests", len(got))
+	}
+}
+
+func TestARestoredTenantsRevokedKeysStayRevoked(t *testing.T) {
+	t.Parallel()
+	store := backends["redis"](t)
+	p := startPlatform(t, append(store, "--webhook-allow", "127.0.0.0/8")...)
+	_, owner := p.staff("acme")
+	leakedID, leaked := p.staff("acme")
+	laterID, later := p.staff("acme")
+	honest := newReceiver(t)
+	owner.hook(honest)
+	stolen := leaked.hook(newReceiver(t))
+	backup := expectExit(t, 0, "3 keys", "", onStore(store, "dump", "--tenant", "acme")...)
+	restore := func(keys string) {
+		p.command("tenant", "delete", "acme")
+		p.awaitDeletion("acme")
+		expectExit(t, 0, keys, backup, onStore(store, "restore", "--tenant", "acme", "--resume-webhooks")...)
+		testbed.Until(t, "the good key works", func() bool { return owner.get("/v1/me").status == 200 })
+	}
+
+	p.revoke("acme", leakedID)
+	restore("2 keys")
+	leaked.get("/v1/stock").want(401)
+	later.put("/v1/stock/A", `{"on_hand": 1}`).want(200)
+	owner.get(stolen.path).want(200, keyRevoked)
+	honest.wantEvents(owner.feedIDs())
+
+	p.revoke("acme", laterID)
+	restore("1 keys")
+	later.get("/v1/stock").want(401)
+	expectExit(t, 0, "3 keys", backup, onStore(newEmbeddedStore(t), "restore", "--tenant", "acme")...)
+}
+
+func TestAFullEtcdSaysHowToRevokeAKey(t *testing.T) {
+	t.Parallel()
+	etcd := testbed.Etcd(t, "--quota-backend-bytes=1000000")
+	p := startPlatform(t, sharedStore("etcd", "--etcd-endpoints", etcd.Endpoint)...)
+	id, till := p.staff("acme")
+	gateway := "http://" + strings.TrimPrefix(etcd.Endpoint, "http://")
+	filler := `{"key": "AAAA", "value": "` + strings.Repeat("A", 200_000) + `"}`
+	testbed.Until(t, "etcd is full", func() bool {
+		reply, err := http.Post(gateway+"/v3/kv/put", "application/json", strings.NewReader(filler))
+		if err != nil {
+			t.Fatal(err)
+		}
+		defer reply.Body.Close()
+		return reply.StatusCode == http.StatusTooManyRequests
+	})
+	p.admin.send(http.MethodDelete, "/admin/v1/tenants/acme/keys/"+id, "").refused(503, "unavailable", "not revoked", "alarm disarm")
+	till.get("/v1/stock").want(200)
 }

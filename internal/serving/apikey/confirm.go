@@ -6,7 +6,6 @@ import (
 
 	"github.com/orderd/orderd/domain"
 	"github.com/orderd/orderd/internal/storage/agenda"
-	"github.com/orderd/orderd/internal/storage/reserved"
 )
 
 // ErrRevoked is the error for a key that was good when its request began, and is no longer.
@@ -35,7 +34,7 @@ func (r *Ring) ConfirmIn(ctx context.Context, key *Key, epoch domain.Epoch) erro
 	}
 	latest := key.latest.Load()
 	if latest == nil || latest.epoch != epoch {
-		stored, err := r.isStored(ctx, key.documentKey())
+		stored, err := IsStored(ctx, r.store, key.Tenant, key.ID)
 		if err != nil {
 			return err
 		}
@@ -59,9 +58,4 @@ func (r *Ring) Confirm(ctx context.Context, key *Key) error {
 		return err
 	}
 	return r.ConfirmIn(ctx, key, agenda.EpochIn(found))
-}
-
-func (r *Ring) isStored(ctx context.Context, name domain.DocumentKey) (bool, error) {
-	found, err := r.store.Load(ctx, reserved.Keys, domain.Keys{Documents: []domain.DocumentKey{name}})
-	return len(found.Documents) > 0, err
 }

@@ -9,6 +9,7 @@ import (
 	"os"
 	"slices"
 	"sync"
+	"time"
 
 	"github.com/orderd/orderd/domain"
 	"github.com/orderd/orderd/ports"
@@ -25,6 +26,7 @@ type Ring struct {
 
 	mu           sync.RWMutex
 	file, stored keySet
+	fileRead     time.Time
 	recent       keySet // this instance's changes since the latest reading of the store began, with nil for a revoked key
 }
 
@@ -41,7 +43,7 @@ func Open(path string) (*Ring, error) {
 	}
 	r := NewRing(nil)
 	r.path = path
-	count, err := r.Reload()
+	count, _, err := r.Reload()
 	if err != nil {
 		return nil, err
 	}
@@ -51,16 +53,35 @@ func Open(path string) (*Ring, error) {
 	return r, nil
 }
 
-// Reload reads the file again, and returns how many keys it has. After an error the keys stay as they were.
-func (r *Ring) Reload() (int, error) {
+// Reload reads the file again, and returns how many keys it has, and the tenants' keys that it has no longer.
+// After an error the keys stay as they were.
+func (r *Ring) Reload() (count int, revoked []Key, err error) {
+	began := time.Now()
 	found, err := readFile(r.path)
 	if err != nil {
-		return 0, err
+		return 0, nil, err
 	}
 	r.mu.Lock()
 	defer r.mu.Unlock()
-	r.file = found
-	return len(found), nil
+	for hash, key := range r.file {
+		if now := found[hash]; !key.Admin && (now == nil || now.Tenant != key.Tenant) {
+			revoked = append(revoked, *key)
+		}
+	}
+	r.file, r.fileRead = found, began
+	return len(found), revoked, nil
+}
+
+// LeftFile reports whether a tenant's key, which the file had at some time, has been taken out since.
+// A file that was read before that time cannot tell, because the key may have been added after.
+func (r *Ring) LeftFile(tenant domain.Tenant, id string, since time.Time) bool {
+	if r == nil {
+		return false
+	}
+	r.mu.RLock()
+	read := r.fileRead
+	r.mu.RUnlock()
+	return read.After(since) && !slices.ContainsFunc(r.InFile(tenant), func(key Key) bool { return key.ID == id })
 }
 
 func readFile(path string) (keySet, error) {

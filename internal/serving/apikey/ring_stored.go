@@ -108,11 +108,14 @@ func (r *Ring) Create(ctx context.Context, grant Grant, condition Condition) (ke
 	}
 	key, secret = generate(grant)
 	key.Stored = true
-	err = commitEdit(ctx, r.store, grant.Tenant, func(ctx context.Context, stored []domain.Document) (domain.Change, error) {
+	err = commitEdit(ctx, r.store, grant.Tenant, func(ctx context.Context, has tenantKeys) (domain.Change, error) {
 		if err := condition(ctx); err != nil {
 			return domain.Change{}, err
 		}
-		return adding(key)(ctx, stored)
+		if len(has.stored) >= MaxStored {
+			return domain.Change{}, domain.Invalid("a tenant has at most %d stored keys: revoke one first", MaxStored)
+		}
+		return domain.Change{Documents: []domain.Document{key.document()}}, nil
 	})
 	if err != nil {
 		return Key{}, "", err
@@ -121,36 +124,45 @@ func (r *Ring) Create(ctx context.Context, grant Grant, condition Condition) (ke
 	return key, secret, nil
 }
 
-// Revoke removes the tenant's stored key that has the ID, and reports whether there was one.
-func (r *Ring) Revoke(ctx context.Context, tenant domain.Tenant, id string) (bool, error) {
-	named := (&Key{Grant: Grant{Tenant: tenant}, ID: id}).documentKey()
-	always := func(context.Context) error { return nil }
-	return r.revoke(ctx, tenant, always, func(d domain.Document) bool { return d.DocumentKey == named })
-}
-
-// RevokeAll removes the tenant's stored keys, and reports whether there were any.
-func (r *Ring) RevokeAll(ctx context.Context, tenant domain.Tenant, condition Condition) (bool, error) {
-	return r.revoke(ctx, tenant, condition, func(domain.Document) bool { return true })
-}
-
-func (r *Ring) revoke(
-	ctx context.Context, tenant domain.Tenant, condition Condition, chosen func(domain.Document) bool,
-) (bool, error) {
+// Revoke removes the tenant's stored key that has the ID, for good: no restore of the tenant brings it back.
+func (r *Ring) Revoke(ctx context.Context, tenant domain.Tenant, id string) error {
+	named := documentKey(tenant, id)
 	var revoked []domain.Document
-	err := commitEdit(ctx, r.store, tenant, func(ctx context.Context, stored []domain.Document) (c domain.Change, _ error) {
-		revoked = slices.DeleteFunc(stored, func(d domain.Document) bool { return !chosen(d) })
-		for _, d := range revoked {
-			c.RemovedDocuments = append(c.RemovedDocuments, d.DocumentKey)
-		}
-		return c, condition(ctx)
+	err := commitEdit(ctx, r.store, tenant, func(_ context.Context, has tenantKeys) (domain.Change, error) {
+		revoked = slices.DeleteFunc(has.stored, func(d domain.Document) bool { return d.DocumentKey != named })
+		return domain.Change{RemovedDocuments: namesOf(revoked), Documents: has.restorable.without(id)}, nil
+	})
+	if err == nil {
+		r.forget(revoked)
+	}
+	return err
+}
+
+// RevokeAll removes the stored keys of a tenant that is being deleted, and reports whether there were any.
+func (r *Ring) RevokeAll(ctx context.Context, tenant domain.Tenant, condition Condition) (bool, error) {
+	var revoked []domain.Document
+	err := commitEdit(ctx, r.store, tenant, func(ctx context.Context, has tenantKeys) (domain.Change, error) {
+		revoked = has.stored
+		return domain.Change{RemovedDocuments: namesOf(revoked), Documents: has.restorable.with(revoked)}, condition(ctx)
 	})
 	if err != nil {
 		return false, err
 	}
+	r.forget(revoked)
+	return len(revoked) > 0, nil
+}
+
+func (r *Ring) forget(revoked []domain.Document) {
 	for _, d := range revoked {
 		if key, err := decode(d); err == nil {
 			r.remember(key.Hash, nil)
 		}
 	}
-	return len(revoked) > 0, nil
+}
+
+func namesOf(documents []domain.Document) (names []domain.DocumentKey) {
+	for _, d := range documents {
+		names = append(names, d.DocumentKey)
+	}
+	return names
 }

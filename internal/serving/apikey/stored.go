@@ -44,9 +44,11 @@ func (r *Record) Key(tenant domain.Tenant) (Key, error) {
 	return key, key.check()
 }
 
-func (k *Key) documentKey() domain.DocumentKey {
-	return domain.DocumentKey{Kind: keyKind, Name: string(k.Tenant) + "/" + k.ID}
+func documentKey(tenant domain.Tenant, id string) domain.DocumentKey {
+	return domain.DocumentKey{Kind: keyKind, Name: string(tenant) + "/" + id}
 }
+
+func (k *Key) documentKey() domain.DocumentKey { return documentKey(k.Tenant, k.ID) }
 
 func (k *Key) document() domain.Document {
 	value, _ := json.Marshal(k.Record()) // A record holds nothing that JSON cannot.
@@ -97,8 +99,20 @@ func StoredOf(ctx context.Context, store ports.Reader, tenant domain.Tenant) (ke
 	return keys, nil
 }
 
+// IsStored reports whether the store has the tenant's key with the ID, damaged or not.
+func IsStored(ctx context.Context, store ports.Reader, tenant domain.Tenant, id string) (bool, error) {
+	found, err := store.Load(ctx, reserved.Keys, domain.Keys{Documents: []domain.DocumentKey{documentKey(tenant, id)}})
+	return len(found.Documents) > 0, err
+}
+
+// tenantKeys is what the store has of one tenant's keys.
+type tenantKeys struct {
+	stored     []domain.Document
+	restorable restorable
+}
+
 // An edit decides what becomes of a tenant's stored keys, given those that it has.
-type edit func(ctx context.Context, stored []domain.Document) (domain.Change, error)
+type edit func(ctx context.Context, has tenantKeys) (domain.Change, error)
 
 // commitEdit commits the edit with a new revision.
 func commitEdit(ctx context.Context, store ports.Store, tenant domain.Tenant, decide edit) error {
@@ -111,11 +125,14 @@ func commitEdit(ctx context.Context, store ports.Store, tenant domain.Tenant, de
 		return &domain.Refusal{Code: domain.Unsupported, Detail: detail}
 	}
 	return store.Update(ctx, reserved.Keys, func(ctx context.Context, load ports.Load) (domain.Change, error) {
-		found, err := load(ctx, rangeOf(tenant))
+		keys := rangeOf(tenant)
+		keys.Documents = []domain.DocumentKey{restorableKey(tenant)}
+		found, err := load(ctx, keys)
 		if err != nil {
 			return domain.Change{}, err
 		}
-		change, err := decide(ctx, found.Listings[0].Documents)
+		has := tenantKeys{stored: found.Listings[0].Documents, restorable: restorableIn(found, tenant)}
+		change, err := decide(ctx, has)
 		if err != nil || change.Empty() {
 			return domain.Change{}, err
 		}
@@ -123,21 +140,4 @@ func commitEdit(ctx context.Context, store ports.Store, tenant domain.Tenant, de
 		change.Documents = append(change.Documents, revision)
 		return change, nil
 	})
-}
-
-func adding(keys ...Key) edit {
-	return func(_ context.Context, stored []domain.Document) (change domain.Change, _ error) {
-		if len(stored)+len(keys) > MaxStored {
-			return change, domain.Invalid("a tenant has at most %d stored keys: revoke one first", MaxStored)
-		}
-		for i := range keys {
-			change.Documents = append(change.Documents, keys[i].document())
-		}
-		return change, nil
-	}
-}
-
-// Restore stores one tenant's keys from a dump.
-func Restore(ctx context.Context, store ports.Store, tenant domain.Tenant, keys []Key) error {
-	return commitEdit(ctx, store, tenant, adding(keys...))
 }

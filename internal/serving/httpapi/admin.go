@@ -2,6 +2,7 @@ package httpapi
 
 import (
 	"cmp"
+	"errors"
 	"net/http"
 	"strings"
 
@@ -10,6 +11,7 @@ import (
 	"github.com/orderd/orderd/domain"
 	"github.com/orderd/orderd/internal/serving/apikey"
 	"github.com/orderd/orderd/internal/serving/operator"
+	"github.com/orderd/orderd/ports"
 )
 
 type me struct {
@@ -65,8 +67,9 @@ func adminRoutes() []*route {
 		summary: "List a tenant's keys, oldest first", response: page[client.Key]{}, handle: listKeys,
 	}, {
 		method: http.MethodDelete, path: "/admin/v1/tenants/{tenant}/keys/{id}", id: "revoke-key", tag: tag, access: adminKey,
-		summary: "Revoke a stored key", description: "After the answer the key reads and writes nothing, on any instance.",
-		status: http.StatusNoContent, codes: []domain.Code{domain.NotFound, domain.Unsupported}, handle: revokeKey,
+		summary: "Revoke a stored key", query: []string{"keep_webhooks"},
+		description: "After the answer the key reads and writes nothing, on any instance. The webhooks that it made, or whose URL it set, are disabled.",
+		status:      http.StatusNoContent, codes: []domain.Code{domain.NotFound, domain.Unsupported}, handle: revokeKey,
 	}}
 }
 
@@ -96,7 +99,7 @@ func createKey(c *call) (reply, error) {
 		return reply{}, err
 	}
 	grant := apikey.Grant{Tenant: c.namedTenant(), Name: strings.TrimSpace(request.Name), ReadOnly: request.ReadOnly}
-	made, secret, err := c.Operator.CreateKey(c.ctx, grant)
+	made, secret, err := c.Operator.CreateKey(c.ctx, grant, request.NewTenant)
 	body := newKey(&made)
 	body.Secret = secret
 	c.header.Set("Cache-Control", "no-store")
@@ -109,5 +112,14 @@ func listKeys(c *call) (reply, error) {
 }
 
 func revokeKey(c *call) (reply, error) {
-	return reply{}, c.Operator.RevokeKey(c.ctx, c.namedTenant(), c.request.PathValue("id"))
+	keepWebhooks, err := c.yesOrNo("keep_webhooks")
+	if err != nil {
+		return reply{}, err
+	}
+	err = c.Operator.RevokeKey(c.ctx, c.namedTenant(), c.request.PathValue("id"), keepWebhooks)
+	if errors.Is(err, ports.ErrFull) {
+		return reply{}, refuse(unavailable, "the store is full, so the key is not revoked and can still read: make room, "+
+			"which on etcd takes etcdctl compact, defrag and alarm disarm, and then revoke it again")
+	}
+	return reply{}, err
 }

@@ -45,6 +45,10 @@ var (
 			In: "query", Schema: integerSchema(0, app.MaxWait.Seconds()),
 			Description: "Seconds to wait if there is no event yet.", Example: 10,
 		},
+		"keep_webhooks": {
+			In: "query", Schema: &huma.Schema{Type: huma.TypeBoolean},
+			Description: "Leave the key's webhooks running, as when it is only being rotated.", Example: true,
+		},
 		"status": {
 			In: "query", Schema: vocabularies["Status"].known(),
 			Description: "Only orders in this status.", Example: "paid",

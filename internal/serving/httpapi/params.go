@@ -89,6 +89,15 @@ func (c *call) number(name string, least, most int) (int, error) {
 	return int(n), nil
 }
 
+// yesOrNo returns false for a parameter that is absent.
+func (c *call) yesOrNo(name string) (bool, error) {
+	text := c.query.Get(name)
+	if c.query.Has(name) && text != "true" && text != "false" {
+		return false, domain.Invalid("%s must be true or false", name)
+	}
+	return text == "true", nil
+}
+
 func (c *call) page() (app.PageRequest, error) {
 	limit, err := c.number("limit", 1, app.MaxPageSize)
 	return app.PageRequest{Cursor: c.query.Get("cursor"), Limit: cmp.Or(limit, app.DefaultPageSize)}, err

@@ -53,8 +53,17 @@ func (c *call) webhookEditor() *webhook.Service {
 	return c.Webhooks.As(webhook.Author{Key: c.caller, Confirm: c.confirmKey})
 }
 
-func webhookReply(r webhook.Report, err error) (reply, error) {
-	return reply{body: newWebhook(&r)}, err
+// showWebhook keeps from a read-only key the parts of a URL that can hold a receiver's token.
+func (c *call) showWebhook(r *webhook.Report) client.Webhook {
+	shown := newWebhook(r)
+	if c.caller.ReadOnly {
+		shown.URL = r.Origin()
+	}
+	return shown
+}
+
+func (c *call) webhookReply(r webhook.Report, err error) (reply, error) {
+	return reply{body: c.showWebhook(&r)}, err
 }
 
 func (c *call) replyWithSecret(r webhook.Report, err error) (reply, error) {
@@ -78,11 +87,11 @@ func createWebhook(c *call) (reply, error) {
 
 func listWebhooks(c *call) (reply, error) {
 	reports, err := c.Webhooks.List(c.ctx, c.tenant)
-	return newPage(app.Page[webhook.Report]{Items: reports}, newWebhook), err
+	return newPage(app.Page[webhook.Report]{Items: reports}, c.showWebhook), err
 }
 
 func getWebhook(c *call) (reply, error) {
-	return webhookReply(c.Webhooks.Get(c.ctx, c.tenant, c.webhookID()))
+	return c.webhookReply(c.Webhooks.Get(c.ctx, c.tenant, c.webhookID()))
 }
 
 func changeWebhook(c *call) (reply, error) {
@@ -91,7 +100,7 @@ func changeWebhook(c *call) (reply, error) {
 		return reply{}, err
 	}
 	settings := webhook.Settings{URL: unlessZero(body.URL), Types: body.Types, Batch: body.Batch, Disabled: body.Disabled}
-	return webhookReply(c.webhookEditor().Change(c.ctx, c.tenant, c.webhookID(), settings))
+	return c.webhookReply(c.webhookEditor().Change(c.ctx, c.tenant, c.webhookID(), settings))
 }
 
 func deleteWebhook(c *call) (reply, error) {
@@ -103,7 +112,7 @@ func resumeWebhook(c *call) (reply, error) {
 	if err != nil {
 		return reply{}, err
 	}
-	return webhookReply(c.webhookEditor().Resume(c.ctx, c.tenant, c.webhookID(), body.Cursor))
+	return c.webhookReply(c.webhookEditor().Resume(c.ctx, c.tenant, c.webhookID(), body.Cursor))
 }
 
 func rotateWebhookSecret(c *call) (reply, error) {

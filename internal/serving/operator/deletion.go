@@ -4,7 +4,6 @@ import (
 	"context"
 	"errors"
 	"log/slog"
-	"slices"
 	"time"
 
 	"github.com/orderd/orderd/domain"
@@ -50,12 +49,7 @@ func (o *Operator) checkDeletable(ctx context.Context, tenant domain.Tenant) err
 		const detail = "this store's adapter cannot delete a tenant: use a built-in backend"
 		return &domain.Refusal{Code: domain.Unsupported, Detail: detail}
 	}
-	withData, err := o.Store.Tenants(ctx)
-	if err != nil || slices.Contains(withData, tenant) {
-		return err
-	}
-	keys, err := apikey.StoredOf(ctx, o.Store, tenant)
-	if err != nil || len(keys) > 0 {
+	if exists, err := o.exists(ctx, tenant); err != nil || exists {
 		return err
 	}
 	return &domain.Refusal{Code: domain.NotFound, Detail: "there is no such tenant: check its spelling and case"}

@@ -2,10 +2,10 @@
 package operator
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
-	"slices"
 	"time"
 
 	"github.com/orderd/orderd/app"
@@ -57,13 +57,18 @@ func classify(err error) error {
 }
 
 // CreateKey makes and stores a key, and returns its secret. A tenant needs no other creating.
-func (o *Operator) CreateKey(ctx context.Context, grant apikey.Grant) (key apikey.Key, secret string, err error) {
+// With newTenant, it refuses a name that is taken.
+func (o *Operator) CreateKey(ctx context.Context, grant apikey.Grant, newTenant bool) (key apikey.Key, secret string, err error) {
 	isOpen := func(ctx context.Context) error {
 		closed, err := o.agenda.Closure(ctx, grant.Tenant)
-		if err != nil {
+		if err := cmp.Or(err, closed.Refusal()); err != nil || !newTenant {
 			return err
 		}
-		return closed.Refusal()
+		taken, err := o.exists(ctx, grant.Tenant)
+		if taken {
+			return domain.Invalid("tenant is taken by another shop: choose another name")
+		}
+		return err
 	}
 	err = o.runRequest(ctx, grant.Tenant, func(ctx context.Context) (err error) {
 		if key, secret, err = o.Keys.Create(ctx, grant, isOpen); err != nil {
@@ -85,22 +90,4 @@ func (o *Operator) ListKeys(ctx context.Context, tenant domain.Tenant) (keys []a
 	keys = append(keys, o.Keys.InFile(tenant)...)
 	apikey.Sort(keys)
 	return keys, err
-}
-
-// RevokeKey removes a stored key.
-func (o *Operator) RevokeKey(ctx context.Context, tenant domain.Tenant, id string) error {
-	return o.runRequest(ctx, tenant, func(ctx context.Context) error {
-		if slices.ContainsFunc(o.Keys.InFile(tenant), func(key apikey.Key) bool { return key.ID == id }) {
-			return domain.Invalid("this key is in the keys file: remove it there, on every instance, and send SIGHUP")
-		}
-		found, err := o.Keys.Revoke(ctx, tenant, id)
-		if err != nil {
-			return err
-		}
-		// Also if the key is gone, because this may repeat a request that failed half way.
-		if err := o.agenda.EndEpoch(ctx, tenant); err != nil || found {
-			return err
-		}
-		return &domain.Refusal{Code: domain.NotFound, Detail: "this tenant has no key with this ID: list its keys"}
-	})
 }

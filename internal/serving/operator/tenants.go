@@ -10,6 +10,7 @@ import (
 
 	"github.com/orderd/orderd/app"
 	"github.com/orderd/orderd/domain"
+	"github.com/orderd/orderd/internal/serving/apikey"
 	"github.com/orderd/orderd/internal/storage/agenda"
 )
 
@@ -58,6 +59,14 @@ func (o *Operator) names(ctx context.Context) ([]domain.Tenant, error) {
 	names = append(names, o.Keys.Tenants()...)
 	slices.Sort(names)
 	return slices.Compact(names), err
+}
+
+// exists asks the store for the keys too, because the ring may lag.
+func (o *Operator) exists(ctx context.Context, tenant domain.Tenant) (bool, error) {
+	withData, tenantsErr := o.Store.Tenants(ctx)
+	stored, keysErr := apikey.StoredOf(ctx, o.Store, tenant)
+	hasKeys := len(stored)+len(o.Keys.InFile(tenant)) > 0
+	return hasKeys || slices.Contains(withData, tenant), errors.Join(tenantsErr, keysErr)
 }
 
 func (o *Operator) summarize(ctx context.Context, tenant domain.Tenant) (Summary, error) {

@@ -28,6 +28,7 @@ type Endpoint struct {
 	Secrets   []Secret  `json:"secrets"` // newest first
 	CreatedAt time.Time `json:"created_at"`
 	CreatedBy Creator   `json:"created_by,omitzero"`
+	Ties      *Ties     `json:"ties,omitzero"` // nil in format 2
 
 	// Revision counts its owner's changes, and Moves those of them that set the cursor.
 	// They tell a sender that what it has found out is about an earlier state.
@@ -94,10 +95,13 @@ const (
 	FailedTooLong Reason = "failing"
 	CursorLost    Reason = "cursor_lost"
 	Restored      Reason = "restored"
+	KeyRevoked    Reason = "key_revoked"
 )
 
 // Reasons returns all of them.
-func Reasons() []Reason { return []Reason{ByRequest, Gone, FailedTooLong, CursorLost, Restored} }
+func Reasons() []Reason {
+	return []Reason{ByRequest, Gone, FailedTooLong, CursorLost, Restored, KeyRevoked}
+}
 
 // A Status sums up an endpoint's state.
 type Status string
@@ -121,6 +125,15 @@ func (e *Endpoint) Status() Status {
 		return Failing
 	}
 	return Active
+}
+
+// Origin returns the URL's scheme and host.
+func (e *Endpoint) Origin() string {
+	u, err := parseURL(e.URL)
+	if err != nil {
+		return ""
+	}
+	return u.Scheme + "://" + u.Host
 }
 
 func (e *Endpoint) wants(t domain.EventType) bool {

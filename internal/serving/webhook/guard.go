@@ -76,7 +76,7 @@ func parseURL(text string) (*url.URL, error) {
 	port, portErr := strconv.ParseUint(u.Port(), 10, 16)
 	switch {
 	case u.User != nil:
-		return nil, domain.Invalid("url holds a user or a password, which every key of the tenant could read: " +
+		return nil, domain.Invalid("url holds a user or a password, which every writing key of the tenant could read: " +
 			"check the signature instead")
 	case u.Port() != "" && (portErr != nil || port == 0):
 		return nil, domain.Invalid("url has a port that is not from 1 to 65535")

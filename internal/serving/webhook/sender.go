@@ -53,7 +53,10 @@ func (d *dispatcher) send(ctx context.Context, key endpointKey, newest uint64) e
 		batchBytes: cmp.Or(lease.endpoint.BatchBytes, newBody),
 		batchEnd:   lease.endpoint.BatchEnd,
 	}
-	runErr := s.run(ctx)
+	runErr := d.checkTies(ctx, key.tenant, &lease.endpoint)
+	if runErr == nil {
+		runErr = s.run(ctx)
+	}
 	finishErr := s.finish(ctx)
 	return cmp.Or(unlessLeaseEnded(runErr), unlessLeaseEnded(finishErr))
 }

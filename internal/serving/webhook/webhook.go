@@ -15,6 +15,7 @@ import (
 
 	"github.com/orderd/orderd/app"
 	"github.com/orderd/orderd/domain"
+	"github.com/orderd/orderd/internal/serving/apikey"
 	"github.com/orderd/orderd/internal/serving/feed"
 	"github.com/orderd/orderd/internal/storage/agenda"
 	"github.com/orderd/orderd/ports"
@@ -27,6 +28,7 @@ const OldestCursor = "oldest"
 type Config struct {
 	Store   ports.Store
 	Agenda  *agenda.Agenda // the one that this instance's commits go through, so that they start senders at once
+	Keys    *apikey.Ring   // nil if the service has no keys
 	Guard   *Guard
 	Format  Format
 	Timeout time.Duration // of one request to the API, or one exchange with the store
@@ -107,6 +109,7 @@ func (s *Service) Create(ctx context.Context, tenant domain.Tenant, settings Set
 	e := Endpoint{ID: newID(), Secrets: []Secret{newSecret()}, CreatedAt: s.now(), CreatedBy: by, Cursor: placeOf(start)}
 	e.Types = settings.Types // The first types are no change.
 	e.apply(settings)
+	e.Ties = &Ties{Maker: s.author.tie()}
 	err = s.Agenda.SummonAfter(ctx, tenant, agenda.Webhooks, func(ctx context.Context) error {
 		return s.editable(tenant).add(ctx, &e)
 	})
@@ -223,7 +226,9 @@ func (s *Service) revise(ctx context.Context, state tenantState, id string, edit
 	var revised Endpoint
 	err := s.Agenda.SummonAfter(ctx, state.tenant, agenda.Webhooks, func(ctx context.Context) (err error) {
 		revised, err = s.editable(state.tenant).update(ctx, id, func(e *Endpoint) error {
+			before := *e
 			edit(e)
+			e.tieChange(&before, s.author)
 			e.Revision++
 			return nil
 		})

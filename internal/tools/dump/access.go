@@ -3,6 +3,7 @@ package dump
 import (
 	"context"
 	"fmt"
+	"log/slog"
 	"time"
 
 	"github.com/orderd/orderd/domain"
@@ -54,12 +55,24 @@ func (p *pendingAccess) restoreWebhooks(ctx context.Context, store ports.Store, 
 	})
 }
 
-func (p *pendingAccess) restoreKeys(ctx context.Context, store ports.Store) error {
+// restoreKeys comes after the webhooks. It takes the keys that stay revoked off the counts.
+func (p *pendingAccess) restoreKeys(ctx context.Context, store ports.Store, counts *Counts) error {
 	return p.each(ctx, "keys", func(ctx context.Context, a tenantAccess) error {
 		if len(a.keys) == 0 {
 			return nil
 		}
-		return apikey.Restore(ctx, store, a.tenant, a.keys)
+		revoked, err := apikey.Restore(ctx, store, a.tenant, a.keys)
+		if err != nil {
+			return err
+		}
+		for _, key := range revoked {
+			counts.Keys--
+			slog.InfoContext(ctx, "a key of the dump stays revoked", "tenant", a.tenant, "key_id", key.ID)
+			if err := webhook.DisableOfKey(ctx, store, a.tenant, key.ID); err != nil {
+				return err
+			}
+		}
+		return nil
 	})
 }
 

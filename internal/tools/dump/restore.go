@@ -54,7 +54,7 @@ func (r *Reader) restoreAll(ctx context.Context, store ports.Archive, display io
 	if err := b.access.restoreWebhooks(ctx, store, r.ResumeWebhooks); err != nil {
 		return Counts{}, err
 	}
-	if err := b.access.restoreKeys(ctx, store); err != nil {
+	if err := b.access.restoreKeys(ctx, store, &counts); err != nil {
 		return Counts{}, err
 	}
 	if err := agenda.Reseed(ctx, store); err != nil {

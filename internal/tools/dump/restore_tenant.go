@@ -43,24 +43,27 @@ func (r *Reader) restoreTenant(ctx context.Context, store ports.Archive, display
 		return Counts{}, errors.Join(absent, t.erase(ctx))
 	}
 	if err == nil {
-		err = t.finish(ctx, &b.access, r.ResumeWebhooks, display)
+		err = t.finish(ctx, &b.access, r.ResumeWebhooks, &counts, display)
 	}
 	if err != nil {
 		return Counts{}, fmt.Errorf("%w (tenant %s takes no writes until a restore of it finishes, or it is deleted)",
 			err, t.tenant)
 	}
-	if err := b.access.restoreKeys(ctx, store); err != nil {
-		return Counts{}, fmt.Errorf("%w (its data is whole: make it new keys)", err)
-	}
 	return counts, nil
 }
 
-// finish fills the tenant's indexes, restores its webhooks and opens it.
-func (t tenantRestore) finish(ctx context.Context, access *pendingAccess, resume bool, display io.Writer) error {
+// finish fills the tenant's indexes, restores its webhooks and keys, and opens it.
+func (t tenantRestore) finish(
+	ctx context.Context, access *pendingAccess, resume bool, counts *Counts, display io.Writer,
+) error {
 	if err := fillTenant(ctx, t.store, t.tenant, display); err != nil {
 		return err
 	}
 	if err := access.restoreWebhooks(ctx, t.store, resume); err != nil {
+		return err
+	}
+	// A sender that found the tenant open would disable a webhook whose key is still missing.
+	if err := access.restoreKeys(ctx, t.store, counts); err != nil {
 		return err
 	}
 	return t.agenda.Reopen(ctx, t.tenant)
@@ -79,6 +82,9 @@ func (t tenantRestore) prepare(ctx context.Context) error {
 		return err
 	}
 	if closed == agenda.Restoring {
+		if _, err := apikey.Restore(ctx, t.store, t.tenant, nil); err != nil {
+			return err
+		}
 		if err := t.erase(ctx); err != nil {
 			return err
 		}

@@ -21,7 +21,7 @@ export function NewKey({ label, tenant, onClose, children }: NewKeyProps) {
 
   async function make(values: Values) {
     const path = { tenant: tenant ?? values.pathSegment("tenant") };
-    const body = { name: values.text("name"), read_only: values.checked("read_only") };
+    const body = { name: values.text("name"), read_only: values.checked("read_only"), new_tenant: !tenant };
     setMade(await makingSecret(result(api.POST("/admin/v1/tenants/{tenant}/keys", { params: { path }, body }))));
   }
 

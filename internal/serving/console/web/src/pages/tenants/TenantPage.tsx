@@ -3,7 +3,7 @@ import { useLocation, useRoute } from "preact-iso/router";
 import { api, result } from "../../api/client";
 import type { Schemas } from "../../api/types";
 import { Action } from "../../ui/Dialog";
-import { TextField } from "../../ui/fields";
+import { CheckField, TextField } from "../../ui/fields";
 import { Card, Page } from "../../ui/layout";
 import { Objection } from "../../ui/objection";
 import { Badge, Empty, Loaded } from "../../ui/states";
@@ -66,11 +66,17 @@ export function TenantPage() {
 
 function Revoke({ of: { tenant, id, name, source }, onClose }: { of: Key; onClose: () => void }) {
   if (source === "file") return <span class="muted">In the keys file</span>;
-  const revoke = () => result(api.DELETE("/admin/v1/tenants/{tenant}/keys/{id}", { params: { path: { tenant, id } } }));
+
+  function revoke(values: Values) {
+    const params = { path: { tenant, id }, query: { keep_webhooks: values.checked("keep_webhooks") } };
+    return result(api.DELETE("/admin/v1/tenants/{tenant}/keys/{id}", { params }));
+  }
+
   return (
     <div class="actions">
       <Action label="Revoke" title={`Revoke ${name || id}?`} danger onSubmit={revoke} onClose={onClose}>
-        <p>Whoever uses this key is refused within 5 seconds. This cannot be undone.</p>
+        <p>Whoever uses this key is refused at once, and its webhooks are disabled. This cannot be undone.</p>
+        <CheckField name="keep_webhooks" label="Keep its webhooks running" />
       </Action>
     </div>
   );

@@ -89,6 +89,7 @@ const whyDisabled: Record<string, string> = {
   failing: "It failed for three days.",
   cursor_lost: "The events that it had yet to send are no longer kept.",
   restored: "It was restored from a backup, and a copy of a shop must not call the real receiver.",
+  key_revoked: "The key that made it or set its URL was revoked. Check that the URL is yours.",
 };
 
 function Trouble({ hook }: { hook: Webhook }) {
