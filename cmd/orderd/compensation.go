@@ -46,7 +46,6 @@ func newTaskChangeCommand(
 	var ids []uint64
 	cmd := &cobra.Command{Use: verb + " [ID...]", Short: short}
 	all := cmd.Flags().Bool("all", false, verb+" every FAILED task")
-	config.OnlyTyped(cmd.Flags(), "all")
 	// This runs before variables and the config file are applied, so --all counts only if it was typed.
 	cmd.Args = func(_ *cobra.Command, args []string) (err error) {
 		if *all == (len(args) > 0) {

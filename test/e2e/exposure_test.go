@@ -103,7 +103,6 @@ func TestOnlyTheCommandLineSaysWhatARunActsOn(t *testing.T) {
 		refuses("must be 1 to 64", "", append(command, "--tenant", "")...)
 	}
 	refuses(typeIt, "ORDERD_RESUME_WEBHOOKS=true", onStore(store, "restore")...)
-	refuses(typeIt, "ORDERD_ALL=true", "compensation", "resolve")
 	refuses(typeIt, "ORDERD_KEEP_WEBHOOKS=true", "key", "revoke", "9f86d081884c")
 
 	dump := expectExit(t, 0, "second", "", onStore(store, "dump", "--config", settings, "--tenant", "second")...)

@@ -142,6 +142,7 @@ func TestARevocationDisablesTheKeysWebhooks(t *testing.T) {
 			p.command("key", "revoke", leakedID, "--tenant", "acme")
 			rotated.get("/v1/me").want(401)
 			owner.put("/v1/stock/A", `{"on_hand": 1}`).want(200)
+			honest.await(1)
 			honest.wantEvents(owner.feedIDs())
 			for _, h := range []hook{made, redirected} {
 				owner.get(h.path).want(200, keyRevoked, `"behind":1`)
@@ -152,6 +153,7 @@ func TestARevocationDisablesTheKeysWebhooks(t *testing.T) {
 
 			heirID, heir := p.staff("acme")
 			heir.post(made.path+"/resume", "").want(200)
+			thief.await(1)
 			thief.wantEvents(owner.feedIDs())
 			p.revoke("acme", heirID)
 			owner.get(made.path).want(200, keyRevoked)
@@ -206,6 +208,7 @@ func TestARestoredTenantsRevokedKeysStayRevoked(t *testing.T) {
 	leaked.get("/v1/stock").want(401)
 	later.put("/v1/stock/A", `{"on_hand": 1}`).want(200)
 	owner.get(stolen.path).want(200, keyRevoked)
+	honest.await(1)
 	honest.wantEvents(owner.feedIDs())
 
 	p.revoke("acme", laterID)

@@ -40,7 +40,7 @@ var vocabularies = map[string]vocabulary{
 	},
 	"DisabledReason": {
 		"Why a webhook is disabled: by request, by a 410, after days of failing, for events that were lost, or by a restore.",
-		texts(webhook.ByRequest, webhook.Gone, webhook.FailedTooLong, webhook.CursorLost, webhook.Restored),
+		texts(webhook.Reasons()...),
 	},
 }
 

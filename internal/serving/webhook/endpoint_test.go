@@ -104,7 +104,9 @@ func TestTheStoredFormIsFixed(t *testing.T) {
 	const at = `"2026-03-01T12:00:00Z"`
 	const stored = `{"id":"w","url":"https://shop.example/","types":["order.*"],"batch":2,` +
 		`"secrets":[{"key":"AAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAA="},{"key":"AAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAA=","until":` + at + `}],` +
-		`"created_at":` + at + `,"created_by":{"id":"k","name":"till"},"revision":4,"moves":3,"cursor":{"seq":9,"stamp":"00000000000000ff"},` +
+		`"created_at":` + at + `,"created_by":{"id":"k","name":"till"},` +
+		`"ties":{"maker":{"key_id":"k","stored":true},"url":{"key_id":"f","in_file_at":` + at + `}},` +
+		`"revision":4,"moves":3,"cursor":{"seq":9,"stamp":"00000000000000ff"},` +
 		`"last_delivery_at":` + at + `,"last_error":{"at":` + at + `,"message":"m","status":500},` +
 		`"retry":{"since":` + at + `,"failures":1,"at":` + at + `},"disabled":"gone","lease":{"holder":"h","until":` + at + `},` +
 		`"batch_end":12,"batch_bytes":4096,"type_changes":1}`
