@@ -38,7 +38,7 @@ func TestAClusterMasterIsKilledUnderLoad(t *testing.T) {
 	group := testbed.RedisCluster(t)
 	master := group.MasterOf("orderd:{default}:head")
 	replica := group.AddReplica(master)
-	flags := []string{"--backend", "redis", "--redis-mode", "cluster", "--redis-url", master.URL}
+	flags := []string{"--backend", "redis", "--redis-mode", "cluster", "--redis-url", master.URL + "?addr=" + replica.Addr}
 	expectNoOrderLost(waiter{t}, flags, func() { group.KillMaster(master, replica) })
 }
 
