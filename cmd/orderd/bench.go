@@ -109,7 +109,14 @@ func (b *benchmark) check() error {
 			return fmt.Errorf("--chart is %q: name a .svg file in a folder that exists", b.chart)
 		}
 	}
-	return b.plan.Check()
+	if err := b.plan.Check(); err != nil {
+		return err
+	}
+	b.setups.tenants = b.plan.Tenants()
+	if b.urlTyped && b.setups.tenants > 0 {
+		return errors.New("the workload tenants makes a key for each of its tenants, so it needs a setup in place of --url")
+	}
+	return nil
 }
 
 func (b *benchmark) run(ctx context.Context, names []string, out, notes io.Writer) error {

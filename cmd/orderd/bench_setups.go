@@ -21,6 +21,7 @@ const maxBenchInstances = 32
 // benchSetups holds the settings of the services that orderd bench starts.
 type benchSetups struct {
 	instances, maxBatch int
+	tenants             int // that need a key
 	store               config.Store
 	flags               pflag.FlagSet
 }
@@ -73,7 +74,7 @@ func (s *benchSetups) choose(names []string, notes io.Writer) (setup.Launcher, [
 	if err != nil {
 		return setup.Launcher{}, nil, err
 	}
-	launcher := setup.Launcher{Executable: executable, Given: s.given(), Instances: s.instances, Erase: s.erase}
+	launcher := setup.Launcher{Executable: executable, Given: s.given(), Instances: s.instances, Tenants: s.tenants, Erase: s.erase}
 	setups, err := setup.Choose(names, launcher.Given)
 	for _, chosen := range setups {
 		if s.instances > 1 && chosen.OneProcess() {

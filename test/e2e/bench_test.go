@@ -168,6 +168,14 @@ func TestBenchSendsBatchesReferencesAndReplays(t *testing.T) {
 	api.get("/v1/orders?limit=1").want(http.StatusOK, `"external_ref":"bench-`)
 }
 
+func TestBenchGoesRoundAThousandTenants(t *testing.T) {
+	// Each tenant's orders are counted under its own key, so one that went elsewhere would be lost.
+	results, _ := benchBriefly(t, nil, 0, "memory", "--workloads=tenants", "--rates=30000")
+	if got := results[1]; got.Counts != (bench.Counts{Orders: 1500}) || got.SuccessRate != 1 {
+		t.Errorf("got %+v, want 1,500 orders and no failure", got)
+	}
+}
+
 func TestBenchTakesTurnsWithAYardstick(t *testing.T) {
 	server := testbed.RedlockNode(t) // It is the recipe's store.
 	for against, name := range map[string]string{"recipe": "lua", testbed.Release1.Binary(t): "memory of orderd-bf244bc"} {
@@ -191,12 +199,13 @@ func TestBenchTakesTurnsWithAYardstick(t *testing.T) {
 func TestBenchSaysWhatIsWrong(t *testing.T) {
 	closed := testbed.FreeAddr(t)
 	for args, want := range map[string]string{
-		"--against ./absent":                      "the path of another orderd",
-		"--against recipe":                        "pass --redis-url",
-		"--against recipe --workloads reads":      "only takes plain orders",
-		"--against recipe --redis-mode cluster":   "cannot follow --redis-mode",
-		"--against recipe --rounds 0":             "--rounds is 0",
-		"--against recipe --url http://" + closed: "leave --url and --chart out",
+		"--against ./absent":                         "the path of another orderd",
+		"--against recipe":                           "pass --redis-url",
+		"--against recipe --workloads reads":         "only takes plain orders",
+		"--against recipe --redis-mode cluster":      "cannot follow --redis-mode",
+		"--against recipe --rounds 0":                "--rounds is 0",
+		"--against recipe --url http://" + closed:    "leave --url and --chart out",
+		"--workloads tenants --url http://" + closed: "needs a setup",
 		"postgres":                                       `no setup "postgres"`,
 		"memory mysql":                                   "pass --mysql-dsn",
 		"--instances 0":                                  "--instances is 0",

@@ -20,6 +20,7 @@ const maxReplySize = 1 << 20
 type request struct {
 	method, path string
 	key          string // the Idempotency-Key, if any
+	apiKey       string // if not empty, it replaces the connection's
 	body         []byte
 }
 
@@ -36,7 +37,8 @@ type conn struct {
 	dial    func(ctx context.Context, network, address string) (net.Conn, error)
 	address string
 	prefix  string // the path of the base URL
-	headers string // those of every request
+	host    string
+	apiKey  string
 
 	socket  net.Conn
 	unwatch func() bool
@@ -52,13 +54,11 @@ func (t Target) conn(i int) *conn {
 		dial:    new(net.Dialer).DialContext,
 		address: net.JoinHostPort(base.Hostname(), cmp.Or(base.Port(), base.Scheme)),
 		prefix:  strings.TrimRight(base.EscapedPath(), "/"),
-		headers: "Host: " + base.Host + "\r\n",
+		host:    base.Host,
+		apiKey:  t.APIKey,
 	}
 	if base.Scheme == "https" {
 		c.dial = new(tls.Dialer).DialContext
-	}
-	if t.APIKey != "" {
-		c.headers += "Authorization: Bearer " + t.APIKey + "\r\n"
 	}
 	return c
 }
@@ -105,7 +105,10 @@ func (c *conn) exchange(ctx context.Context, r request, deadline time.Time) (rep
 }
 
 func (c *conn) send(r request, deadline time.Time) error {
-	out := fmt.Appendf(c.out[:0], "%s %s%s HTTP/1.1\r\n%s", r.method, c.prefix, r.path, c.headers)
+	out := fmt.Appendf(c.out[:0], "%s %s%s HTTP/1.1\r\nHost: %s\r\n", r.method, c.prefix, r.path, c.host)
+	if apiKey := cmp.Or(r.apiKey, c.apiKey); apiKey != "" {
+		out = fmt.Appendf(out, "Authorization: Bearer %s\r\n", apiKey)
+	}
 	if r.key != "" {
 		out = fmt.Appendf(out, "Idempotency-Key: %s\r\n", r.key)
 	}

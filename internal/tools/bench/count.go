@@ -24,6 +24,14 @@ type Counts struct {
 	Lost int64 `json:"lost"`
 }
 
+func (c *Counts) add(more Counts) {
+	c.Orders += more.Orders
+	c.Retired += more.Retired
+	c.Oversold += more.Oversold
+	c.Duplicates += more.Duplicates
+	c.Lost += more.Lost
+}
+
 // An acceptance is a logical request that was answered with an order.
 type acceptance struct {
 	request int64
@@ -71,10 +79,26 @@ func (c *orderCount) missing(accepted []acceptance) map[int64]acceptance {
 	return missing
 }
 
-// countStored reads the sale's orders and items back, and checks them against the requests that were accepted.
-func countStored(ctx context.Context, service *client.Client, sale sale, accepted []acceptance) (Counts, error) {
+// countStored reads the sale's orders and items back, and checks them against the requests that each tenant accepted.
+func countStored(ctx context.Context, tenants []*client.Client, sale sale, accepted []acceptance) (sum Counts, _ error) {
+	byTenant := make([][]acceptance, len(tenants))
+	for _, a := range accepted {
+		i := a.request % int64(len(tenants))
+		byTenant[i] = append(byTenant[i], a)
+	}
+	for i, tenant := range tenants {
+		counts, err := countTenant(ctx, tenant, sale, byTenant[i])
+		if err != nil {
+			return Counts{}, err
+		}
+		sum.add(counts)
+	}
+	return sum, nil
+}
+
+func countTenant(ctx context.Context, service *client.Client, sale sale, accepted []acceptance) (Counts, error) {
 	found := orderCount{requests: make(map[int64]bool, len(accepted)), sold: make(map[string]int64)}
-	for n := range int64(customers) {
+	for n := range sale.customers {
 		if err := found.add(service.Orders(ctx, client.OrderFilter{CustomerID: sale.customer(n)})); err != nil {
 			return Counts{}, err
 		}

@@ -90,6 +90,14 @@ func (p Plan) CheckForRecipes() error {
 	return nil
 }
 
+// Tenants returns how many tenants a target needs keys for. With 0 it needs none.
+func (p Plan) Tenants() (most int) {
+	for _, step := range p.steps() {
+		most = max(most, step.workload.tenants)
+	}
+	return most
+}
+
 // Steps returns the number of results that each target yields.
 func (p Plan) Steps() int { return len(p.steps()) }
 

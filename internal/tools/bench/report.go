@@ -39,9 +39,7 @@ func (r *Report) Breach() error {
 		if result.Oversold+result.Duplicates+result.Lost > 0 {
 			setups = append(setups, result.Setup)
 		}
-		sum.Oversold += result.Oversold
-		sum.Duplicates += result.Duplicates
-		sum.Lost += result.Lost
+		sum.add(result.Counts)
 	}
 	if len(setups) == 0 {
 		return nil

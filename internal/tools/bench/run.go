@@ -48,6 +48,13 @@ func Run(ctx context.Context, target Target, plan Plan, emit func(Result)) (err 
 		service: service,
 		stocked: make(map[string]bool),
 	}
+	for _, apiKey := range target.TenantKeys {
+		tenant, err := client.New(target.Instances[0].String(), client.Options{APIKey: apiKey})
+		if err != nil {
+			return err
+		}
+		r.tenants = append(r.tenants, tenant)
+	}
 	steps := plan.steps()
 	for i := range steps {
 		steps[i].workload = steps[i].workload.on(target)
@@ -56,7 +63,7 @@ func Run(ctx context.Context, target Target, plan Plan, emit func(Result)) (err 
 		return err
 	}
 	for i, step := range steps {
-		result, err := r.measure(ctx, plan, step, newSale(r.id, i+1, step.workload))
+		result, err := r.measure(ctx, plan, step, newSale(r.id, i+1, step.workload, target))
 		if err != nil {
 			return err
 		}
@@ -68,14 +75,22 @@ func Run(ctx context.Context, target Target, plan Plan, emit func(Result)) (err 
 type run struct {
 	id      string
 	target  Target
-	service *client.Client // for the unmeasured work around the steps
+	service *client.Client   // for the unmeasured work around the steps
+	tenants []*client.Client // likewise, for each of the target's TenantKeys
 	stocked map[string]bool
+}
+
+func (r *run) sellers(sale *sale) []*client.Client {
+	if sale.apiKeys == nil {
+		return []*client.Client{r.service}
+	}
+	return r.tenants[:len(sale.apiKeys)]
 }
 
 // warmUp keeps the first step from paying for filling the service's pools.
 func (r *run) warmUp(ctx context.Context, plan Plan, step loadStep) error {
 	plan.Duration = min(plan.Duration/4, maxWarmUp)
-	sale := newSale(r.id, 0, step.workload)
+	sale := newSale(r.id, 0, step.workload, r.target)
 	_, _, err := r.sell(ctx, plan, step, &sale)
 	return err
 }
@@ -90,18 +105,27 @@ func (r *run) stock(ctx context.Context, sale *sale, layOut layout) (err error) 
 	for _, sku := range sale.skus {
 		if !r.stocked[sku] {
 			recounts = append(recounts, client.StockRequest{SKU: sku, OnHand: &sale.units, Keyless: true})
+			r.stocked[sku] = true
 		}
 	}
+	for _, seller := range r.sellers(sale) {
+		if err := recount(ctx, seller, recounts); err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+func recount(ctx context.Context, seller *client.Client, recounts []client.StockRequest) error {
 	for batch := range slices.Chunk(recounts, domain.MaxBatch) {
-		results, err := r.service.SetStocks(ctx, batch)
+		results, err := seller.SetStocks(ctx, batch)
 		if err != nil {
 			return err
 		}
-		for i, result := range results {
+		for _, result := range results {
 			if result.Refusal != nil {
 				return result.Refusal
 			}
-			r.stocked[batch[i].SKU] = true
 		}
 	}
 	return nil
@@ -121,7 +145,7 @@ func (r *run) measure(ctx context.Context, plan Plan, step loadStep, sale sale) 
 	}
 	var counts Counts
 	if !r.target.Recipe {
-		counts, err = countStored(ctx, r.service, sale, accepted)
+		counts, err = countStored(ctx, r.sellers(&sale), sale, accepted)
 		if err != nil {
 			return Result{}, fmt.Errorf("counting the orders of %s: %w", step.workload.name, err)
 		}

@@ -16,16 +16,23 @@ type sale struct {
 	units int64
 	draws []string // of its one SKU, once that is laid out
 
+	customers  int64
+	apiKeys    []string // of the tenants that it goes round, if there are several
 	referenced bool
 }
 
 // newSale returns the sale of a run's step. Steps share the plain SKUs that cannot
 // run out, so that a run leaves few behind; the others start full each time.
-func newSale(run string, number int, w workload) sale {
-	s := sale{id: run + "-" + strconv.Itoa(number), units: w.units, referenced: w.referenced}
+func newSale(run string, number int, w workload, target Target) sale {
+	s := sale{id: run + "-" + strconv.Itoa(number), units: w.units, customers: customers, referenced: w.referenced}
 	owner := run
-	if s.scarce() || w.layout != nil {
+	switch {
+	case s.scarce() || w.layout != nil:
 		owner = s.id
+	case w.tenants > 0:
+		owner += "-each"
+		s.apiKeys = target.TenantKeys[:w.tenants]
+		s.customers = 1 // The count lists each customer of each tenant.
 	}
 	for i := range w.skus {
 		s.skus = append(s.skus, owner+"-sku-"+strconv.Itoa(i))
@@ -38,7 +45,7 @@ func (s sale) scarce() bool { return s.units < plenty }
 func (s sale) sku(n int64) string { return s.skus[n%int64(len(s.skus))] }
 
 func (s sale) customer(n int64) string {
-	return s.id + "-customer-" + strconv.FormatInt(n%customers, 10)
+	return s.id + "-customer-" + strconv.FormatInt(n%s.customers, 10)
 }
 
 func (s sale) key(n int64) string { return s.id + "-" + strconv.FormatInt(n, 10) }
@@ -46,7 +53,11 @@ func (s sale) key(n int64) string { return s.id + "-" + strconv.FormatInt(n, 10)
 // order returns the n-th logical request.
 func (s sale) order(n int64, buffer []byte) request {
 	body := s.endOrder(append(buffer, '{'), n)
-	return request{method: http.MethodPost, path: "/v1/orders", key: s.key(n), body: body}
+	r := request{method: http.MethodPost, path: "/v1/orders", key: s.key(n), body: body}
+	if s.apiKeys != nil {
+		r.apiKey = s.apiKeys[n%int64(len(s.apiKeys))]
+	}
+	return r
 }
 
 // batch returns one request for batchSize logical ones.

@@ -17,6 +17,8 @@ type Target struct {
 	Instances []*url.URL
 	// APIKey is empty for a service that has no keys.
 	APIKey string
+	// TenantKeys has a key for each of [Plan.Tenants], if that is not 0.
+	TenantKeys []string
 	// Recipe says that it only stocks SKUs and takes single orders, so that nothing can be read back.
 	Recipe bool
 }

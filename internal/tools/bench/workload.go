@@ -38,6 +38,7 @@ type workload struct {
 	// act makes the n-th request of a step. It calls the shopper's send exactly once.
 	act func(s *shopper, n int64)
 
+	tenants     int  // if not 0, the orders go round so many, each of which has the SKUs
 	connections int  // if not 0, it replaces the plan's
 	batched     bool // each request is batchSize orders
 	referenced  bool // orders have an external_ref beside their key
@@ -69,6 +70,7 @@ var rareWorkloads = []workload{
 	},
 	{name: "replay", skus: 1, units: plenty, act: buyAndReplay},
 	{name: "lone", skus: 1, units: plenty, act: buy, connections: 1},
+	{name: "tenants", skus: 1, units: plenty, act: buy, tenants: 1000, needsOrderd: true},
 }
 
 // on returns the workload as the target gets it. A recipe has no batches, so it gets their orders one by one.

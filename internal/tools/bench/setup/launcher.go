@@ -3,9 +3,11 @@ package setup
 import (
 	"context"
 	"crypto/rand"
+	"crypto/sha256"
 	"errors"
 	"fmt"
 	"os"
+	"path/filepath"
 	"strings"
 	"sync"
 	"time"
@@ -23,6 +25,8 @@ type Launcher struct {
 	Given Settings
 	// Instances is how many processes share a store that can be shared.
 	Instances int
+	// Tenants is how many get a key. With 0 the service has no keys.
+	Tenants int
 	// Erase empties a namespace on the backend's server.
 	Erase func(ctx context.Context, backend, namespace string) error
 }
@@ -30,23 +34,41 @@ type Launcher struct {
 // With starts the setup on a fresh namespace or folder, and hands it to use.
 // Then it stops the setup and removes its data, even if ctx has ended.
 func (l Launcher) With(ctx context.Context, s Setup, use func(bench.Target) error) error {
-	settings := s.settings(l.Given)
+	dir, err := os.MkdirTemp("", "orderd-bench-")
+	if err != nil {
+		return fmt.Errorf("set TMPDIR to a folder that can be written: %w", err)
+	}
+	defer os.RemoveAll(dir)
+	settings, target := s.settings(l.Given), bench.Target{Name: s.Name}
 	if s.OneProcess() {
-		dir, err := os.MkdirTemp("", "orderd-bench-")
-		if err != nil {
-			return fmt.Errorf("set TMPDIR to a folder that can be written: %w", err)
-		}
-		defer os.RemoveAll(dir)
-		settings["data-dir"] = dir
+		settings["data-dir"] = filepath.Join(dir, "data")
 	} else {
 		settings["namespace"] = newNamespace()
 	}
-	started, err := l.run(ctx, "serve", settings, l.instancesOf(s), bench.Target{Name: s.Name}, use)
+	if l.Tenants > 0 {
+		settings["keys-file"] = filepath.Join(dir, "keys.yaml")
+		if target.TenantKeys, err = writeKeys(settings["keys-file"], l.Tenants); err != nil {
+			return err
+		}
+		target.APIKey = target.TenantKeys[0]
+	}
+	started, err := l.run(ctx, "serve", settings, l.instancesOf(s), target, use)
 	// If no instance came up, the server is most likely out of reach, and holds nothing of ours.
 	if len(started) > 0 && !s.OneProcess() {
 		err = errors.Join(err, l.erase(ctx, settings))
 	}
 	return err
+}
+
+// writeKeys makes a keys file with a key for each of so many tenants, and returns the keys.
+func writeKeys(path string, tenants int) ([]string, error) {
+	keys := make([]string, tenants)
+	var file []byte
+	for i := range keys {
+		keys[i] = rand.Text()
+		file = fmt.Appendf(file, "- {tenant: shop%d, sha256: \"%x\"}\n", i, sha256.Sum256([]byte(keys[i])))
+	}
+	return keys, os.WriteFile(path, file, 0o600)
 }
 
 func newNamespace() string { return "bench_" + strings.ToLower(rand.Text()[:12]) }
