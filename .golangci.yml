@@ -41,6 +41,12 @@ linters:
           deny:
             - pkg: github.com/orderd/orderd/app
               desc: an adapter knows only ports and domain
+        json:
+          list-mode: lax
+          files: ["!${base-path}/domain/**", "!${base-path}/internal/testkit/**", "!$test"]
+          deny:
+            - pkg: encoding/json
+              desc: use github.com/go-json-experiment/json; only the domain is held to the standard library
     nolintlint:
       require-explanation: true
       require-specific: true

@@ -3,10 +3,12 @@ package apikey
 import (
 	"context"
 	"crypto/rand"
-	"encoding/json"
 	"errors"
 	"fmt"
 	"strings"
+
+	"github.com/go-json-experiment/json"
+	"github.com/go-json-experiment/json/jsontext"
 
 	"github.com/orderd/orderd/domain"
 	"github.com/orderd/orderd/internal/storage/archive"
@@ -51,7 +53,7 @@ func documentKey(tenant domain.Tenant, id string) domain.DocumentKey {
 func (k *Key) documentKey() domain.DocumentKey { return documentKey(k.Tenant, k.ID) }
 
 func (k *Key) document() domain.Document {
-	value, _ := json.Marshal(k.Record()) // A record holds nothing that JSON cannot.
+	value, _ := json.Marshal(k.Record(), jsontext.EscapeForHTML(true), jsontext.EscapeForJS(true)) // A record holds nothing that JSON cannot.
 	return domain.Document{DocumentKey: k.documentKey(), Value: value}
 }
 

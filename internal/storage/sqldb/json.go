@@ -1,9 +1,8 @@
 package sqldb
 
 import (
-	jsonv1 "encoding/json"
-
 	"github.com/go-json-experiment/json"
+	jsonv1 "github.com/go-json-experiment/json/v1"
 )
 
 const emptyObject = "{}"

@@ -2,9 +2,10 @@ package audit
 
 import (
 	"context"
-	"encoding/json"
 	"maps"
 	"slices"
+
+	"github.com/go-json-experiment/json"
 
 	"github.com/orderd/orderd/domain"
 	"github.com/orderd/orderd/internal/storage/archive"

@@ -2,11 +2,12 @@ package bench
 
 import (
 	"bytes"
-	"encoding/json"
 	"net/http"
 	"net/url"
 	"slices"
 	"time"
+
+	"github.com/go-json-experiment/json"
 
 	"github.com/orderd/orderd/domain"
 )

@@ -1,10 +1,11 @@
 package recipe
 
 import (
-	"encoding/json"
 	"errors"
 	"io"
 	"net/http"
+
+	"github.com/go-json-experiment/json"
 
 	"github.com/orderd/orderd/domain"
 )
@@ -35,7 +36,7 @@ func route(recipe Recipe, handle func(Recipe, *http.Request, []byte) (status int
 		status, answer := handle(recipe, r, body)
 		w.Header().Set("Content-Type", "application/json")
 		w.WriteHeader(status)
-		_ = json.NewEncoder(w).Encode(answer) // The caller may have given up.
+		_ = json.MarshalWrite(w, answer) // The caller may have given up.
 	}
 }
 
