@@ -28,7 +28,7 @@ func (r AdjustmentRequest) Command() (Command, error) {
 		return nil, keyRequired("apply the delta twice")
 	}
 	r.SKU, r.Location = c.sku, location
-	c.setLocations(location)
+	c.locations = []string{location}
 	c.decide = r.decide
 	c.extraSize = len(r.Reason) + checkpointSize(r.SKU)
 	return c, nil
@@ -39,10 +39,10 @@ func (r AdjustmentRequest) decide(l *Ledger, item *Item) (Outcome, error) {
 		return "", NoSuchItem(r.SKU)
 	}
 	location, err := l.levelFor(item, r.Location)
-	if err := cmp.Or(err, checkRoom(item, r.Delta)); err != nil {
+	if err := cmp.Or(err, item.checkRoom(r.Delta)); err != nil {
 		return "", err
 	}
-	onHand := l.levelsOf(item).at(location).OnHand
+	onHand := l.levels.of(item).at(location).OnHand
 	switch {
 	case r.Delta == 0:
 		return ItemUnchanged, nil

@@ -33,9 +33,7 @@ func (r AmendmentRequest) Command() (Command, error) {
 		return nil, err
 	}
 	payload := digest{}.number(a.version).text(a.reason).flag(a.setsLocations).texts(a.locations).lines(a.lines)
-	c := newOrderCommand("amend", r.OrderID, r.Key, payload, a)
-	c.feature = "an amended order"
-	return c, nil
+	return newOrderCommand("amend", r.OrderID, r.Key, payload, a), nil
 }
 
 type amendment struct {
@@ -85,11 +83,11 @@ func (a *amendment) decide(l *Ledger, before *Order) (replayed bool, err error) 
 		return false, before.refuseWith(InvalidTransition,
 			"the lines hold fewer units than have shipped: keep those, and take them back with a return")
 	}
-	return false, before.addToRefusal(l.amend(before, &o, a.reason))
+	return false, before.addToRefusal(a.replace(l, before, &o))
 }
 
-// amend checks and routes only the units that are added, unless the order moves to other locations.
-func (l *Ledger) amend(before, o *Order, reason string) error {
+// replace checks and routes only the units that are added, unless the order moves to other locations.
+func (a *amendment) replace(l *Ledger, before, o *Order) error {
 	o.Placed = before.fingerprint()
 	o.Bundles = l.bundlesFor(o.Lines, before)
 	added := surplus(o.Owed(), before.Owed())
@@ -97,11 +95,11 @@ func (l *Ledger) amend(before, o *Order, reason string) error {
 	if err := l.checkCanAdd(o, added, false); err != nil {
 		return err
 	}
-	allocations, err := l.reallocate(before, o, added, dropped)
+	allocations, err := reallocate(l, before, o, added, dropped)
 	if err != nil {
 		return err
 	}
-	counted := l.countedWith(countedWithout(before.CountedUnits(), dropped), added)
+	counted := l.items.countedWith(countedWithout(before.CountedUnits(), dropped), added)
 	o.setAllocations(allocations)
 	o.setCounted(counted)
 	deltas := reservationDeltas(before.Allocations(), allocations)
@@ -109,16 +107,14 @@ func (l *Ledger) amend(before, o *Order, reason string) error {
 		return err
 	}
 	l.updateTallies(o.CustomerID, before.CountedUnits(), counted)
-	l.recordOrder(o, Event{Type: OrderAmended, Reason: reason, Stock: deltas})
+	l.recordOrder(o, Event{Type: OrderAmended, Reason: a.reason, Stock: deltas})
 	if allocations == nil {
-		shipped := o.clone()
-		shipped.Status = Shipped
-		l.recordOrder(shipped, Event{Type: Shipped.Event()})
+		l.recordOrder(o.reach(Shipped), Event{Type: Shipped.Event()})
 	}
 	return nil
 }
 
-func (l *Ledger) reallocate(before, o *Order, added, dropped []Units) ([]Allocation, error) {
+func reallocate(l *Ledger, before, o *Order, added, dropped []Units) ([]Allocation, error) {
 	if o.Locations != nil && !slices.Equal(o.Locations, before.Locations) {
 		return l.allocate(o, o.Owed(), before.Allocations())
 	}

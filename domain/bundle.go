@@ -2,22 +2,22 @@ package domain
 
 import (
 	"cmp"
-	"fmt"
+	"errors"
 	"slices"
 )
 
 // A Bundle is a SKU of which each unit also holds, ships and returns other SKUs.
 type Bundle struct {
-	SKU        string  `json:"sku" cbor:"1,keyasint"`
-	Components []Units `json:"components" cbor:"2,keyasint"`
+	SKU        string  `json:"sku"`
+	Components []Units `json:"components"`
 }
 
-func bundleKey(sku string) DocumentKey { return DocumentKey{Kind: ComponentsKind, Name: sku} }
+func (b Bundle) key() DocumentKey { return DocumentKey{Kind: ComponentsKind, Name: b.SKU} }
 
-func (b *Bundle) check(name string) error {
+func (b Bundle) check() error {
 	clean, err := cleanComponents(b.SKU, b.Components)
-	if err == nil && (name != b.SKU || len(clean) == 0 || !slices.Equal(clean, b.Components)) {
-		return errMisnamed
+	if err == nil && (len(clean) == 0 || !slices.Equal(clean, b.Components)) {
+		return errors.New("its components are not ones that can be set")
 	}
 	return cmp.Or(err, checkStoredName("sku", b.SKU))
 }
@@ -61,12 +61,12 @@ func withComponents(units []Units, bundles []Bundle) []Units {
 
 func (l *Ledger) needComponents(sku string, missing *Keys) {
 	if item := l.items.get(sku); item != nil && item.HasComponents {
-		l.bundles.want(bundleKey(sku), &missing.Documents)
+		l.bundles.need(sku, missing)
 	}
 }
 
 func (l *Ledger) componentsOf(sku string) []Units {
-	if bundle := l.bundles.get(bundleKey(sku)); bundle != nil {
+	if bundle := l.bundles.get(sku); bundle != nil {
 		return bundle.Components
 	}
 	return nil
@@ -97,7 +97,7 @@ func (l *Ledger) checkComponents(item *Item, components []Units) error {
 	if len(components) > 0 && item.UsedBy > 0 {
 		return Invalid("SKU %q is a component of %d item(s), so it cannot have components of its own", item.SKU, item.UsedBy)
 	}
-	if refusal := l.checkStocked(components); refusal != nil {
+	if refusal := l.items.checkStocked(components); refusal != nil {
 		return refusal
 	}
 	for _, component := range components {
@@ -109,27 +109,22 @@ func (l *Ledger) checkComponents(item *Item, components []Units) error {
 }
 
 func (l *Ledger) setComponents(sku string, components []Units) {
-	l.addToUsedBy(l.componentsOf(sku), -1)
-	l.addToUsedBy(components, 1)
+	l.items.addToUsedBy(l.componentsOf(sku), -1)
+	l.items.addToUsedBy(components, 1)
 	item := *l.items.get(sku)
 	item.HasComponents = len(components) > 0
 	l.items.put(sku, &item)
 	if item.HasComponents {
-		l.bundles.put(bundleKey(sku), &Bundle{SKU: sku, Components: components})
+		l.bundles.save(Bundle{SKU: sku, Components: components})
 	} else {
-		l.bundles.put(bundleKey(sku), nil)
+		l.bundles.put(sku, nil)
 	}
 }
 
-func (l *Ledger) addToUsedBy(components []Units, change int64) {
+func (t *itemTable) addToUsedBy(components []Units, change int64) {
 	for _, component := range components {
-		item := *l.items.get(component.SKU)
+		item := *t.get(component.SKU)
 		item.UsedBy += change
-		l.items.put(item.SKU, &item)
+		t.put(item.SKU, &item)
 	}
-}
-
-func (l *Ledger) componentInUse(item *Item) error {
-	detail := fmt.Sprintf("%d item(s) have this one as a component: change their components first", item.UsedBy)
-	return l.refuseItem(StockReserved, item, detail)
 }

@@ -36,11 +36,11 @@ func formatUnits(sku, location string, quantity int64) string {
 	return fmt.Sprintf("%s:%d", strings.TrimSuffix(sku+"@"+location, "@"+DefaultLocation), quantity)
 }
 
-// newChain returns a shop of format 2. Orders go to default, north and south in turn, and attic does not sell.
+// newChain returns a shop with four locations. Orders go to default, north and south in turn, and attic does not sell.
 // It stocks "pre" with 3 backorders, "fee" untracked, and "set" as 2 of A.
 func newChain(t *testing.T, stock string) *shop {
 	s := &shop{NewLedger(1, Policy{}, 0), t}
-	s.Fill(Records{Format: Format}, epoch)
+	s.Fill(Records{}, epoch)
 	s.must(LocationRequest{ID: "attic", Sells: new(false)}.Command())
 	s.must(LocationRequest{ID: "south", Priority: new(int64(2))}.Command())
 	s.must(LocationRequest{ID: "north", Priority: new(int64(1))}.Command())
@@ -92,7 +92,7 @@ func holdsOr(result Result, code Code) string {
 func (s *shop) onHand(text string) string {
 	var fields []string
 	for _, u := range unitsIn(text) {
-		for _, level := range s.levelsOf(s.items.get(u.SKU)) {
+		for _, level := range s.levels.of(s.items.get(u.SKU)) {
 			fields = append(fields, formatUnits(u.SKU, level.Location, level.OnHand))
 		}
 	}

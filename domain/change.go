@@ -1,11 +1,6 @@
 package domain
 
-// Format is the format of a store that keeps every field of every record, and
-// documents. Such a store says so in each [Records] that it returns.
-//
-// A store that does not is in format 1. It is asked for no event by number, is
-// handed no document and no field that is marked "format 2", and may ignore the
-// documents that a load names. A request that needs more is refused as [Unsupported].
+// Format is the number of the stored format that this release writes.
 const Format = 3
 
 // Keys name records of one tenant. No key is named twice.
@@ -79,9 +74,7 @@ type Change struct {
 	RemovedDocuments []DocumentKey // some may not exist
 }
 
-// A Revision replaces a stored order. Only the status, the version, the times
-// after CreatedAt, the payment reference and the lines' LimitSince can differ.
-// In format 2, so can the lines themselves and the fields of that format.
+// A Revision replaces a stored order whole. Its ID, Seq and CreatedAt stay.
 type Revision struct {
 	Before, After Order
 }

@@ -17,7 +17,7 @@ func (l *Ledger) needMovements(sku, named string, since time.Time, missing *Keys
 		l.pastEvents.want(l.feed.Trimmed.Seq+1, &missing.Events)
 	}
 	if item := l.items.get(sku); item != nil && named == "" {
-		named = l.levelsOf(item).first()
+		named = l.levels.of(item).first()
 	}
 	l.checkpoints.want(firstCheckpointAfter(sku, cmp.Or(named, DefaultLocation), since), &missing.Ranges)
 }
@@ -34,7 +34,7 @@ func (l *Ledger) newCount(sku, location string, all levels, onHand int64, asOf *
 			return count{delta: c.delta}, nil
 		}
 		c.takenAt = *asOf
-		if first := l.firstMovementAfter(sku, location, *asOf); first != nil {
+		if first := l.checkpoints.firstAfter(sku, location, *asOf, l.now); first != nil {
 			if first.since != level.Since || !all.has(location) {
 				return c, Invalid("units have moved there since as_of, and the level was then removed: count again")
 			}
@@ -76,7 +76,7 @@ func (l *Ledger) keptSince() time.Time {
 }
 
 func (l *Ledger) setCountedAt(c count) {
-	if c.takenAt.IsZero() || !l.format2 {
+	if c.takenAt.IsZero() {
 		return
 	}
 	l.changeLevel(c.delta.SKU, c.delta.Where(), func(level *Level) { level.CountedAt = c.takenAt })

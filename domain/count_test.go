@@ -38,7 +38,7 @@ func TestCountsThatWereTakenEarlier(t *testing.T) {
 			s.now = s.now.Add(time.Hour)
 			code = s.happen(entry)
 		}
-		onHand := s.levelsOf(s.items.get("A")).at("north").OnHand
+		onHand := s.levels.of(s.items.get("A")).at("north").OnHand
 		if got := cmp.Or(string(code), strconv.FormatInt(onHand, 10)); got != want {
 			t.Errorf("%s: got %s, want %s", history, got, want)
 		}
@@ -50,7 +50,7 @@ func (s *shop) happen(entry string) Code {
 	number, hour, earlier := strings.Cut(rest, "@")
 	n, _ := strconv.ParseInt(number, 10, 64)
 	key := s.now.String()
-	clear(s.newCheckpoints) // Each entry stands for a commit of its own.
+	clear(s.checkpoints.fresh) // Each entry stands for a commit of its own.
 	switch verb {
 	case "hold":
 		s.paidOrder("A:"+number, "")
@@ -82,7 +82,7 @@ func (s *shop) lastOrder() OrderID { return s.orders.written[len(s.orders.writte
 
 // loadCheckpoint answers a range from the documents that the ledger has made, as a store would.
 func (s *shop) loadCheckpoint(r Range) {
-	listed := slices.DeleteFunc(slices.Clone(s.documents), func(d Document) bool { return d.Name < r.From || d.Name >= r.To })
+	listed := slices.DeleteFunc(slices.Clone(s.checkpoints.added), func(d Document) bool { return d.Name < r.From || d.Name >= r.To })
 	slices.SortFunc(listed, func(a, b Document) int { return cmp.Compare(a.Name, b.Name) })
 	s.Fill(Records{Listings: []Listing{{Range: r, Documents: listed[:min(len(listed), r.Limit)]}}}, s.now)
 }

@@ -12,16 +12,16 @@ func (l *Ledger) tally(item *Item, customerID string) int64 {
 }
 
 // limitStands reports whether units were counted under a limit that still stands.
-func (l *Ledger) limitStands(c CountedUnits) bool {
-	item := l.items.get(c.SKU)
+func (t *itemTable) limitStands(c CountedUnits) bool {
+	item := t.get(c.SKU)
 	return item != nil && item.LimitSince == c.LimitSince
 }
 
 // countedWith returns what an order has counted once it adds some units.
-func (l *Ledger) countedWith(counted []CountedUnits, added []Units) []CountedUnits {
-	counted = without(slices.Clone(counted), func(c CountedUnits) bool { return !l.limitStands(c) })
+func (t *itemTable) countedWith(counted []CountedUnits, added []Units) []CountedUnits {
+	counted = without(slices.Clone(counted), func(c CountedUnits) bool { return !t.limitStands(c) })
 	for _, u := range added {
-		if since := l.items.get(u.SKU).LimitSince; since != 0 {
+		if since := t.get(u.SKU).LimitSince; since != 0 {
 			counted = append(counted, CountedUnits{SKU: u.SKU, Quantity: u.Quantity, LimitSince: since})
 		}
 	}
@@ -48,12 +48,12 @@ func sumCounted(counted []CountedUnits) []CountedUnits {
 func (l *Ledger) updateTallies(customerID string, before, after []CountedUnits) {
 	var changes []CountedUnits
 	for _, c := range before {
-		if l.limitStands(c) {
+		if l.items.limitStands(c) {
 			changes = append(changes, CountedUnits{SKU: c.SKU, Quantity: -c.Quantity})
 		}
 	}
 	for _, c := range after {
-		if l.limitStands(c) {
+		if l.items.limitStands(c) {
 			changes = append(changes, c)
 		}
 	}

@@ -5,8 +5,6 @@ import (
 	"encoding/json"
 	"errors"
 	"fmt"
-	"maps"
-	"slices"
 )
 
 // A Kind is a class of documents: 1 to 16 ASCII letters.
@@ -43,46 +41,6 @@ type Listing struct {
 	Documents []Document
 }
 
-// The kinds whose documents are a shop's own data. Their values are JSON. A
-// store also holds kinds that are derived from other records, such as indexes.
-const (
-	LocationsKind  Kind = "locations"  // one document without a name: a list of [Location]
-	LevelKind      Kind = "level"      // a [Level] of an item that is Located
-	ComponentsKind Kind = "components" // a [Bundle]
-)
-
-// documentChecks declares each kind of a shop's own data. That is all it takes
-// for the kind to be dumped, restored and checked by an audit.
-var documentChecks = map[Kind]func(Document) error{
-	LocationsKind:  jsonCheck(checkLocations),
-	LevelKind:      jsonCheck((*Level).check),
-	ComponentsKind: jsonCheck((*Bundle).check),
-}
-
-// DocumentKinds returns the kinds of a shop's own data, in byte order.
-func DocumentKinds() []Kind { return slices.Sorted(maps.Keys(documentChecks)) }
-
-// Check returns an error unless orderd could have written the document as one of [DocumentKinds].
-func (d Document) Check() error {
-	check, known := documentChecks[d.Kind]
-	if !known {
-		return errors.New("its kind is unknown")
-	}
-	return check(d)
-}
-
-func jsonCheck[T any](check func(value *T, name string) error) func(Document) error {
-	return func(d Document) error {
-		var value T
-		decoder := json.NewDecoder(bytes.NewReader(d.Value))
-		decoder.DisallowUnknownFields()
-		if err := decoder.Decode(&value); err != nil {
-			return err
-		}
-		return check(&value, d.Name)
-	}
-}
-
 var errMisnamed = errors.New("its name does not match its contents")
 
 func encodeDocument[T any](key DocumentKey, value *T) Document {
@@ -99,6 +57,14 @@ func decodeDocument[T any](d Document) (*T, error) {
 		return nil, fmt.Errorf("read the %s document %q: %w", d.Kind, d.Name, err)
 	}
 	return value, nil
+}
+
+// decodeStrictly also refuses a field that it does not know.
+func decodeStrictly[T any](d Document) (value T, err error) {
+	decoder := json.NewDecoder(bytes.NewReader(d.Value))
+	decoder.DisallowUnknownFields()
+	err = decoder.Decode(&value)
+	return value, err
 }
 
 // prefixRange returns the range of all names that begin with a prefix, which ends in a zero byte.

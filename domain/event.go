@@ -17,7 +17,6 @@ const (
 	StockAdjusted EventType = "stock.adjusted"
 	StockRemoved  EventType = "stock.removed"
 
-	// Format 2.
 	OrderAmended       EventType = "order.amended"
 	OrderPartlyShipped EventType = "order.partly_shipped"
 	OrderReturned      EventType = "order.returned"
@@ -70,7 +69,6 @@ type Event struct {
 	CustomerID   string
 	ExternalRef  string
 
-	// Format 2.
 	Ref   string // of the shipment or the return
 	Actor Actor
 }
@@ -80,7 +78,6 @@ type Delta struct {
 	SKU string
 	Counts
 
-	// Format 2.
 	Location string // empty for [DefaultLocation]
 	Lacking  int64  // the units that shipped beyond those that the level had on hand
 }

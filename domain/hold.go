@@ -1,9 +1,6 @@
 package domain
 
-import (
-	"cmp"
-	"slices"
-)
+import "cmp"
 
 // needDraws asks for what an order draws on, and for its customer's tallies once their items are known to have a limit.
 func (l *Ledger) needDraws(o *Order, missing *Keys) {
@@ -44,7 +41,7 @@ func (l *Ledger) checkCanAdd(o *Order, added []Units, ignoreWindows bool) error 
 		return Invalid("the order draws on %d SKUs, components included: split it, so that each part has at most %d",
 			draws, MaxLines)
 	}
-	if refusal := l.checkStocked(added); refusal != nil {
+	if refusal := l.items.checkStocked(added); refusal != nil {
 		return refusal
 	}
 	var offSale []string
@@ -79,10 +76,10 @@ func (l *Ledger) checkCanAdd(o *Order, added []Units, ignoreWindows bool) error 
 	return nil
 }
 
-func (l *Ledger) checkStocked(units []Units) *Refusal {
+func (t *itemTable) checkStocked(units []Units) *Refusal {
 	var unknown []string
 	for _, u := range units {
-		if l.items.get(u.SKU) == nil {
+		if t.get(u.SKU) == nil {
 			unknown = append(unknown, u.SKU)
 		}
 	}
@@ -98,7 +95,7 @@ func (l *Ledger) checkStocked(units []Units) *Refusal {
 
 // allocate routes admitted units for an order, as if it had given up the released allocations.
 func (l *Ledger) allocate(o *Order, units []Units, released []Allocation) ([]Allocation, error) {
-	locations := l.locations()
+	locations := l.directory.present()
 	if err := locations.check(o.Locations...); err != nil {
 		return nil, err
 	}
@@ -112,7 +109,7 @@ func (l *Ledger) allocate(o *Order, units []Units, released []Allocation) ([]All
 	demands := make([]demand, len(units))
 	for i, u := range units {
 		item := l.items.get(u.SKU)
-		all := l.levelsOf(item).withReleased(u.SKU, released)
+		all := l.levels.of(item).withReleased(u.SKU, released)
 		demands[i] = demand{Units: u, levels: all, available: all.available(item, locations), untracked: item.Untracked}
 	}
 	allocations, shortages := route(demands, candidates, o.Locations != nil)
@@ -126,34 +123,18 @@ func (l *Ledger) allocate(o *Order, units []Units, released []Allocation) ([]All
 	return allocations, nil
 }
 
-func (all levels) withReleased(sku string, released []Allocation) levels {
-	if released == nil {
-		return all
-	}
-	all = slices.Clone(all)
-	for _, a := range released {
-		if a.SKU != sku {
-			continue
-		}
-		if i, found := all.find(a.Location); found {
-			all[i].Reserved -= a.Quantity
-		}
-	}
-	return all
-}
-
 // acquire holds all the units of an order that holds none, and returns the deltas. The order is in its next status.
 func (l *Ledger) acquire(o *Order, ignoreWindows bool) ([]Delta, error) {
 	o.Bundles = l.bundlesFor(o.Lines, nil)
 	draws := o.Draws()
-	if err := cmp.Or(l.locations().check(o.Locations...), l.checkCanAdd(o, draws, ignoreWindows)); err != nil {
+	if err := cmp.Or(l.directory.present().check(o.Locations...), l.checkCanAdd(o, draws, ignoreWindows)); err != nil {
 		return nil, err
 	}
 	allocations, err := l.allocate(o, draws, nil)
 	if err != nil {
 		return nil, err
 	}
-	counted := l.countedWith(nil, draws)
+	counted := l.items.countedWith(nil, draws)
 	o.setAllocations(allocations)
 	o.setCounted(counted)
 	deltas := reservationDeltas(nil, allocations)
@@ -164,12 +145,9 @@ func (l *Ledger) acquire(o *Order, ignoreWindows bool) ([]Delta, error) {
 	return deltas, nil
 }
 
-// release takes an order to a status in which it holds and counts nothing.
+// release gives back all that an order holds and counts.
 func (l *Ledger) release(before *Order, to Status, reason string) {
-	o := before.clone()
-	o.Status = to
-	o.Held = nil
-	o.Counted = nil
+	o := before.release(to)
 	l.updateTallies(o.CustomerID, before.CountedUnits(), nil)
 	l.recordOrder(o, Event{Type: to.Event(), Reason: reason, Stock: reservationDeltas(before.Allocations(), nil)})
 }

@@ -23,7 +23,6 @@ type Item struct {
 	// rest can still be checked against the counts.
 	Trimmed Counts
 
-	// Format 2.
 	BackorderLimit int64     // the units that may be sold beyond those on hand
 	Untracked      bool      // its own count never limits an order
 	SaleStartsAt   time.Time // zero if it is on sale from the start
@@ -101,4 +100,12 @@ type Tally struct {
 	TallyKey
 	LimitSince uint64 // the item's LimitSince when the units were counted
 	Units      int64
+}
+
+func (i *Item) checkRoom(added int64) error {
+	if i.OnHand+added > MaxUnits {
+		return Invalid("on_hand of SKU %q would come to %d: a SKU holds at most %d units",
+			i.SKU, i.OnHand+added, int64(MaxUnits))
+	}
+	return nil
 }

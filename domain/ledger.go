@@ -4,7 +4,6 @@ import (
 	"cmp"
 	"errors"
 	"fmt"
-	"slices"
 	"time"
 )
 
@@ -39,27 +38,21 @@ type Ledger struct {
 	now      time.Time
 	stamp    uint64
 	policy   Policy
-	format2  bool // whether the store is in [Format]
-	deciding bool // whether a command has been applied
+	deciding bool  // whether a command has been applied
+	actor    Actor // who causes the events that are recorded now
 	damage   error
 
-	epoch       Epoch
-	feed        Feed
-	orders      table[OrderID, Order]
-	items       table[string, Item]
-	tallies     table[TallyKey, Tally]
-	receipts    table[ReceiptKey, Receipt]
-	directory   table[DocumentKey, directory]
-	bundles     table[DocumentKey, Bundle]
-	levels      table[string, levels] // by SKU
-	checkpoints table[Range, checkpoint]
-	pastEvents  table[uint64, Event]
+	epoch      Epoch
+	feed       Feed
+	orders     orderTable
+	items      itemTable
+	tallies    table[TallyKey, Tally]
+	receipts   receiptTable
+	pastEvents table[uint64, Event]
+	shelves
 
-	events           []Event
-	removedEvents    []uint64
-	newCheckpoints   map[string]*checkpoint // by level
-	documents        []Document
-	removedDocuments []DocumentKey
+	events        []Event
+	removedEvents []uint64
 }
 
 // NewLedger returns an empty ledger with room for the given number of commands.
@@ -67,17 +60,9 @@ type Ledger struct {
 func NewLedger(stamp uint64, policy Policy, commands int) *Ledger {
 	return &Ledger{
 		stamp: stamp, policy: policy,
-		orders:         newTable[OrderID, Order](commands),
-		items:          newTable[string, Item](0),
-		tallies:        newTable[TallyKey, Tally](0),
-		receipts:       newTable[ReceiptKey, Receipt](commands),
-		directory:      newTable[DocumentKey, directory](0),
-		bundles:        newTable[DocumentKey, Bundle](0),
-		levels:         newTable[string, levels](0),
-		checkpoints:    newTable[Range, checkpoint](0),
-		pastEvents:     newTable[uint64, Event](0),
-		events:         make([]Event, 0, commands),
-		newCheckpoints: make(map[string]*checkpoint),
+		orders:   orderTable{newTable[OrderID, Order](commands)},
+		receipts: receiptTable{newTable[ReceiptKey, Receipt](commands)},
+		events:   make([]Event, 0, commands),
 	}
 }
 
@@ -85,7 +70,7 @@ func NewLedger(stamp uint64, policy Policy, commands int) *Ledger {
 // returned. Loaded records can lead to more: an order names its SKUs.
 func (l *Ledger) Missing(commands ...Command) Keys {
 	var missing Keys
-	l.directory.want(locationsKey, &missing.Documents)
+	l.directory.need(&missing)
 	for _, c := range commands {
 		c.need(l, &missing)
 	}
@@ -99,28 +84,31 @@ func (l *Ledger) Fill(found Records, now time.Time) {
 		l.epoch = found.Epoch
 		l.feed = found.Feed
 		l.now = wholeMillis(now)
-		l.format2 = found.Format >= Format
 	}
 	for i := range found.Orders {
-		l.orders.fill(found.Orders[i].ID, &found.Orders[i])
+		l.orders.store(found.Orders[i].ID, &found.Orders[i])
 	}
 	for i := range found.Items {
-		l.items.fill(found.Items[i].SKU, &found.Items[i])
+		l.items.store(found.Items[i].SKU, &found.Items[i])
 	}
 	for i := range found.Tallies {
-		l.tallies.fill(found.Tallies[i].TallyKey, &found.Tallies[i])
+		l.tallies.store(found.Tallies[i].TallyKey, &found.Tallies[i])
 	}
 	for i := range found.Receipts {
-		l.receipts.fill(found.Receipts[i].Key, &found.Receipts[i])
+		l.receipts.store(found.Receipts[i].Key, &found.Receipts[i])
 	}
 	for i := range found.Events {
-		l.pastEvents.fill(found.Events[i].Seq, &found.Events[i])
+		l.pastEvents.store(found.Events[i].Seq, &found.Events[i])
 	}
 	for _, document := range found.Documents {
-		l.damage = cmp.Or(l.damage, l.fillDocument(document))
+		if s := l.shelves.of(document.Kind); s != nil {
+			l.damage = cmp.Or(l.damage, s.fill(document))
+		}
 	}
 	for _, listing := range found.Listings {
-		l.damage = cmp.Or(l.damage, l.fillListing(listing))
+		if s := l.shelves.of(listing.Range.Kind); s != nil {
+			l.damage = cmp.Or(l.damage, s.fillRange(listing))
+		}
 	}
 }
 
@@ -128,45 +116,6 @@ func (l *Ledger) Fill(found Records, now time.Time) {
 func (l *Ledger) Epoch() Epoch { return l.epoch }
 
 func wholeMillis(t time.Time) time.Time { return t.UTC().Truncate(time.Millisecond) }
-
-func (l *Ledger) fillDocument(d Document) error {
-	switch d.Kind {
-	case LocationsKind:
-		locations, err := decodeDocument[[]Location](d)
-		if err != nil {
-			return err
-		}
-		l.directory.fill(d.DocumentKey, newDirectory(*locations))
-	case ComponentsKind:
-		bundle, err := decodeDocument[Bundle](d)
-		if err != nil {
-			return err
-		}
-		if bundle.check(d.Name) != nil {
-			return fmt.Errorf("the components of %q are not ones that can be set", d.Name)
-		}
-		l.bundles.fill(d.DocumentKey, bundle)
-	}
-	return nil
-}
-
-func (l *Ledger) fillListing(listing Listing) error {
-	switch listing.Range.Kind {
-	case LevelKind:
-		return l.fillLevels(listing)
-	case checkpointKind:
-		return l.fillCheckpoint(listing)
-	}
-	return nil
-}
-
-// forget makes room for a newer version of the records that [Survey] loads.
-func (l *Ledger) forget() {
-	l.items.forget()
-	l.directory.forget()
-	l.bundles.forget()
-	l.levels.forget()
-}
 
 // ErrDamaged marks a record that was read, and makes no sense.
 var ErrDamaged = errors.New("a stored record is damaged")
@@ -180,84 +129,32 @@ func (l *Ledger) Err() error {
 }
 
 // Apply decides one command, after all that were applied before it. Its error is a [*Refusal], or that of [Ledger.Err].
-func (l *Ledger) Apply(c Command) (Result, error) {
+func (l *Ledger) Apply(c Command) (Result, error) { return l.ApplyAs(Actor{}, c) }
+
+// ApplyAs is [Ledger.Apply] for a command that an actor sent.
+func (l *Ledger) ApplyAs(actor Actor, c Command) (Result, error) {
 	if err := l.Err(); err != nil {
 		return Result{}, err
 	}
 	l.deciding = true
+	l.actor = actor
 	return c.apply(l)
 }
 
 // Change returns what the applied commands did.
 func (l *Ledger) Change() Change {
 	c := Change{
-		Items: l.items.writtenRecords(), Tallies: l.tallies.writtenRecords(), Receipts: l.receipts.writtenRecords(),
+		Tallies: l.tallies.writtenRecords(), Receipts: l.receipts.writtenRecords(),
 		Events: l.events, RemovedEvents: l.removedEvents,
-		Documents: slices.Clip(l.documents), RemovedDocuments: slices.Clip(l.removedDocuments),
 	}
-	l.writeOrders(&c)
-	for _, sku := range l.items.written {
-		if row := l.items.rows[sku]; row.current == nil && row.stored != nil {
-			c.RemovedSKUs = append(c.RemovedSKUs, sku)
-		}
+	l.orders.write(&c)
+	l.items.write(&c)
+	for _, s := range l.shelves.all() {
+		s.write(&c)
 	}
-	l.writeLevels(&c)
-	writeDocuments(&c, &l.bundles, func(b *Bundle) *Bundle { return b })
-	writeDocuments(&c, &l.directory, func(d *directory) *[]Location { return &d.all })
 	if c.Empty() {
 		return Change{}
 	}
 	c.Feed = l.feed
 	return c
-}
-
-func (l *Ledger) writeOrders(c *Change) {
-	for i, id := range l.orders.written {
-		row := l.orders.rows[id]
-		left := len(l.orders.written) - i // Orders are large, so each list grows only once.
-		switch {
-		case row.stored == nil:
-			c.NewOrders = append(slices.Grow(c.NewOrders, left), *row.current)
-		case row.current == nil:
-			c.RemovedOrders = append(slices.Grow(c.RemovedOrders, left), *row.stored)
-		default:
-			c.RevisedOrders = append(slices.Grow(c.RevisedOrders, left), Revision{Before: *row.stored, After: *row.current})
-		}
-	}
-}
-
-func writeDocuments[V, Stored any](c *Change, t *table[DocumentKey, V], stored func(*V) *Stored) {
-	for _, key := range t.written {
-		if value := t.get(key); value != nil {
-			c.Documents = append(c.Documents, encodeDocument(key, stored(value)))
-		} else {
-			c.RemovedDocuments = append(c.RemovedDocuments, key)
-		}
-	}
-}
-
-func (l *Ledger) nextEvent() uint64 { return l.feed.Last + 1 }
-
-// record applies the event's deltas and appends it.
-func (l *Ledger) record(e Event) {
-	l.applyDeltas(e.Type, e.Stock)
-	l.feed.Last++
-	e.Position = Position{Seq: l.feed.Last, Stamp: l.stamp}
-	e.At = l.now
-	l.events = append(l.events, e)
-}
-
-// recordOrder makes o, which the caller gives up, the order's next version, by way of the event.
-func (l *Ledger) recordOrder(o *Order, e Event) {
-	o.Version++
-	o.UpdatedAt = l.now
-	if !o.Status.Unpaid() {
-		o.ExpiresAt = time.Time{}
-	}
-	l.orders.put(o.ID, o)
-	e.OrderID = o.ID
-	e.OrderVersion = o.Version
-	e.CustomerID = o.CustomerID
-	e.ExternalRef = o.ExternalRef
-	l.record(e)
 }

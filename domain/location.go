@@ -31,10 +31,7 @@ type directory struct {
 	byID    map[string]Location
 }
 
-var (
-	locationsKey = DocumentKey{Kind: LocationsKind}
-	defaultOnly  = newDirectory([]Location{{ID: DefaultLocation, Sells: true}})
-)
+var defaultOnly = newDirectory([]Location{{ID: DefaultLocation, Sells: true}})
 
 func newDirectory(locations []Location) *directory {
 	slices.SortFunc(locations, compareLocations)
@@ -75,23 +72,57 @@ func Locations(load func(Keys) (Records, error)) ([]Location, error) {
 		return nil, err
 	}
 	l.Fill(found, l.now)
-	return slices.Clone(l.locations().all), l.Err()
+	return slices.Clone(l.directory.present().all), l.Err()
 }
 
-func (l *Ledger) locations() *directory { return cmp.Or(l.directory.get(locationsKey), defaultOnly) }
+// A locationShelf has the one document of a tenant's locations.
+type locationShelf struct {
+	table[DocumentKey, directory]
+}
+
+var locationsKey = DocumentKey{Kind: LocationsKind}
+
+func (*locationShelf) kind() Kind              { return LocationsKind }
+func (*locationShelf) fillRange(Listing) error { return nil }
+
+func (s *locationShelf) need(missing *Keys) { s.want(locationsKey, &missing.Documents) }
+
+func (s *locationShelf) fill(d Document) error {
+	locations, err := decodeDocument[[]Location](d)
+	if err == nil {
+		s.store(d.DocumentKey, newDirectory(*locations))
+	}
+	return err
+}
+
+func (s *locationShelf) write(c *Change) {
+	if s.written != nil {
+		c.Documents = append(c.Documents, encodeDocument(locationsKey, &s.present().all))
+	}
+}
+
+func (s *locationShelf) present() *directory { return cmp.Or(s.get(locationsKey), defaultOnly) }
+
+func (s *locationShelf) save(location Location) { s.put(locationsKey, s.present().with(location)) }
+
+func (s *locationShelf) remove(id string) { s.put(locationsKey, newDirectory(s.present().others(id))) }
 
 // addToLevels keeps the number that says whether a location can be removed.
-func (l *Ledger) addToLevels(id string, change int64) {
+func (s *locationShelf) addToLevels(id string, change int64) {
 	if id == DefaultLocation {
 		return
 	}
-	location := l.locations().byID[id]
+	location := s.present().byID[id]
 	location.Levels += change
-	l.directory.put(locationsKey, l.locations().with(location))
+	s.save(location)
 }
 
-func checkLocations(locations *[]Location, name string) error {
-	d := newDirectory(*locations)
+func (*locationShelf) check(document Document) error {
+	locations, err := decodeStrictly[[]Location](document)
+	if err != nil {
+		return err
+	}
+	d := newDirectory(locations)
 	for _, location := range d.all {
 		if err := cmp.Or(checkStoredName("id", location.ID), checkPriority(&location.Priority)); err != nil {
 			return err
@@ -99,7 +130,7 @@ func checkLocations(locations *[]Location, name string) error {
 	}
 	_, hasDefault := d.byID[DefaultLocation]
 	switch {
-	case name != "":
+	case document.Name != "":
 		return errMisnamed
 	case !hasDefault || len(d.byID) != len(d.all) || len(d.all) > MaxLocations:
 		return errors.New("the locations lack the default one, repeat one, or are too many")

@@ -22,8 +22,8 @@ func (r LocationRequest) Command() (Command, error) {
 	payload := digest{}.optional(r.Priority).optionalFlag(r.Sells)
 	priority, sells := copyOf(r.Priority), copyOf(r.Sells)
 	set := func(l *Ledger) error {
-		before, exists := l.locations().byID[id]
-		if !exists && len(l.locations().all) >= MaxLocations {
+		before, exists := l.directory.present().byID[id]
+		if !exists && len(l.directory.present().all) >= MaxLocations {
 			return Invalid("a tenant has at most %d locations: remove one first", MaxLocations)
 		}
 		after := before
@@ -33,7 +33,7 @@ func (r LocationRequest) Command() (Command, error) {
 		after.Priority = valueOr(priority, after.Priority)
 		after.Sells = valueOr(sells, after.Sells)
 		if after != before {
-			l.directory.put(locationsKey, l.locations().with(after))
+			l.directory.save(after)
 		}
 		return nil
 	}
@@ -53,7 +53,7 @@ func (r LocationRemovalRequest) Command() (Command, error) {
 		return nil, err
 	}
 	remove := func(l *Ledger) error {
-		if err := l.locations().check(id); err != nil {
+		if err := l.directory.present().check(id); err != nil {
 			return err
 		}
 		if id == DefaultLocation {
@@ -62,11 +62,11 @@ func (r LocationRemovalRequest) Command() (Command, error) {
 				Detail: "the default location always exists: set its sells to false to stop selling from it",
 			}
 		}
-		if levels := l.locations().byID[id].Levels; levels > 0 {
+		if levels := l.directory.present().byID[id].Levels; levels > 0 {
 			detail := fmt.Sprintf("%d item(s) have a level at this location: remove those levels first", levels)
 			return &Refusal{Code: LocationInUse, Detail: detail}
 		}
-		l.directory.put(locationsKey, newDirectory(l.locations().others(id)))
+		l.directory.remove(id)
 		return nil
 	}
 	identity := newIdentity("remove location", id, r.Key, digest{}.sum())
@@ -81,26 +81,23 @@ type locationCommand struct {
 	decide   func(l *Ledger) error
 }
 
-func (c *locationCommand) need(l *Ledger, missing *Keys) { l.needReceipt(c.identity, missing) }
+func (c *locationCommand) need(l *Ledger, missing *Keys) { l.receipts.need(c.identity, missing) }
 
 func (c *locationCommand) size(*Ledger) int { return stockSize(c.id) }
 
 func (c *locationCommand) apply(l *Ledger) (Result, error) {
-	if !l.format2 {
-		return Result{}, unsupported("locations")
-	}
-	receipt := l.liveReceipt(c.identity)
+	receipt := l.receipts.live(c.identity, l.now)
 	switch {
 	case receipt == nil:
 		if err := c.decide(l); err != nil {
 			return Result{}, err
 		}
-		l.putStockReceipt(c.identity, c.id, 0)
+		l.receipts.issueForStock(c.identity, c.id, l.policy.stockReceiptExpiry(0, l.now))
 	case receipt.Fingerprint != c.identity.fingerprint:
 		return Result{}, keyReused(nil)
 	}
 	if c.removing {
 		return Result{Replayed: receipt != nil}, nil
 	}
-	return Result{Location: l.locations().byID[c.id], Replayed: receipt != nil}, l.locations().check(c.id)
+	return Result{Location: l.directory.present().byID[c.id], Replayed: receipt != nil}, l.directory.present().check(c.id)
 }

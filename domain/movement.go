@@ -61,45 +61,64 @@ func (d Delta) moved(kind EventType) int64 {
 	return d.OnHand - d.Lacking
 }
 
-func (l *Ledger) trackMovement(level *Level, units int64) {
-	if units == 0 || !l.format2 {
+// A checkpointShelf has the first checkpoint of each range that was asked for.
+type checkpointShelf struct {
+	table[Range, checkpoint]
+	fresh   map[string]*checkpoint // those of this commit, by level
+	added   []Document
+	removed []DocumentKey
+}
+
+func (*checkpointShelf) kind() Kind          { return checkpointKind }
+func (*checkpointShelf) fill(Document) error { return nil }
+
+func (s *checkpointShelf) write(c *Change) {
+	c.Documents = append(c.Documents, s.added...)
+	c.RemovedDocuments = append(c.RemovedDocuments, s.removed...)
+}
+
+// move adds units to a level's running total, for the event with the given time and number.
+func (s *checkpointShelf) move(level *Level, units int64, at time.Time, seq uint64) {
+	if units == 0 {
 		return
 	}
 	prefix := checkpointPrefix(level.SKU, level.Location)
-	if l.newCheckpoints[prefix] == nil {
+	if s.fresh == nil {
+		s.fresh = make(map[string]*checkpoint)
+	}
+	if s.fresh[prefix] == nil {
 		first := &checkpoint{since: level.Since, total: level.Moved}
-		l.newCheckpoints[prefix] = first
-		key := checkpointKey(level.SKU, level.Location, l.now, l.nextEvent())
-		l.documents = append(l.documents, first.encode(key))
+		s.fresh[prefix] = first
+		s.added = append(s.added, first.encode(checkpointKey(level.SKU, level.Location, at, seq)))
 	}
 	level.Moved += units
 }
 
-func (l *Ledger) fillCheckpoint(listing Listing) error {
+func (s *checkpointShelf) fillRange(listing Listing) error {
 	if len(listing.Documents) == 0 {
 		return nil
 	}
 	seq := func(d Document) string { return d.Name[max(0, len(d.Name)-8):] }
 	first := slices.MinFunc(listing.Documents, func(a, b Document) int { return cmp.Compare(seq(a), seq(b)) })
 	found, err := decodeCheckpoint(first)
-	l.checkpoints.fill(listing.Range, found)
+	s.store(listing.Range, found)
 	return err
 }
 
-// firstMovementAfter returns nil if nothing has moved at the location after the time.
-func (l *Ledger) firstMovementAfter(sku, location string, t time.Time) *checkpoint {
-	first := l.checkpoints.get(firstCheckpointAfter(sku, location, t))
-	if first == nil && l.now.After(t) {
-		return l.newCheckpoints[checkpointPrefix(sku, location)]
+// firstAfter returns nil if nothing has moved at the location after t.
+func (s *checkpointShelf) firstAfter(sku, location string, t, now time.Time) *checkpoint {
+	first := s.get(firstCheckpointAfter(sku, location, t))
+	if first == nil && now.After(t) {
+		return s.fresh[checkpointPrefix(sku, location)]
 	}
 	return first
 }
 
-// forgetMovements removes the checkpoints of an event that retention removes.
-func (l *Ledger) forgetMovements(e *Event) {
+// retire removes the checkpoints of an event that retention removes.
+func (s *checkpointShelf) retire(e *Event) {
 	for _, delta := range e.Stock {
-		if l.format2 && delta.moved(e.Type) != 0 {
-			l.removedDocuments = append(l.removedDocuments, checkpointKey(delta.SKU, delta.Where(), e.At, e.Seq))
+		if delta.moved(e.Type) != 0 {
+			s.removed = append(s.removed, checkpointKey(delta.SKU, delta.Where(), e.At, e.Seq))
 		}
 	}
 }

@@ -64,7 +64,7 @@ type Order struct {
 	PaidAt     time.Time // zero until paid
 	PaymentRef string
 
-	// Format 2. Each list is nil when it is empty.
+	// Each list is nil when it is empty.
 	Locations []string       // if any, the only ones that it draws on
 	Bundles   []Bundle       // the components that its SKUs had when they were added
 	Held      []Allocation   // nil if [Order.Allocations] can tell from the lines

@@ -5,8 +5,7 @@ package domain
 type orderCommand struct {
 	id       OrderID
 	identity identity
-	cancels  bool   // whether a repeat succeeds on an order that has ended
-	feature  string // what a store of format 1 cannot keep, if anything
+	cancels  bool // whether a repeat succeeds on an order that has ended
 	verb     verb
 }
 
@@ -25,7 +24,7 @@ func newOrderCommand(action string, id OrderID, key string, payload digest, v ve
 }
 
 func (c *orderCommand) need(l *Ledger, missing *Keys) {
-	l.needReceipt(c.identity, missing)
+	l.receipts.need(c.identity, missing)
 	expiry(c.id).need(l, missing)
 	if o := l.orders.get(c.id); o != nil {
 		c.verb.need(l, o, missing)
@@ -38,14 +37,11 @@ func (c *orderCommand) size(l *Ledger) int {
 }
 
 func (c *orderCommand) apply(l *Ledger) (Result, error) {
-	if c.feature != "" && !l.format2 {
-		return Result{}, unsupported(c.feature)
-	}
 	o := l.expireIfLapsed(c.id)
 	if o == nil {
 		return Result{}, NoSuchOrder()
 	}
-	if r := l.liveReceipt(c.identity); r != nil && r.OrderSeq == o.Seq {
+	if r := l.receipts.live(c.identity, l.now); r != nil && r.OrderSeq == o.Seq {
 		return c.repeat(r, o)
 	}
 	replayed, err := c.verb.decide(l, o)
@@ -53,7 +49,7 @@ func (c *orderCommand) apply(l *Ledger) (Result, error) {
 		return Result{}, err
 	}
 	o = l.orders.get(c.id)
-	l.putOrderReceipt(c.identity, o)
+	l.receipts.issueForOrder(c.identity, o, l.policy, l.now)
 	return Result{Order: *o, Replayed: replayed}, nil
 }
 

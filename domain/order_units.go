@@ -8,17 +8,17 @@ import "slices"
 
 // An Allocation is units of one SKU that an order holds at one location.
 type Allocation struct {
-	SKU         string `json:"sku" cbor:"1,keyasint"`
-	Location    string `json:"location" cbor:"2,keyasint"`
-	Quantity    int64  `json:"quantity" cbor:"3,keyasint"`
-	Backordered int64  `json:"backordered,omitzero" cbor:"4,keyasint,omitzero"` // how many were not on hand when they were held
+	SKU         string
+	Location    string
+	Quantity    int64
+	Backordered int64 // how many were not on hand when they were held
 }
 
 // CountedUnits are an order's units of one SKU that count against its customer's limit.
 type CountedUnits struct {
-	SKU        string `json:"sku" cbor:"1,keyasint"`
-	Quantity   int64  `json:"quantity" cbor:"2,keyasint"`
-	LimitSince uint64 `json:"limit_since" cbor:"3,keyasint"` // the item's LimitSince when they were counted
+	SKU        string
+	Quantity   int64
+	LimitSince uint64 // the item's LimitSince when they were counted
 }
 
 // Ordered returns the units on the order's lines, once for each SKU.
@@ -97,8 +97,7 @@ func (o *Order) Allocations() []Allocation {
 	return allocations
 }
 
-// setAllocations stores the allocations only if they say more than the lines do,
-// so that a plain order is one of format 1.
+// setAllocations stores the allocations only if they say more than the lines do, which keeps a plain order small.
 func (o *Order) setAllocations(allocations []Allocation) {
 	o.Held = nil
 	if !slices.Equal(allocations, o.Allocations()) {
@@ -120,7 +119,7 @@ func (o *Order) CountedUnits() []CountedUnits {
 	return sumCounted(counted)
 }
 
-// setCounted notes on the lines which limits counted them if it can, so that a plain order is one of format 1.
+// setCounted notes on the lines which limits counted them if it can, which keeps a plain order small.
 func (o *Order) setCounted(counted []CountedUnits) {
 	isCounted := func(line Line) bool { return line.LimitSince != 0 }
 	if counted == nil && o.Counted == nil && !slices.ContainsFunc(o.Lines, isCounted) {

@@ -50,7 +50,7 @@ func (p *parcel) refReused(o *Order) error {
 
 // check refuses a new parcel that has more than the remaining units, or follows too many.
 func (p *parcel) check(l *Ledger, o *Order, remaining []Units, earlier int, action string) error {
-	if err := l.locations().check(p.location); err != nil {
+	if err := l.directory.present().check(p.location); err != nil {
 		return err
 	}
 	left := quantities(remaining)

@@ -20,11 +20,11 @@ func (p *Placement) Repeats(r Receipt, o Order, now time.Time) bool {
 }
 
 func (p *Placement) need(l *Ledger, missing *Keys) {
-	l.needReceipt(p.identity, missing)
+	l.receipts.need(p.identity, missing)
 	l.orders.want(p.draft.ID, &missing.Orders)
 	l.needToHold(p.draft, nil, missing)
 	l.needDraws(l.orders.get(p.draft.ID), missing)
-	if r := l.liveReceipt(p.identity); r != nil {
+	if r := l.receipts.live(p.identity, l.now); r != nil {
 		l.orders.want(r.OrderID, &missing.Orders)
 	}
 }
@@ -35,26 +35,23 @@ func (p *Placement) size(l *Ledger) int {
 }
 
 func (p *Placement) apply(l *Ledger) (Result, error) {
-	if r := l.liveReceipt(p.identity); r != nil && r.Fingerprint != p.identity.fingerprint {
+	if r := l.receipts.live(p.identity, l.now); r != nil && r.Fingerprint != p.identity.fingerprint {
 		return Result{}, keyReused(l.orders.get(r.OrderID))
 	}
 	if existing := l.orders.get(p.draft.ID); existing != nil {
 		return p.repeat(l, existing)
 	}
-	if p.draft.Locations != nil && !l.format2 {
-		return Result{}, unsupported("an order's locations")
-	}
 	o := p.draft.clone()
 	o.Seq = l.nextEvent()
 	o.Status = Created
 	o.CreatedAt = l.now
-	o.ExpiresAt = l.now.Add(time.Duration(o.HoldSeconds) * time.Second)
+	o.ExpiresAt = secondsAfter(l.now, o.HoldSeconds)
 	deltas, err := l.acquire(o, false)
 	if err != nil {
 		return Result{}, err
 	}
 	l.recordOrder(o, Event{Type: Created.Event(), Stock: deltas})
-	l.putOrderReceipt(p.identity, o)
+	l.receipts.issueForOrder(p.identity, o, l.policy, l.now)
 	return Result{Order: *o}, nil
 }
 

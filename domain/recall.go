@@ -36,7 +36,7 @@ func (r *recallCommand) apply(l *Ledger) (Result, error) {
 	for _, delta := range r.deltas(l) {
 		var level Level // It stays zero if the event was about a level that has been removed.
 		if item := l.items.get(delta.SKU); item != nil {
-			level = l.levelsOf(item).at(delta.Where())
+			level = l.levels.of(item).at(delta.Where())
 		}
 		if level.Since > e.Seq {
 			level = Level{}
@@ -61,5 +61,5 @@ func (r *recallCommand) recallMovement(l *Ledger, delta Delta, level Level) {
 	recalled := &checkpoint{since: level.Since, total: totalAfter - delta.moved(r.event.Type)}
 	l.checkpoints.put(first, recalled)
 	key := checkpointKey(delta.SKU, delta.Where(), r.event.At, r.event.Seq)
-	l.documents = append(l.documents, recalled.encode(key))
+	l.checkpoints.added = append(l.checkpoints.added, recalled.encode(key))
 }

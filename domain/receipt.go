@@ -84,46 +84,52 @@ func newIdentity(action, subject, key string, fingerprint Fingerprint) identity 
 	return identity{keyed: true, key: shortHash(action, subject, key), fingerprint: fingerprint}
 }
 
-func (l *Ledger) needReceipt(id identity, missing *Keys) {
+type receiptTable struct{ table[ReceiptKey, Receipt] }
+
+func (t *receiptTable) need(id identity, missing *Keys) {
 	if id.keyed {
-		l.receipts.want(id.key, &missing.Receipts)
+		t.want(id.key, &missing.Receipts)
 	}
 }
 
-func (l *Ledger) liveReceipt(id identity) *Receipt {
+// live returns nil unless the request has a receipt that still counts.
+func (t *receiptTable) live(id identity, now time.Time) *Receipt {
 	if !id.keyed {
 		return nil
 	}
-	if r := l.receipts.get(id.key); r != nil && !r.Lapsed(l.now) {
+	if r := t.get(id.key); r != nil && !r.Lapsed(now) {
 		return r
 	}
 	return nil
 }
 
-func (l *Ledger) putOrderReceipt(id identity, o *Order) {
+// issueForOrder takes the order as the request has just left it.
+func (t *receiptTable) issueForOrder(id identity, o *Order, policy Policy, now time.Time) {
 	if id.keyed {
-		l.receipts.put(id.key, &Receipt{
+		t.put(id.key, &Receipt{
 			Key: id.key, Fingerprint: id.fingerprint, OrderID: o.ID, OrderSeq: o.Seq,
-			ExpiresAt: l.timeAfter(l.policy.orderReceiptTTL(o, l.now)),
+			ExpiresAt: timeAfter(now, policy.orderReceiptTTL(o, now)),
 		})
 	}
 }
 
-// putStockReceipt keeps its receipt as long as orders are kept, unless it is given
+func (t *receiptTable) issueForStock(id identity, sku string, expiresAt time.Time) {
+	if id.keyed {
+		t.put(id.key, &Receipt{Key: id.key, Fingerprint: id.fingerprint, SKU: sku, ExpiresAt: expiresAt})
+	}
+}
+
+// stockReceiptExpiry keeps a receipt as long as orders are kept, unless it is given
 // a lifetime, because no order stands behind it to stop a late repeat.
-func (l *Ledger) putStockReceipt(id identity, sku string, lifetime time.Duration) {
-	if !id.keyed {
-		return
+func (p Policy) stockReceiptExpiry(lifetime time.Duration, now time.Time) time.Time {
+	lifetime = cmp.Or(lifetime, p.Retain)
+	if lifetime <= 0 {
+		return time.Time{}
 	}
-	r := &Receipt{Key: id.key, Fingerprint: id.fingerprint, SKU: sku}
-	lifetime = cmp.Or(lifetime, l.policy.Retain)
-	if lifetime > 0 {
-		r.ExpiresAt = l.timeAfter(max(lifetime, l.policy.ReceiptFloor))
-	}
-	l.receipts.put(id.key, r)
+	return timeAfter(now, max(lifetime, p.ReceiptFloor))
 }
 
 // timeAfter rounds up to a whole millisecond, so that nothing lapses early.
-func (l *Ledger) timeAfter(d time.Duration) time.Time {
-	return l.now.Add(d).Add(time.Millisecond - 1).Truncate(time.Millisecond)
+func timeAfter(now time.Time, d time.Duration) time.Time {
+	return now.Add(d).Add(time.Millisecond - 1).Truncate(time.Millisecond)
 }

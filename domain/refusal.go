@@ -31,7 +31,6 @@ const (
 	UnknownLocation        Code = "unknown_location"
 	LocationRequired       Code = "location_required"
 	LocationInUse          Code = "location_in_use"
-	Unsupported            Code = "unsupported"
 	TenantDeleting         Code = "tenant_deleting"
 )
 
@@ -84,13 +83,6 @@ func NoSuchOrder() error {
 func NoSuchItem(sku string) error {
 	detail := fmt.Sprintf("SKU %q is not stocked: check its spelling and case, or set its on_hand first", sku)
 	return &Refusal{Code: NotFound, Detail: detail}
-}
-
-func unsupported(feature string) error {
-	return &Refusal{
-		Code:   Unsupported,
-		Detail: "this store's adapter cannot keep " + feature + ": use a built-in backend, or bring the adapter up to format 2",
-	}
 }
 
 func (l *Ledger) refuseItem(code Code, item *Item, detail string) error {

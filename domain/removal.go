@@ -25,9 +25,8 @@ func (r RemovalRequest) Command() (Command, error) {
 	c.decide = r.removeItem
 	c.removing = true
 	if location != "" {
-		c.setLocations(location)
+		c.locations = []string{location}
 		c.decide = r.removeLevel
-		c.feature = "an item's levels"
 	}
 	return c, nil
 }
@@ -39,12 +38,13 @@ func (r RemovalRequest) removeItem(l *Ledger, item *Item) (Outcome, error) {
 	case item.Reserved > 0:
 		return "", l.stillHeld(item, item.Reserved)
 	case item.UsedBy > 0:
-		return "", l.componentInUse(item)
+		detail := fmt.Sprintf("%d item(s) have this one as a component: change their components first", item.UsedBy)
+		return "", l.refuseItem(StockReserved, item, detail)
 	}
 	if item.HasComponents {
 		l.setComponents(r.SKU, nil)
 	}
-	all := l.levelsOf(item)
+	all := l.levels.of(item)
 	deltas := []Delta{{SKU: r.SKU}}
 	if len(all) > 0 {
 		deltas = emptyingDeltas(all...)
@@ -52,7 +52,7 @@ func (r RemovalRequest) removeItem(l *Ledger, item *Item) (Outcome, error) {
 	l.record(Event{Type: StockRemoved, Stock: deltas})
 	if item.Located {
 		for _, level := range all {
-			l.addToLevels(level.Location, -1)
+			l.directory.addToLevels(level.Location, -1)
 		}
 		l.levels.put(r.SKU, nil)
 	}
@@ -64,7 +64,7 @@ func (r RemovalRequest) removeLevel(l *Ledger, item *Item) (Outcome, error) {
 	if item == nil {
 		return "", NoSuchItem(r.SKU)
 	}
-	all := l.levelsOf(item)
+	all := l.levels.of(item)
 	if !all.has(r.Location) {
 		detail := fmt.Sprintf("SKU %q has no level at %q: read the item to see its levels", r.SKU, r.Location)
 		return "", &Refusal{Code: NotFound, Detail: detail}

@@ -42,7 +42,7 @@ func (r *retirement) apply(l *Ledger) (Result, error) {
 	for _, delta := range e.Stock {
 		l.trim(delta, e.Seq)
 	}
-	l.forgetMovements(e)
+	l.checkpoints.retire(e)
 	if o := r.endedOrder(l); o != nil {
 		l.orders.put(o.ID, nil)
 	}
@@ -60,7 +60,7 @@ func (l *Ledger) trim(delta Delta, seq uint64) {
 	item := *stored
 	item.Trimmed = item.Trimmed.Plus(delta.Counts)
 	l.items.put(item.SKU, &item)
-	level := l.levelsOf(&item).at(delta.Where())
+	level := l.levels.of(&item).at(delta.Where())
 	if item.Located && level.Since != 0 && level.Since <= seq {
 		l.changeLevel(item.SKU, level.Location, func(level *Level) {
 			level.TrimmedOnHand += delta.OnHand

@@ -8,12 +8,12 @@ import (
 
 // A Return is shipped units that came back.
 type Return struct {
-	Ref      string         `json:"ref" cbor:"1,keyasint"`
-	At       time.Time      `json:"at" cbor:"2,keyasint"`
-	Reason   string         `json:"reason,omitzero" cbor:"3,keyasint,omitzero"`
-	Location string         `json:"location,omitzero" cbor:"4,keyasint,omitzero"` // the one that the request named, if any
-	Lines    []LocatedUnits `json:"lines" cbor:"5,keyasint"`                      // with locations if they were restocked
-	Restock  bool           `json:"restock" cbor:"6,keyasint,omitzero"`
+	Ref      string
+	At       time.Time
+	Reason   string
+	Location string         // the one that the request named, if any
+	Lines    []LocatedUnits // with locations if they were restocked
+	Restock  bool
 }
 
 // A ReturnRequest takes shipped units back. They stop counting against the customer's limit.
@@ -35,9 +35,7 @@ func (r ReturnRequest) Command() (Command, error) {
 	}
 	payload := p.payload().flag(r.Restock).text(r.Reason)
 	v := &returnVerb{parcel: p, restock: r.Restock, reason: r.Reason}
-	c := newOrderCommand("return", r.OrderID, r.Key, payload, v)
-	c.feature = "returns"
-	return c, nil
+	return newOrderCommand("return", r.OrderID, r.Key, payload, v), nil
 }
 
 type returnVerb struct {
@@ -109,7 +107,7 @@ func (r *returnVerb) arrivals(o *Order, draws []Units) []LocatedUnits {
 }
 
 func (l *Ledger) restockDeltas(draws []Units, arrivals []LocatedUnits) ([]Delta, error) {
-	if refusal := l.checkStocked(draws); refusal != nil {
+	if refusal := l.items.checkStocked(draws); refusal != nil {
 		return nil, refusal
 	}
 	var deltas []Delta
@@ -118,7 +116,7 @@ func (l *Ledger) restockDeltas(draws []Units, arrivals []LocatedUnits) ([]Delta,
 		if item.Untracked {
 			continue
 		}
-		if err := cmp.Or(l.locations().check(a.Location), checkRoom(item, a.Quantity)); err != nil {
+		if err := cmp.Or(l.directory.present().check(a.Location), item.checkRoom(a.Quantity)); err != nil {
 			return nil, err
 		}
 		deltas = append(deltas, newDelta(a.SKU, a.Location, Counts{OnHand: a.Quantity}))

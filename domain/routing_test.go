@@ -68,7 +68,7 @@ func TestBackordersTakeNothingFromADefaultLocationThatDoesNotSell(t *testing.T) 
 
 func TestComponentsThatWereDamagedDecideNothing(t *testing.T) {
 	l := NewLedger(1, Policy{}, 0)
-	l.Fill(Records{Documents: []Document{{bundleKey("SET"), []byte(`{"sku":"SET","components":[{"sku":"A","quantity":0}]}`)}}}, epoch)
+	l.Fill(Records{Documents: []Document{{Bundle{SKU: "SET"}.key(), []byte(`{"sku":"SET","components":[{"sku":"A","quantity":0}]}`)}}}, epoch)
 	if !errors.Is(l.Err(), ErrDamaged) {
 		t.Errorf("got %v", l.Err())
 	}

@@ -8,14 +8,14 @@ import (
 
 // A Shipment is units of an order that left together.
 type Shipment struct {
-	Ref      string    `json:"ref,omitzero" cbor:"1,keyasint,omitzero"` // empty if the step Ship made it
-	At       time.Time `json:"at" cbor:"2,keyasint"`
-	Tracking string    `json:"tracking,omitzero" cbor:"3,keyasint,omitzero"`
-	Location string    `json:"location,omitzero" cbor:"4,keyasint,omitzero"` // the one that the request named, if any
+	Ref      string // empty if the step Ship made it
+	At       time.Time
+	Tracking string
+	Location string // the one that the request named, if any
 
 	// A SKU is listed once for each location that it left from.
-	Lines      []LocatedUnits `json:"lines" cbor:"5,keyasint"`
-	Components []LocatedUnits `json:"components,omitzero" cbor:"6,keyasint,omitzero"` // what left as part of the lines
+	Lines      []LocatedUnits
+	Components []LocatedUnits // what left as part of the lines
 }
 
 // A ShipmentRequest ships some units of a paid order.
@@ -35,9 +35,7 @@ func (r ShipmentRequest) Command() (Command, error) {
 		return nil, err
 	}
 	payload := p.payload().text(r.Tracking)
-	c := newOrderCommand("shipment", r.OrderID, r.Key, payload, &shipmentVerb{parcel: p, tracking: r.Tracking})
-	c.feature = "shipments"
-	return c, nil
+	return newOrderCommand("shipment", r.OrderID, r.Key, payload, &shipmentVerb{parcel: p, tracking: r.Tracking}), nil
 }
 
 type shipmentVerb struct {
@@ -93,9 +91,7 @@ func (l *Ledger) ship(before *Order, shipment Shipment, units []Units, reason st
 	o := before.clone()
 	shipment.At = l.now
 	shipment.Lines, shipment.Components = splitLines(plan.departures, units)
-	if l.format2 {
-		o.Shipments = append(slices.Clip(o.Shipments), shipment)
-	}
+	o.Shipments = append(slices.Clip(o.Shipments), shipment)
 	left := plan.left()
 	event := Event{Type: OrderPartlyShipped, Ref: shipment.Ref, Reason: reason, Stock: plan.deltas()}
 	if left == nil {

@@ -30,7 +30,7 @@ func (p *shipmentPlan) send(u Units, named string) {
 	case named != "" && item.Untracked:
 		p.depart(u.SKU, named, u.Quantity)
 	case named != "":
-		onHand := min(u.Quantity, p.ledger.levelsOf(item).at(named).OnHand)
+		onHand := min(u.Quantity, p.ledger.levels.of(item).at(named).OnHand)
 		p.take(u.SKU, named, onHand, u.Quantity-onHand)
 	case item.Untracked:
 		for _, a := range ended {
@@ -62,7 +62,7 @@ func (p *shipmentPlan) endHolds(u Units, preferred string) []Allocation {
 
 // takeWhereHeld makes up what a level lacks from the free units of the locations that sell.
 func (p *shipmentPlan) takeWhereHeld(item *Item, quantity int64, ended []Allocation) {
-	all := p.ledger.levelsOf(item).withReleased(item.SKU, ended)
+	all := p.ledger.levels.of(item).withReleased(item.SKU, ended)
 	takeOnHand := func(location string, most int64) int64 {
 		i, found := all.find(location)
 		if !found {
@@ -78,7 +78,7 @@ func (p *shipmentPlan) takeWhereHeld(item *Item, quantity int64, ended []Allocat
 	}
 	var lacking int64
 	for _, a := range ended {
-		for _, site := range p.ledger.locations().selling {
+		for _, site := range p.ledger.directory.present().selling {
 			if a.Quantity == 0 {
 				break
 			}
@@ -98,9 +98,7 @@ func (p *shipmentPlan) take(sku, location string, onHand, lacking int64) {
 		return
 	}
 	loss := newDelta(sku, location, Counts{OnHand: -onHand})
-	if p.ledger.format2 {
-		loss.Lacking = lacking
-	}
+	loss.Lacking = lacking
 	p.losses = append(p.losses, loss)
 	p.depart(sku, location, onHand+lacking)
 }

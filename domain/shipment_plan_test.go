@@ -56,7 +56,7 @@ func TestWhereAReturnGoes(t *testing.T) {
 func TestWhatFormat1ShippedComesBackToTheDefaultLocation(t *testing.T) {
 	s := newShop(t, 5)
 	id := s.orderIn(Shipped).ID
-	s.format2 = true
+	s.orders.get(id).Shipments = nil // Format 1 kept none.
 	s.must(LocationRequest{ID: "north", Priority: new(int64(-1))}.Command())
 	s.stock("A@north:1")
 	s.must(ReturnRequest{OrderID: id, Ref: "r", Lines: unitsIn("A:2"), Restock: true}.Command())

@@ -23,12 +23,12 @@ func (l *Ledger) orderSize(o *Order) int {
 	if o == nil {
 		return baseSize
 	}
-	size := o.storedSize()
+	size := o.Size()
 	for _, u := range o.Draws() {
 		// Its item, a delta, and either a tally and an index entry, or what a movement leaves.
 		size += 3*recordSize + 5*len(u.SKU) + len(o.CustomerID)
 		if item := l.items.get(u.SKU); item != nil && item.Located {
-			size += spreadSize(u, l.levelsOf(item))
+			size += spreadSize(u, l.levels.of(item))
 		}
 	}
 	return size
@@ -80,8 +80,8 @@ func eventSize(e *Event) int {
 	return size
 }
 
-// storedSize allows for what any change of the order writes, apart from its stock.
-func (o *Order) storedSize() int {
+// Size allows for what any change of the order writes, apart from its stock.
+func (o *Order) Size() int {
 	size := baseSize + 4*len(o.CustomerID) + 3*len(o.ExternalRef) + 2*len(o.PaymentRef)
 	for key, value := range o.Metadata {
 		size += len(key) + len(value) + 4
@@ -124,8 +124,8 @@ func linesSize(lines []LocatedUnits) (size int) {
 // It assumes of each item the worst that it can later become, so that cancelling, expiry
 // and shipping from where the units are held always fit.
 func (l *Ledger) checkSize(o *Order, deltas []Delta) error {
-	stored := o.storedSize()
-	now := stored + l.deltasSize(deltas, o.CustomerID)
+	stored := o.Size()
+	now := stored + l.items.deltasSize(deltas, o.CustomerID)
 	atEnd := stored
 	for _, a := range o.Allocations() {
 		atEnd += itemSize(a.SKU) + levelSize(a.SKU, a.Location)
@@ -136,10 +136,10 @@ func (l *Ledger) checkSize(o *Order, deltas []Delta) error {
 	return nil
 }
 
-func (l *Ledger) deltasSize(deltas []Delta, customerID string) (size int) {
+func (t *itemTable) deltasSize(deltas []Delta, customerID string) (size int) {
 	seen := make(map[string]bool)
 	for _, delta := range deltas {
-		item := l.items.get(delta.SKU)
+		item := t.get(delta.SKU)
 		if !seen[delta.SKU] {
 			size += itemSize(delta.SKU)
 			if item.LimitPerCustomer > 0 {

@@ -17,8 +17,8 @@ func TestRetiringAnOrdersEventsPaysForTheOrderOnce(t *testing.T) {
 	for _, e := range s.events {
 		total += s.Size(Retire(e))
 	}
-	if total < o.storedSize() || total > MaxChangeSize {
-		t.Errorf("retiring %d events of an order of %d bytes is estimated at %d", len(s.events), o.storedSize(), total)
+	if total < o.Size() || total > MaxChangeSize {
+		t.Errorf("retiring %d events of an order of %d bytes is estimated at %d", len(s.events), o.Size(), total)
 	}
 }
 

@@ -1,9 +1,6 @@
 package domain
 
-import (
-	"cmp"
-	"time"
-)
+import "cmp"
 
 // A StepRequest asks for one step of an existing order.
 type StepRequest struct {
@@ -70,7 +67,9 @@ func (r *StepRequest) decide(l *Ledger, o *Order) (replayed bool, err error) {
 		err = o.refuse(v.refusal)
 	case v == unchanged:
 	case r.Step == Extend:
-		r.extend(l, o.clone())
+		if next := o.extend(secondsAfter(l.now, r.HoldSeconds)); next != nil {
+			l.recordOrder(next, Event{Type: OrderExtended})
+		}
 	case v.to == Paid:
 		err = r.pay(l, o)
 	case v.to == Shipped:
@@ -78,33 +77,18 @@ func (r *StepRequest) decide(l *Ledger, o *Order) (replayed bool, err error) {
 	case v.to == Cancelled:
 		l.release(o, Cancelled, r.Reason)
 	default:
-		o = o.clone()
-		o.Status = v.to
-		l.recordOrder(o, Event{Type: v.to.Event(), Reason: r.Reason})
+		l.recordOrder(o.reach(v.to), Event{Type: v.to.Event(), Reason: r.Reason})
 	}
 	return false, err
 }
 
-func (r *StepRequest) extend(l *Ledger, o *Order) {
-	until := l.now.Add(time.Duration(r.HoldSeconds) * time.Second)
-	if until.After(o.ExpiresAt) {
-		o.ExpiresAt = until
-		l.recordOrder(o, Event{Type: OrderExtended})
-	}
-}
-
 func (r *StepRequest) pay(l *Ledger, before *Order) error {
-	if valueOr(r.ExpectedTotal, before.Total()) != before.Total() {
-		return before.refuseWith(OrderChanged,
-			"the order's total is not the expected one: charge the total that it has now, or refund the payment")
+	o, err := before.pay(r.PaymentRef, r.ExpectedTotal, l.now)
+	if err != nil {
+		return err
 	}
-	o := before.clone()
-	o.Status = Paid
-	o.PaidAt = l.now
-	o.PaymentRef = r.PaymentRef
 	var deltas []Delta
 	if before.Status == Expired {
-		var err error
 		// The customer ordered while the sale was on.
 		if deltas, err = l.acquire(o, true); err != nil {
 			return before.addToRefusal(err)

@@ -29,7 +29,7 @@ func (l *Ledger) needItem(sku string, missing *Keys) *Item {
 	if item == nil {
 		l.items.want(sku, &missing.SKUs)
 	} else {
-		l.needLevels(item, missing)
+		l.levels.need(item, missing)
 	}
 	return item
 }
@@ -42,10 +42,12 @@ func (l *Ledger) needStock(sku string, missing *Keys) {
 	}
 }
 
-func (l *Ledger) available(item *Item) int64 { return l.levelsOf(item).available(item, l.locations()) }
+func (l *Ledger) available(item *Item) int64 {
+	return l.levels.of(item).available(item, l.directory.present())
+}
 
 func (l *Ledger) stockOf(item *Item) *Stock {
-	s := &Stock{Item: *item, Levels: l.levelsOf(item), Components: l.componentsOf(item.SKU), Available: l.available(item)}
+	s := &Stock{Item: *item, Levels: l.levels.of(item), Components: l.componentsOf(item.SKU), Available: l.available(item)}
 	for _, component := range s.Components {
 		part := l.items.get(component.SKU)
 		switch {
@@ -93,7 +95,10 @@ func Survey(skus []string, load func(Keys) (Records, error)) ([]Stock, error) {
 		if err != nil {
 			return nil, err
 		}
-		l.forget()
+		l.items.forget()
+		for _, s := range l.shelves.all() {
+			s.forget()
+		}
 		l.Fill(found, time.Time{})
 		if err := l.Err(); err != nil {
 			return nil, err

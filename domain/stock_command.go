@@ -12,8 +12,7 @@ type stockCommand struct {
 	sku       string
 	identity  identity
 	lifetime  time.Duration // of the receipt; 0 is as long as orders are kept
-	locations []string      // those that the request names
-	feature   string        // what a store of format 1 cannot keep, if anything
+	locations []string      // those that the request names; an empty one stands for none
 	removing  bool
 	extraSize int
 
@@ -31,18 +30,8 @@ func newStockCommand(action, key, sku string, payload digest, formErr error) (*s
 	return &stockCommand{sku: sku, identity: newIdentity(action, sku, key, payload.sum())}, nil
 }
 
-// setLocations notes the locations that the request names. An empty one stands for none.
-func (c *stockCommand) setLocations(locations ...string) {
-	c.locations = locations
-	for _, location := range locations {
-		if location != "" && location != DefaultLocation {
-			c.feature = "locations"
-		}
-	}
-}
-
 func (c *stockCommand) need(l *Ledger, missing *Keys) {
-	l.needReceipt(c.identity, missing)
+	l.receipts.need(c.identity, missing)
 	l.needStock(c.sku, missing)
 	if c.needMore != nil {
 		c.needMore(l, missing)
@@ -55,9 +44,9 @@ func (c *stockCommand) size(l *Ledger) int {
 	located := item != nil && item.Located
 	switch {
 	case located && c.removing:
-		size += spreadSize(Units{SKU: c.sku, Quantity: MaxLocations}, l.levelsOf(item))
+		size += spreadSize(Units{SKU: c.sku, Quantity: MaxLocations}, l.levels.of(item))
 	case located:
-		size += spreadSize(Units{SKU: c.sku, Quantity: 1}, l.levelsOf(item))
+		size += spreadSize(Units{SKU: c.sku, Quantity: 1}, l.levels.of(item))
 	}
 	for _, location := range c.locations {
 		if location != "" {
@@ -68,20 +57,17 @@ func (c *stockCommand) size(l *Ledger) int {
 }
 
 func (c *stockCommand) apply(l *Ledger) (Result, error) {
-	if c.feature != "" && !l.format2 {
-		return Result{}, unsupported(c.feature)
-	}
-	if r := l.liveReceipt(c.identity); r != nil {
+	if r := l.receipts.live(c.identity, l.now); r != nil {
 		return c.repeat(l, r)
 	}
-	if err := l.locations().check(c.locations...); err != nil {
+	if err := l.directory.present().check(c.locations...); err != nil {
 		return Result{}, err
 	}
 	outcome, err := c.decide(l, l.items.get(c.sku))
 	if err != nil {
 		return Result{}, err
 	}
-	l.putStockReceipt(c.identity, c.sku, c.lifetime)
+	l.receipts.issueForStock(c.identity, c.sku, l.policy.stockReceiptExpiry(c.lifetime, l.now))
 	if c.removing {
 		return Result{}, nil
 	}
@@ -107,20 +93,12 @@ func (l *Ledger) levelFor(item *Item, named string) (string, error) {
 	if named != "" || item == nil {
 		return cmp.Or(named, DefaultLocation), nil
 	}
-	all := l.levelsOf(item)
+	all := l.levels.of(item)
 	if len(all) > 1 {
 		detail := fmt.Sprintf("SKU %q is stocked at %d locations: name one as location", item.SKU, len(all))
 		return "", l.refuseItem(LocationRequired, item, detail)
 	}
 	return all.first(), nil
-}
-
-func checkRoom(item *Item, added int64) error {
-	if item.OnHand+added > MaxUnits {
-		return Invalid("on_hand of SKU %q would come to %d: a SKU holds at most %d units",
-			item.SKU, item.OnHand+added, int64(MaxUnits))
-	}
-	return nil
 }
 
 func keyRequired(harm string) error {

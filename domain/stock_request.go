@@ -45,10 +45,7 @@ func (r StockRequest) Command() (Command, error) {
 	if err != nil {
 		return nil, err
 	}
-	c.setLocations(r.Location)
-	if r.needsFormat2() {
-		c.feature = "backorders, untracked items, components, sale windows and earlier counts"
-	}
+	c.locations = []string{r.Location}
 	c.lifetime = r.KeyLifetime
 	c.needMore = r.need
 	c.decide = r.decide
@@ -117,12 +114,6 @@ func (r *StockRequest) payload() digest {
 		flag(r.Components != nil).units(valueOr(r.Components, nil)).optionalTime(r.SaleStartsAt).optionalTime(r.SaleEndsAt)
 }
 
-func (r *StockRequest) needsFormat2() bool {
-	onlyLimit := Item{LimitPerCustomer: valueOr(r.LimitPerCustomer, 0)}
-	setsOtherTerms := r.setTerms(Item{}, 0) != onlyLimit
-	return setsOtherTerms || r.AsOf != nil || len(valueOr(r.Components, nil)) > 0
-}
-
 func (r *StockRequest) setTerms(item Item, event uint64) Item {
 	item.setLimit(valueOr(r.LimitPerCustomer, item.LimitPerCustomer), event)
 	item.BackorderLimit = valueOr(r.BackorderLimit, item.BackorderLimit)
@@ -136,7 +127,7 @@ func (r *StockRequest) need(l *Ledger, missing *Keys) {
 	for _, component := range valueOr(r.Components, nil) {
 		l.needItem(component.SKU, missing)
 	}
-	if r.AsOf != nil && l.format2 {
+	if r.AsOf != nil {
 		l.needMovements(r.SKU, r.Location, *r.AsOf, missing)
 	}
 }
@@ -153,7 +144,7 @@ func (r *StockRequest) decide(l *Ledger, stored *Item) (Outcome, error) {
 	}
 	components := valueOr(r.Components, l.componentsOf(r.SKU))
 	newComponents := !slices.Equal(components, l.componentsOf(r.SKU))
-	if err := cmp.Or(checkRoom(&before, c.delta.OnHand), l.checkComponents(&before, components)); err != nil {
+	if err := cmp.Or(before.checkRoom(c.delta.OnHand), l.checkComponents(&before, components)); err != nil {
 		return "", err
 	}
 
@@ -179,7 +170,7 @@ func (r *StockRequest) decide(l *Ledger, stored *Item) (Outcome, error) {
 func (r *StockRequest) count(l *Ledger, item *Item) (count, error) {
 	var all levels
 	if item != nil {
-		all = l.levelsOf(item)
+		all = l.levels.of(item)
 	}
 	location, err := l.levelFor(item, r.Location)
 	present := all.at(location).OnHand

@@ -1,7 +1,7 @@
 package domain
 
 // A table is a ledger's copy of one kind of record. It remembers which keys
-// were asked for, so that none is loaded twice, and which were written, in order.
+// were asked for, so that none is loaded twice, and which were written, in order. The zero table is empty.
 type table[K comparable, V any] struct {
 	rows    map[K]row[V]
 	written []K
@@ -29,7 +29,7 @@ func (t *table[K, V]) want(key K, missing *[]K) {
 func (t *table[K, V]) ask(key K) bool {
 	_, known := t.rows[key]
 	if !known {
-		t.rows[key] = row[V]{}
+		t.set(key, row[V]{})
 	}
 	return !known
 }
@@ -41,7 +41,15 @@ func (t *table[K, V]) forget() {
 	}
 }
 
-func (t *table[K, V]) fill(key K, record *V) { t.rows[key] = row[V]{stored: record, current: record} }
+func (t *table[K, V]) set(key K, r row[V]) {
+	if t.rows == nil {
+		t.rows = make(map[K]row[V])
+	}
+	t.rows[key] = r
+}
+
+// store takes a record as the store has it.
+func (t *table[K, V]) store(key K, record *V) { t.set(key, row[V]{stored: record, current: record}) }
 
 func (t *table[K, V]) get(key K) *V { return t.rows[key].current }
 
@@ -52,7 +60,7 @@ func (t *table[K, V]) put(key K, record *V) {
 		t.written = append(t.written, key)
 	}
 	r.current, r.dirty = record, true
-	t.rows[key] = r
+	t.set(key, r)
 }
 
 // writtenRecords returns the written records that exist.

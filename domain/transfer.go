@@ -27,7 +27,7 @@ func (r TransferRequest) Command() (Command, error) {
 		return nil, keyRequired("move the units twice")
 	}
 	r.SKU, r.From, r.To = c.sku, from, to
-	c.setLocations(from, to)
+	c.locations = []string{from, to}
 	c.decide = r.decide
 	c.extraSize = len(r.Reason)
 	return c, nil
@@ -37,8 +37,8 @@ func (r TransferRequest) decide(l *Ledger, item *Item) (Outcome, error) {
 	if item == nil {
 		return "", NoSuchItem(r.SKU)
 	}
-	movable := l.levelsOf(item).at(r.From).Free()
-	locations := l.locations().byID
+	movable := l.levels.of(item).at(r.From).Free()
+	locations := l.directory.present().byID
 	if locations[r.From].Sells && !locations[r.To].Sells {
 		movable = min(movable, l.available(item)) // Free units may be owed to orders that are held elsewhere.
 	}

@@ -8,15 +8,15 @@ import (
 
 // Units are a quantity of one SKU.
 type Units struct {
-	SKU      string `json:"sku" cbor:"1,keyasint"`
-	Quantity int64  `json:"quantity" cbor:"2,keyasint"`
+	SKU      string `json:"sku"`
+	Quantity int64  `json:"quantity"`
 }
 
 // LocatedUnits are a quantity of one SKU that left a location, or came back to it.
 type LocatedUnits struct {
-	SKU      string `json:"sku" cbor:"1,keyasint"`
-	Quantity int64  `json:"quantity" cbor:"2,keyasint"`
-	Location string `json:"location,omitzero" cbor:"3,keyasint,omitzero"`
+	SKU      string
+	Quantity int64
+	Location string
 }
 
 // sumByKey adds up the entries that have the same key, in order of first mention. It reuses the list.

@@ -3,6 +3,7 @@ package contract
 import (
 	"context"
 	"errors"
+	"slices"
 	"testing"
 
 	"github.com/orderd/orderd/domain"
@@ -17,7 +18,7 @@ func RunArchive(t *testing.T, backend Backend) {
 			t.Fatalf("%T is not a ports.Archive", site.stores[0])
 		}
 		// These act on the whole store, which must hold still for them.
-		subject{checks: archiveChecks, format2: archivedFormat2Checks, serial: true}.run(t, site)
+		subject{checks: slices.Concat(archiveChecks, archivedFormat2Checks), serial: true}.run(t, site)
 	})
 }
 

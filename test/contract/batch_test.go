@@ -25,7 +25,7 @@ func TestABatchGivesWhatItsCommandsGiveOneAtATime(t *testing.T) {
 			seed := 2000 + *scriptSeed*scriptsPerTheme + i
 			t.Run(fmt.Sprint(th.Name, i), func(t *testing.T) {
 				synctest.Test(t, func(t *testing.T) {
-					script := model.WriteScript(th, seed, length, false)
+					script := model.WriteScript(th, seed, length)
 					single := newShop(newSite(t, inMemory).scene(t), app.Options{})
 					batched := newShop(newSite(t, inMemory).scene(t), app.Options{})
 					want := single.playScript(script, length)

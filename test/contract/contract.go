@@ -12,10 +12,6 @@
 //		contract.RunArchive(t, backend)
 //	}
 //
-// A store that reports [domain.Format] in its loads is checked for all of that
-// format. Any other is checked for what release 1 asked, and the use cases on it
-// for refusing what it could not keep.
-//
 // The store's clock must be within a quarter of a second of this machine's.
 package contract
 
@@ -36,9 +32,7 @@ type Backend func(t *testing.T) (open func() (ports.Store, error))
 func Run(t *testing.T, backend Backend) {
 	site := newSite(t, backend)
 	for _, subject := range subjects {
-		if len(subject.checksFor(site)) > 0 {
-			t.Run(subject.name, func(t *testing.T) { subject.run(t, site) })
-		}
+		t.Run(subject.name, func(t *testing.T) { subject.run(t, site) })
 	}
 	t.Run("Receipts", func(t *testing.T) {
 		runReceipts(t, site.stores[0], site.stores[1], site.stores[2])
@@ -48,7 +42,7 @@ func Run(t *testing.T, backend Backend) {
 var subjects = []subject{
 	{name: "Update", checks: updateChecks},
 	{name: "Lists", checks: listChecks},
-	{name: "Format", format1: format1Checks, format2: slices.Concat(documentChecks, format2Checks)},
+	{name: "Format", checks: slices.Concat(documentChecks, format2Checks)},
 
 	// The eight promises.
 	{name: "NoOversell", checks: oversellChecks},
@@ -62,12 +56,12 @@ var subjects = []subject{
 
 	{name: "Stock", checks: stockChecks},
 	{name: "CustomerLimits", checks: customerLimitChecks},
-	{name: "OrdersThatChange", format2: changeChecks},
-	{name: "RealStock", format2: realStockChecks},
+	{name: "OrdersThatChange", checks: changeChecks},
+	{name: "RealStock", checks: realStockChecks},
 	{name: "Paging", checks: pagingChecks},
-	{name: "Finding", checks: findingChecks, format2: indexChecks},
+	{name: "Finding", checks: slices.Concat(findingChecks, indexChecks)},
 	{name: "Retention", checks: retentionChecks},
-	{name: "Largest", checks: largestChecks, format2: limitChecks, serial: true},
+	{name: "Largest", checks: slices.Concat(largestChecks, limitChecks), serial: true},
 }
 
 // A subject is a group of checks. Most checks spend their time waiting for a
@@ -76,21 +70,12 @@ type subject struct {
 	name   string
 	checks []check
 
-	format1, format2 []check // more checks, for a store of that format
-
 	serial bool // for checks that keep a core busy, or that depend on timing
 }
 
 type check struct {
 	name string
 	run  func(*scene)
-}
-
-func (s subject) checksFor(site *site) []check {
-	if site.format1 {
-		return slices.Concat(s.checks, s.format1)
-	}
-	return slices.Concat(s.checks, s.format2)
 }
 
 const checksAtOnce = 4
@@ -102,7 +87,7 @@ func (s subject) run(t *testing.T, site *site) {
 		seats = make(chan struct{}, 1)
 	}
 	var running sync.WaitGroup
-	for _, c := range s.checksFor(site) {
+	for _, c := range s.checks {
 		seats <- struct{}{}
 		running.Go(func() {
 			defer func() { <-seats }()

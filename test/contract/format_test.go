@@ -6,8 +6,6 @@ import (
 	"slices"
 	"testing"
 	"time"
-
-	"github.com/orderd/orderd/domain"
 )
 
 // A field that no sample sets could be dropped by a store unnoticed.
@@ -35,24 +33,5 @@ func noteFields(v reflect.Value, path string, set map[string]bool) {
 		for field, value := range v.Fields() {
 			noteFields(value, path+"."+field.Name, set)
 		}
-	}
-}
-
-func TestWhatFitsFormat1(t *testing.T) {
-	old, rich := richChange(0), format2Change()
-	equal(t, "a change of release 1 fits", fitsFormat1(old), true)
-	amended := old.NewOrders[0]
-	amended.Lines = []domain.Line{units(2, "A")}
-	for name, c := range map[string]domain.Change{
-		"an order":    {NewOrders: rich.NewOrders},
-		"a revision":  {RevisedOrders: []domain.Revision{{Before: old.NewOrders[3], After: rich.NewOrders[3]}}},
-		"other lines": {RevisedOrders: []domain.Revision{{Before: old.NewOrders[0], After: amended}}},
-		"an item":     {Items: rich.Items},
-		"a type":      {Events: []domain.Event{{Type: domain.OrderAmended}}},
-		"a delta":     {Events: []domain.Event{{Type: domain.StockSet, Stock: []domain.Delta{{Lacking: 1}}}}},
-		"a document":  {Documents: rich.Documents},
-		"its removal": {RemovedDocuments: keysOf(rich).Documents},
-	} {
-		equal(t, name+" of format 2 fits", fitsFormat1(c), false)
 	}
 }

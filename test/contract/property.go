@@ -25,13 +25,13 @@ var propertyChecks = slices.Concat(
 
 func scriptCheck(name string, th model.Theme, i int) check {
 	return check{"ModelScript" + name, inShop(func(s *shop) {
-		s.playScript(model.WriteScript(th, *scriptSeed*plainScripts+uint64(i), movesPerScript, s.format1), 15)
+		s.playScript(model.WriteScript(th, *scriptSeed*plainScripts+uint64(i), movesPerScript), 15)
 	})}
 }
 
 // playScript compares every answer with the model's, and all that is stored after every so many moves.
 func (s *shop) playScript(script []model.Move, compareEvery int) (replies []reply) {
-	m := model.New(s.format1)
+	m := model.New()
 	ids := []domain.OrderID{{}}
 	var played []string
 	defer func() {

@@ -7,6 +7,7 @@ import (
 )
 
 var realStockChecks = []check{
+	{"AllocationsAndLevelsAreDerived", inShop(allocationsAndLevelsAreDerived)},
 	{"AHoldIsSplitAsTheStockIs", inShop(aHoldIsSplitAsTheStockIs)},
 	{"OverlappingGroupsSellAUnitOnce", inShop(overlappingGroupsSellAUnitOnce)},
 	{"AParcelLeavesFromAnotherLocation", inShop(aParcelLeavesFromAnotherLocation)},
@@ -142,4 +143,19 @@ func aNightlyCountKeepsTheEveningsShipments(s *shop) {
 	s.pass(3 * time.Hour)
 	s.retire(2)
 	s.is(domain.InvalidRequest, s.countAsOf(counted, "A", "south", 7))
+}
+
+func allocationsAndLevelsAreDerived(s *shop) {
+	s.stock("A", 5)
+	s.stock("B", 5)
+	id := s.buy("ann", units(1, "A"), units(2, "B"), units(3, "A"))
+	s.expectAllocations(id, held(4, "A", "default"), held(2, "B", "default"))
+	s.expectLevels("A", 1, counts{"default": {5, 4}})
+	s.take(id, domain.Pay, domain.Ship)
+	s.expectAllocations(id)
+	s.expectLevels("A", 1, counts{"default": {1, 0}})
+
+	locations, err := s.next().Locations(s.ctx, s.tenant)
+	must(s, "list the locations", err)
+	equal(s, "the locations", locations, []domain.Location{{ID: "default", Sells: true}})
 }

@@ -128,7 +128,7 @@ func matches(f app.OrderFilter, o domain.Order) bool {
 // expectFound also asks for full pages from a filter of one field, once the indexes are filled.
 func (s *shop) expectFound(limit int, filters ...app.OrderFilter) {
 	s.Helper()
-	orders, indexed := s.view().allOrders(), !s.format1 && s.unindexed() == 0
+	orders, indexed := s.view().allOrders(), s.unindexed() == 0
 	for _, filter := range filters {
 		got, full := follow(s, limit, func(r app.PageRequest) (app.Page[domain.Order], error) {
 			return s.next().Orders(s.ctx, s.tenant, filter, r)

@@ -36,7 +36,6 @@ type site struct {
 	open    func() (ports.Store, error)
 	stores  [instances]ports.Store
 	tenants atomic.Int64
-	format1 bool // whether the store keeps only what release 1 did
 }
 
 func newSite(t *testing.T, backend Backend) *site {
@@ -45,7 +44,6 @@ func newSite(t *testing.T, backend Backend) *site {
 	for i := range s.stores {
 		s.stores[i] = s.handle(t)
 	}
-	s.format1 = s.scene(t).view().load(domain.Keys{}).Format < domain.Format
 	return s
 }
 

@@ -41,7 +41,7 @@ func TestLongScripts(t *testing.T) {
 		for i := range uint64(scriptsPerTheme) {
 			t.Run(fmt.Sprint(th.Name, i), func(t *testing.T) {
 				s := newShop(newSite(t, inMemory).scene(t), retaining)
-				script := model.WriteScript(th, 1000+*scriptSeed*scriptsPerTheme+i, length, false)
+				script := model.WriteScript(th, 1000+*scriptSeed*scriptsPerTheme+i, length)
 				for n, r := range s.playScript(script, 10) {
 					met[script[n].Kind+": "+string(r.outcome)] = true
 				}

@@ -48,9 +48,6 @@ func (s *scene) serve(store ports.Store, options app.Options) *app.Service {
 	if options.Timeout == 0 {
 		options.Timeout = timeout
 	}
-	if s.format1 {
-		store = format1Store{store, s.T}
-	}
 	service, err := app.New(s.ctx, soleTenant{store, s.tenant}, options)
 	must(s, "start a service", err)
 	s.Cleanup(service.Close)

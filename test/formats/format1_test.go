@@ -23,9 +23,9 @@ var format1 = format{
 	},
 	use: useFormat1,
 	mirror: mirrored{
-		source: func(t *testing.T, _ format) ports.Store {
+		source: func(t *testing.T, f format) ports.Store {
 			store := memory.New()
-			archivetest.Fill(t, archivetest.Format1{Archive: store})
+			f.restore(t, store)
 			return store
 		},
 		expectRows:     expectFormat1Rows,

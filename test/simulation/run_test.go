@@ -113,7 +113,7 @@ func newRun(s scenario) *run {
 	r := &run{
 		scenario: s, random: rand.New(rand.NewPCG(s.seed, 0)),
 		engine: kv.EngineOf(memory.New()), shop: model.Shop{Tenant: tenant, Start: time.Now().UTC()},
-		model: model.New(false), orderIDs: []domain.OrderID{{}},
+		model: model.New(), orderIDs: []domain.OrderID{{}},
 	}
 	r.counts = map[string]int{}
 	theme := model.PlainTheme

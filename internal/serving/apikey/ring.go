@@ -21,8 +21,7 @@ type Ring struct {
 	store ports.Store
 
 	// Only the one goroutine that refreshes uses these.
-	supported bool
-	revision  string
+	revision string
 
 	mu           sync.RWMutex
 	file, stored keySet

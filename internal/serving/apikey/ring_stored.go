@@ -72,13 +72,6 @@ func (r *Ring) refresh(ctx context.Context) error {
 func (r *Ring) readRevision(ctx context.Context) (string, error) {
 	ctx, cancel := context.WithTimeout(ctx, SpreadTime)
 	defer cancel()
-	if !r.supported {
-		var err error
-		r.supported, err = reserved.Supported(ctx, r.store)
-		if err != nil || !r.supported {
-			return "", err
-		}
-	}
 	found, err := r.store.Load(ctx, reserved.Keys, domain.Keys{Documents: []domain.DocumentKey{revisionKey}})
 	if err != nil || len(found.Documents) == 0 {
 		return "", err

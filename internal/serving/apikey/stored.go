@@ -76,9 +76,6 @@ func rangeOf(tenant domain.Tenant) domain.Keys {
 
 // EachStored visits every stored key, or the error that says that it is damaged.
 func EachStored(ctx context.Context, store ports.Reader, visit func(Key, error) error) error {
-	if supported, err := reserved.Supported(ctx, store); err != nil || !supported {
-		return err
-	}
 	return archive.EachDocument(ctx, store, reserved.Keys, keyKind, func(d domain.Document) error {
 		return visit(decode(d))
 	})
@@ -86,9 +83,6 @@ func EachStored(ctx context.Context, store ports.Reader, visit func(Key, error) 
 
 // StoredOf returns a tenant's stored keys, by ID. It leaves out any that is damaged, and so opens nothing.
 func StoredOf(ctx context.Context, store ports.Reader, tenant domain.Tenant) (keys []Key, err error) {
-	if supported, err := reserved.Supported(ctx, store); err != nil || !supported {
-		return nil, err
-	}
 	found, err := store.Load(ctx, reserved.Keys, rangeOf(tenant))
 	if err != nil {
 		return nil, err
@@ -118,14 +112,6 @@ type edit func(ctx context.Context, has tenantKeys) (domain.Change, error)
 
 // commitEdit commits the edit with a new revision.
 func commitEdit(ctx context.Context, store ports.Store, tenant domain.Tenant, decide edit) error {
-	supported, err := reserved.Supported(ctx, store)
-	if err != nil {
-		return err
-	}
-	if !supported {
-		const detail = "this store's adapter cannot keep keys: use the keys file, or bring the adapter up to format 2"
-		return &domain.Refusal{Code: domain.Unsupported, Detail: detail}
-	}
 	return store.Update(ctx, reserved.Keys, func(ctx context.Context, load ports.Load) (domain.Change, error) {
 		keys := rangeOf(tenant)
 		keys.Documents = []domain.DocumentKey{restorableKey(tenant)}

@@ -55,13 +55,13 @@ func adminRoutes() []*route {
 		method: http.MethodDelete, path: "/admin/v1/tenants/{tenant}", id: "delete-tenant", tag: tag, access: adminKey,
 		summary:     "Delete a tenant",
 		description: "Revokes its stored keys, and erases its data and webhooks in the background. It is refused while the keys file names the tenant.",
-		status:      http.StatusAccepted, codes: []domain.Code{domain.NotFound, domain.Unsupported}, handle: deleteTenant,
+		status:      http.StatusAccepted, codes: []domain.Code{domain.NotFound}, handle: deleteTenant,
 	}, {
 		method: http.MethodPost, path: "/admin/v1/tenants/{tenant}/keys", id: "create-key", tag: tag, access: adminKey,
 		summary:     "Make a key",
 		description: "A tenant needs no other creating. Every instance honours the key within 5 seconds.",
 		request:     client.KeyRequest{}, optional: true, status: http.StatusCreated, response: client.Key{},
-		codes: []domain.Code{domain.TenantDeleting, domain.Unsupported}, handle: createKey,
+		codes: []domain.Code{domain.TenantDeleting}, handle: createKey,
 	}, {
 		method: http.MethodGet, path: "/admin/v1/tenants/{tenant}/keys", id: "list-keys", tag: tag, access: adminKey,
 		summary: "List a tenant's keys, oldest first", response: page[client.Key]{}, handle: listKeys,
@@ -69,7 +69,7 @@ func adminRoutes() []*route {
 		method: http.MethodDelete, path: "/admin/v1/tenants/{tenant}/keys/{id}", id: "revoke-key", tag: tag, access: adminKey,
 		summary: "Revoke a stored key", query: []string{"keep_webhooks"},
 		description: "After the answer the key reads and writes nothing, on any instance. The webhooks that it made, or whose URL it set, are disabled.",
-		status:      http.StatusNoContent, codes: []domain.Code{domain.NotFound, domain.Unsupported}, handle: revokeKey,
+		status:      http.StatusNoContent, codes: []domain.Code{domain.NotFound}, handle: revokeKey,
 	}}
 }
 

@@ -19,11 +19,11 @@ func locationRoutes() []*route {
 		method: http.MethodPut, path: "/v1/locations/{id}", id: "set-location", tag: "Locations",
 		summary: "Create or change a location", description: "A field that is left out stays as it is.",
 		takesKey: true, request: client.LocationRequest{}, optional: true, response: client.Location{},
-		codes: []domain.Code{domain.UnknownLocation, domain.Unsupported}, handle: setLocation,
+		codes: []domain.Code{domain.UnknownLocation}, handle: setLocation,
 	}, {
 		method: http.MethodDelete, path: "/v1/locations/{id}", id: "remove-location", tag: "Locations",
 		summary: "Remove a location at which no item has a level", takesKey: true, status: http.StatusNoContent,
-		codes: []domain.Code{domain.UnknownLocation, domain.LocationInUse, domain.Unsupported}, handle: removeLocation,
+		codes: []domain.Code{domain.UnknownLocation, domain.LocationInUse}, handle: removeLocation,
 	}, {
 		method: http.MethodGet, path: "/v1/locations", id: "list-locations", tag: "Locations",
 		summary: "List locations by priority, then in byte order", description: "Without a limit, one page holds them all.",

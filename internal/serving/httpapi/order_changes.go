@@ -9,7 +9,7 @@ import (
 
 func orderChangeRoutes() []*route {
 	codes := func(own ...domain.Code) []domain.Code {
-		return append(own, domain.NotFound, domain.OrderExpired, domain.OrderCancelled, domain.UnknownLocation, domain.Unsupported)
+		return append(own, domain.NotFound, domain.OrderExpired, domain.OrderCancelled, domain.UnknownLocation)
 	}
 	return []*route{{
 		method: http.MethodPost, path: "/v1/orders/{id}/amend", id: "amend-order", tag: "Orders",

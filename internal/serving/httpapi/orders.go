@@ -20,7 +20,7 @@ func orderRoutes() []*route {
 		codes: []domain.Code{
 			domain.IdempotencyKeyRequired, domain.ExternalRefReused, domain.UnknownSKU,
 			domain.LimitExceeded, domain.InsufficientStock, domain.OrderExpired, domain.OrderCancelled,
-			domain.NotOnSale, domain.UnknownLocation, domain.Unsupported,
+			domain.NotOnSale, domain.UnknownLocation,
 		},
 		handle: placeOrder,
 	}, {

@@ -64,7 +64,6 @@ var codeTable = map[domain.Code]struct {
 	domain.UnknownSKU:             {http.StatusUnprocessableEntity, "Some SKUs are not stocked."},
 	domain.UnknownLocation:        {http.StatusUnprocessableEntity, "There is no location of that name."},
 	domain.LocationRequired:       {http.StatusUnprocessableEntity, "The item has several levels, and the request names none."},
-	domain.Unsupported:            {http.StatusNotImplemented, "The store's adapter cannot keep what the request needs."},
 	internal:                      {http.StatusInternalServerError, "orderd met a bug or a damaged record."},
 	unavailable:                   {http.StatusServiceUnavailable, "The store failed or took too long. A write may have been applied: send the same request again."},
 	overloaded:                    {http.StatusServiceUnavailable, "Too many requests are waiting. Nothing was changed."},

@@ -18,7 +18,7 @@ func stockRoutes() []*route {
 		takesKey: true, request: client.StockRequest{}, response: client.Item{}, handle: setStock,
 		codes: []domain.Code{
 			domain.StockChanged, domain.NotFound, domain.UnknownSKU,
-			domain.UnknownLocation, domain.LocationRequired, domain.Unsupported,
+			domain.UnknownLocation, domain.LocationRequired,
 		},
 	}, {
 		method: http.MethodPost, path: "/v1/stock/batch", id: "set-stock-batch", tag: "Stock",
@@ -31,7 +31,7 @@ func stockRoutes() []*route {
 		takesKey: true, needsKey: true, request: client.AdjustmentRequest{}, response: client.Item{}, handle: adjustStock,
 		codes: []domain.Code{
 			domain.IdempotencyKeyRequired, domain.NotFound, domain.InsufficientStock,
-			domain.UnknownLocation, domain.LocationRequired, domain.Unsupported,
+			domain.UnknownLocation, domain.LocationRequired,
 		},
 	}, {
 		method: http.MethodPost, path: "/v1/stock/{sku}/transfers", id: "transfer-stock", tag: "Stock",
@@ -39,13 +39,13 @@ func stockRoutes() []*route {
 		takesKey: true, needsKey: true, request: client.TransferRequest{}, response: client.Item{}, handle: transferStock,
 		codes: []domain.Code{
 			domain.IdempotencyKeyRequired, domain.NotFound, domain.InsufficientStock,
-			domain.UnknownLocation, domain.Unsupported,
+			domain.UnknownLocation,
 		},
 	}, {
 		method: http.MethodDelete, path: "/v1/stock/{sku}", id: "remove-stock", tag: "Stock",
 		summary:  "Remove an item that no order holds, or one such level of it",
 		takesKey: true, query: []string{"location"}, status: http.StatusNoContent, handle: removeStock,
-		codes: []domain.Code{domain.NotFound, domain.StockReserved, domain.UnknownLocation, domain.Unsupported},
+		codes: []domain.Code{domain.NotFound, domain.StockReserved, domain.UnknownLocation},
 	}, {
 		method: http.MethodGet, path: "/v1/stock/{sku}", id: "get-stock", tag: "Stock",
 		summary: "Read an item", response: client.Item{}, headers: []string{staleHeader, "Age"},

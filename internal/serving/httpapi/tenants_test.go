@@ -259,17 +259,3 @@ func TestLongPollsLeaveRoomForOtherTenantsAndForOrders(t *testing.T) {
 		t.Errorf("the third poll, another tenant's, and the first two got %v", got)
 	}
 }
-
-func TestARelease1AdapterKeepsNoKeysWebhooksOrActors(t *testing.T) {
-	s := newTwoShops(t, archivetest.Format1{Archive: memory.New()})
-	if got := s.send(s.admin, http.MethodPost, "/admin/v1/tenants/new/keys", ""); got.Code != http.StatusNotImplemented {
-		t.Errorf("a new key got %d: %s", got.Code, got.Body)
-	}
-	if got := s.send(s.owner, http.MethodPost, "/v1/webhooks", `{"url": "http://127.0.0.1/"}`); got.Code != http.StatusNotImplemented {
-		t.Errorf("a new webhook got %d: %s", got.Code, got.Body)
-	}
-	s.own(http.MethodPut, "/v1/stock/A", `{"on_hand": 1}`, "")
-	if events := s.send(s.owner, http.MethodGet, "/v1/events", "").Body.String(); !strings.Contains(events, "stock.set") || strings.Contains(events, "actor") {
-		t.Errorf("the events are %s", events)
-	}
-}

@@ -12,19 +12,19 @@ import (
 
 func webhookRoutes() []*route {
 	const tag = "Webhooks"
-	lookupCodes := []domain.Code{domain.NotFound, domain.Unsupported}
-	resumeCodes := []domain.Code{domain.NotFound, domain.CursorExpired, domain.Unsupported}
+	lookupCodes := []domain.Code{domain.NotFound}
+	resumeCodes := []domain.Code{domain.NotFound, domain.CursorExpired}
 	return []*route{{
 		method: http.MethodPost, path: "/v1/webhooks", id: "create-webhook", tag: tag,
 		summary: "Have events sent to a URL",
 		description: "They arrive in order, at least once, signed as Standard Webhooks lays down. " +
 			fmt.Sprintf("A tenant has at most %d webhooks.", webhook.MaxEndpoints),
 		request: client.WebhookRequest{}, status: http.StatusCreated, response: client.Webhook{},
-		codes: []domain.Code{domain.CursorExpired, domain.Unsupported}, handle: createWebhook,
+		codes: []domain.Code{domain.CursorExpired}, handle: createWebhook,
 	}, {
 		method: http.MethodGet, path: "/v1/webhooks", id: "list-webhooks", tag: tag,
 		summary: "List webhooks, oldest first", response: page[client.Webhook]{},
-		codes: []domain.Code{domain.Unsupported}, handle: listWebhooks,
+		handle: listWebhooks,
 	}, {
 		method: http.MethodGet, path: "/v1/webhooks/{id}", id: "get-webhook", tag: tag,
 		summary: "Show a webhook, and how far behind it is", response: client.Webhook{}, codes: lookupCodes, handle: getWebhook,

@@ -64,7 +64,7 @@ func (m *Mirror) isBehind(ctx context.Context, mark bookmark) (bool, error) {
 	if err != nil || agenda.ClosureIn(found) != "" {
 		return false, err
 	}
-	absent := found.Format >= domain.Format && found.Feed == domain.Feed{} && len(found.Documents) == 0
+	absent := found.Feed == domain.Feed{} && len(found.Documents) == 0
 	if absent && mark.Seq == 0 {
 		return false, nil
 	}

@@ -1,34 +1,9 @@
 package mirror_test
 
 import (
-	"context"
 	"os"
 	"strings"
-
-	"github.com/orderd/orderd/domain"
-	"github.com/orderd/orderd/ports"
 )
-
-// A format1Store reads as an adapter does that was written against release 1.
-type format1Store struct{ ports.Store }
-
-func (f format1Store) Load(ctx context.Context, tenant domain.Tenant, keys domain.Keys) (domain.Records, error) {
-	keys.Events, keys.Documents, keys.Ranges = nil, nil, nil
-	found, err := f.Store.Load(ctx, tenant, keys)
-	found.Format = 0
-	return found, err
-}
-
-func followsAStoreOfFormat1(s *scene) {
-	s.stock("A")
-	s.place("r")
-	s.store = format1Store{s.store}
-	s.start()
-	s.awaitMirror()
-	s.await(mirroredLocations, "default 0 1")
-	s.awaitFullCheck()
-	s.awaitTasks()
-}
 
 // statements returns those of a file, with {} for the prefix.
 func (s *scene) statements(path string) []string {

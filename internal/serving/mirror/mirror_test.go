@@ -50,7 +50,6 @@ func TestMirror(t *testing.T) {
 		"ChecksManyLevelsInShortPages":       checksManyLevelsInShortPages,
 		"DamagedDocumentsBecomeTasks":        damagedDocumentsBecomeTasks,
 		"LostParcelsAndAmendmentsFail":       lostParcelsAndAmendmentsFail,
-		"FollowsAStoreOfFormat1":             followsAStoreOfFormat1,
 		"UpgradeFencesRelease1":              upgradeFencesRelease1,
 		"NewTablesNeedNoAlter":               newTablesNeedNoAlter,
 		"StopsAtANewerFormat":                stopsAtANewerFormat,

@@ -19,15 +19,16 @@ type progress struct {
 
 // progress takes a column that cannot be read for an empty one, since anybody may have edited the row.
 func (r orderRow) progress() (p progress) {
-	var more record.OrderMore
-	_ = sqldb.DecodeJSON([]byte(r.More.String), &more)
+	var stored record.Order
+	_ = sqldb.DecodeJSON([]byte(r.More.String), &stored.OrderMore)
+	more := stored.Domain()
 	for _, shipment := range more.Shipments {
 		p.Shipped += unitsIn(shipment.Lines)
 	}
 	for _, back := range more.Returns {
 		p.Returned += unitsIn(back.Lines)
 	}
-	if more.Placed != (record.Digest{}) {
+	if more.Placed != (domain.Fingerprint{}) {
 		p.Lines = r.hashOfLines()
 	}
 	return p

@@ -45,10 +45,6 @@ func (o *Operator) checkDeletable(ctx context.Context, tenant domain.Tenant) err
 	if len(o.Keys.InFile(tenant)) > 0 {
 		return domain.Invalid("the keys file names this tenant: remove its keys there, on every instance, and send SIGHUP")
 	}
-	if o.Purger == nil {
-		const detail = "this store's adapter cannot delete a tenant: use a built-in backend"
-		return &domain.Refusal{Code: domain.Unsupported, Detail: detail}
-	}
 	if exists, err := o.exists(ctx, tenant); err != nil || exists {
 		return err
 	}

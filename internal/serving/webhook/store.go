@@ -53,7 +53,6 @@ func (e *Endpoint) isWellFormed() bool {
 // A tenantState is what the webhooks need to know of one tenant.
 type tenantState struct {
 	tenant    domain.Tenant
-	supported bool // whether the store can keep webhooks
 	closed    agenda.Closure
 	newest    uint64     // the number of its newest event
 	endpoints []Endpoint // oldest first
@@ -61,10 +60,10 @@ type tenantState struct {
 
 func readTenant(ctx context.Context, store ports.Reader, tenant domain.Tenant) (tenantState, error) {
 	found, err := store.Load(ctx, tenant, agenda.StateKeys())
-	if err != nil || found.Format < domain.Format {
+	if err != nil {
 		return tenantState{}, err
 	}
-	state := tenantState{tenant: tenant, supported: true, closed: agenda.ClosureIn(found), newest: found.Feed.Last}
+	state := tenantState{tenant: tenant, closed: agenda.ClosureIn(found), newest: found.Feed.Last}
 	annex, err := store.Load(ctx, reserved.Annex(tenant), everyEndpoint)
 	if err != nil {
 		return tenantState{}, err

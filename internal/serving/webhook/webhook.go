@@ -192,7 +192,7 @@ func (s *Service) Delete(ctx context.Context, tenant domain.Tenant, id string) e
 	return classify(err)
 }
 
-// loadTenant refuses a malformed tenant, and a store that cannot keep webhooks.
+// loadTenant refuses a malformed tenant.
 func (s *Service) loadTenant(ctx context.Context, tenant domain.Tenant) (tenantState, error) {
 	if err := tenant.Check(); err != nil {
 		return tenantState{}, err
@@ -200,10 +200,6 @@ func (s *Service) loadTenant(ctx context.Context, tenant domain.Tenant) (tenantS
 	state, err := readTenant(ctx, s.Store, tenant)
 	if err != nil {
 		return tenantState{}, classify(err)
-	}
-	if !state.supported {
-		const detail = "this store's adapter cannot keep webhooks: follow /v1/events, or bring the adapter up to format 2"
-		return tenantState{}, &domain.Refusal{Code: domain.Unsupported, Detail: detail}
 	}
 	return state, nil
 }

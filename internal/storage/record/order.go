@@ -25,13 +25,13 @@ type Order struct {
 
 // OrderMore is the fields of an order that have no column of their own in SQL.
 type OrderMore struct {
-	Locations []string              `json:"locations,omitempty" cbor:"16,keyasint,omitempty"`
-	Bundles   []domain.Bundle       `json:"bundles,omitempty" cbor:"17,keyasint,omitempty"`
-	Held      []domain.Allocation   `json:"held,omitempty" cbor:"18,keyasint,omitempty"`
-	Counted   []domain.CountedUnits `json:"counted,omitempty" cbor:"19,keyasint,omitempty"`
-	Shipments []domain.Shipment     `json:"shipments,omitempty" cbor:"20,keyasint,omitempty"`
-	Returns   []domain.Return       `json:"returns,omitempty" cbor:"21,keyasint,omitempty"`
-	Placed    Digest                `json:"placed,omitzero" cbor:"22,keyasint,omitzero"`
+	Locations []string       `json:"locations,omitempty" cbor:"16,keyasint,omitempty"`
+	Bundles   []bundle       `json:"bundles,omitempty" cbor:"17,keyasint,omitempty"`
+	Held      []allocation   `json:"held,omitempty" cbor:"18,keyasint,omitempty"`
+	Counted   []countedUnits `json:"counted,omitempty" cbor:"19,keyasint,omitempty"`
+	Shipments []shipment     `json:"shipments,omitempty" cbor:"20,keyasint,omitempty"`
+	Returns   []orderReturn  `json:"returns,omitempty" cbor:"21,keyasint,omitempty"`
+	Placed    Digest         `json:"placed,omitzero" cbor:"22,keyasint,omitzero"`
 }
 
 // A Line is a [domain.Line].
@@ -52,8 +52,10 @@ func NewOrder(o *domain.Order) Order {
 		CreatedAt: NewTime(o.CreatedAt), UpdatedAt: NewTime(o.UpdatedAt),
 		ExpiresAt: NewTime(o.ExpiresAt), PaidAt: NewTime(o.PaidAt),
 		OrderMore: OrderMore{
-			Locations: o.Locations, Bundles: o.Bundles, Held: o.Held, Counted: o.Counted,
-			Shipments: o.Shipments, Returns: o.Returns, Placed: Digest(o.Placed),
+			Locations: o.Locations, Bundles: convert(o.Bundles, newBundle),
+			Held: convert(o.Held, newAllocation), Counted: convert(o.Counted, newCountedUnits),
+			Shipments: convert(o.Shipments, newShipment), Returns: convert(o.Returns, newReturn),
+			Placed: Digest(o.Placed),
 		},
 	}
 }
@@ -67,8 +69,10 @@ func (o *Order) Domain() domain.Order {
 		Status: o.Status, Version: o.Version, PaymentRef: o.PaymentRef,
 		CreatedAt: o.CreatedAt.Time(), UpdatedAt: o.UpdatedAt.Time(),
 		ExpiresAt: o.ExpiresAt.Time(), PaidAt: o.PaidAt.Time(),
-		Locations: o.Locations, Bundles: o.Bundles, Held: o.Held, Counted: o.Counted,
-		Shipments: o.Shipments, Returns: o.Returns, Placed: domain.Fingerprint(o.Placed),
+		Locations: o.Locations, Bundles: convert(o.Bundles, bundle.domain),
+		Held: convert(o.Held, allocation.domain), Counted: convert(o.Counted, countedUnits.domain),
+		Shipments: convert(o.Shipments, shipment.domain), Returns: convert(o.Returns, orderReturn.domain),
+		Placed: domain.Fingerprint(o.Placed),
 	}
 	if len(o.Metadata) > 0 {
 		order.Metadata = o.Metadata

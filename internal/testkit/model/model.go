@@ -13,7 +13,6 @@ import (
 type Model struct {
 	Now int64 // in seconds
 
-	format1   bool // whether the store keeps only what release 1 did
 	locations map[string]modelLocation
 	items     map[string]*modelItem
 	orders    []*modelOrder
@@ -27,9 +26,9 @@ type Model struct {
 const Opening = 100
 
 // New returns the model of an empty shop.
-func New(format1 bool) *Model {
+func New() *Model {
 	return &Model{
-		format1: format1, Now: Opening, locations: map[string]modelLocation{"default": {sells: true}},
+		Now: Opening, locations: map[string]modelLocation{"default": {sells: true}},
 		items: map[string]*modelItem{}, payloads: map[string]string{},
 	}
 }
@@ -77,9 +76,6 @@ func givenOr[T any](value *T, otherwise T) T {
 func (m *Model) Play(c Move) string {
 	if (c.Kind == "adjust" || c.Kind == "transfer") && c.Key == "" {
 		return "idempotency_key_required"
-	}
-	if m.format1 && c.Kind != "place" && c.needsFormat2() {
-		return "unsupported"
 	}
 	switch c.Kind {
 	case "wait":

@@ -2,7 +2,6 @@ package model
 
 import (
 	"cmp"
-	"slices"
 
 	"github.com/go-json-experiment/json"
 )
@@ -59,13 +58,4 @@ func linesOf(units amounts) []Line {
 
 func compareModelLines(a, b Line) int {
 	return cmp.Or(cmp.Compare(a.SKU, b.SKU), cmp.Compare(a.Quantity, b.Quantity), cmp.Compare(a.Price, b.Price))
-}
-
-// needsFormat2 reports whether the move asks for state that release 1 had no place for.
-func (c Move) needsFormat2() bool {
-	newKinds := []string{"amend", "shipment", "return", "transfer", "put location", "delete location"}
-	elsewhere := c.Location != "" && (c.Location != "default" || c.Kind == "delete")
-	newTerms := givenOr(c.Backorders, 0) != 0 || !givenOr(c.Tracked, true) || len(c.Components) > 0
-	newTimes := c.AsOf != nil || givenOr(c.Starts, 0) != 0 || givenOr(c.Ends, 0) != 0
-	return slices.Contains(newKinds, c.Kind) || elsewhere || newTerms || newTimes || len(c.Locations) > 0
 }

@@ -58,8 +58,6 @@ func (m *Model) place(c Move) string {
 			return "external_ref_reused"
 		case i >= 0:
 			return m.repeat(m.orders[i])
-		case m.format1 && c.needsFormat2():
-			return "unsupported"
 		}
 		if refusal := m.acquire(o, false); refusal != "" {
 			return refusal

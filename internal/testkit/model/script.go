@@ -74,8 +74,8 @@ func sometimes[T any](a *Author, n int, values ...T) *T {
 }
 
 // WriteScript stocks a few SKUs and goes on at random. A sixth of its moves are earlier ones, sent again.
-func WriteScript(th Theme, seed uint64, length int, format1 bool) []Move {
-	a := NewAuthor(th, rand.New(rand.NewPCG(seed, uint64(len(th.kinds)))), New(format1))
+func WriteScript(th Theme, seed uint64, length int) []Move {
+	a := NewAuthor(th, rand.New(rand.NewPCG(seed, uint64(len(th.kinds)))), New())
 	script := a.FirstMoves()
 	for played := 0; ; played++ {
 		a.model.Play(script[played])

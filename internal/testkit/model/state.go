@@ -110,9 +110,6 @@ func (m *Model) describeOrder(o *modelOrder) OrderState {
 	if o.is("created", "paying") {
 		described.Expires = o.expires
 	}
-	if m.format1 {
-		described.Shipments = []string{}
-	}
 	return described
 }
 

@@ -17,11 +17,6 @@ func TestNoHistoryMakesAFalseBreach(t *testing.T) {
 		shop, store := newShop(t)
 		h := history{rand.New(rand.NewPCG(seed, 0)), shop}
 		for step := range 500 {
-			// Each history begins on an adapter of format 1, so that later steps meet its orders.
-			shop.Store = store
-			if step < 60 {
-				shop.Store = archivetest.Format1{Archive: store}
-			}
 			h.step()
 			events, err := store.Events(t.Context(), shop.Tenant, 0, 1000)
 			must(t, err)

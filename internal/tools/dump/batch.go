@@ -8,7 +8,6 @@ import (
 	"github.com/orderd/orderd/domain"
 	"github.com/orderd/orderd/internal/storage/agenda"
 	"github.com/orderd/orderd/internal/storage/index"
-	"github.com/orderd/orderd/internal/storage/record"
 	"github.com/orderd/orderd/ports"
 )
 
@@ -32,10 +31,9 @@ var (
 
 // A batch gathers one tenant's records into commits.
 type batch struct {
-	store   ports.Store
-	tenant  domain.Tenant
-	format1 bool        // whether the store keeps only what format 1 has
-	stored  domain.Feed // as the last commit left it
+	store  ports.Store
+	tenant domain.Tenant
+	stored domain.Feed // as the last commit left it
 
 	change    domain.Change
 	receipts  []domain.Receipt
@@ -51,12 +49,6 @@ func (b *batch) add(ctx context.Context, l *line, length int) error {
 		if err := b.flush(ctx); err != nil {
 			return err
 		}
-	}
-	if b.format1 && !fitsFormat1(l) {
-		return errNeedsFormat2
-	}
-	if b.format1 && l.Event != nil {
-		l.Event.EventMore = record.EventMore{}
 	}
 	if l.Annex != nil || l.Key != nil {
 		return b.access.add(b.tenant, l)
@@ -90,16 +82,7 @@ func (b *batch) beginTenant(ctx context.Context, t *tenant) error {
 	b.tenant = domain.Tenant(t.Name)
 	b.stored = domain.Feed{}
 	b.change.Feed = domain.Feed{Trimmed: feed.Trimmed, Last: feed.Trimmed.Seq}
-	loadCtx, cancel := context.WithTimeout(ctx, commitTimeout)
-	defer cancel()
-	found, err := b.store.Load(loadCtx, b.tenant, domain.Keys{})
-	if err != nil {
-		return err
-	}
-	b.format1 = found.Format < domain.Format
-	if !b.format1 {
-		b.change.Documents = []domain.Document{index.State{Unindexed: feed.Last}.Document()}
-	}
+	b.change.Documents = []domain.Document{index.State{Unindexed: feed.Last}.Document()}
 	return b.flush(ctx)
 }
 

@@ -109,29 +109,6 @@ func TestAnEarlierCountAllowsForWhatMovedBeforeTheDump(t *testing.T) {
 	}
 }
 
-func TestAnAdapterOfFormat1TakesOnlyWhatItKeeps(t *testing.T) {
-	source, target := archivetest.Format1{Archive: memory.New()}, archivetest.Format1{Archive: memory.New()}
-	archivetest.Fill(t, source)
-	plain := dumped(t, source)
-	must(t, restore(t, target, plain))
-	archivetest.Expect(t, target, archivetest.Contents(t, source))
-
-	const shipment = `"shipments":[{"at":"2026-01-05T09:00:00Z","lines":[{"sku":"mug","quantity":1,"location":"default"}]}],`
-	const locations = `{"document":{"kind":"locations","name":"","value":[{"id":"default","priority":1,"sells":true}]}}`
-	for before, added := range map[string]string{
-		`"on_hand":93`:           `"backorder_limit":1,`,
-		`"status":"completed"`:   shipment,
-		`"on_hand_delta":100`:    `"location":"north",`,
-		`"type":"order.shipped"`: `"ref":"s1",`,
-		`{"order":`:              locations + "\n",
-	} {
-		text := strings.Replace(plain, before, added+before, 1)
-		expectError(t, restore(t, archivetest.Format1{Archive: memory.New()}, text), "this line needs format 2")
-	}
-	amended := strings.Replace(plain, "order.extended", "order.amended", 1)
-	expectError(t, restore(t, archivetest.Format1{Archive: memory.New()}, amended), "this line needs format 2")
-}
-
 func TestAStoreWithOnlyLocationsIsNotEmpty(t *testing.T) {
 	source := memory.New()
 	(&archivetest.Shop{T: t, Store: source, Tenant: "shop"}).Do(domain.LocationRequest{ID: "north"}.Command())

@@ -134,9 +134,6 @@ func (w *writer) writeTenant(
 	if err := w.writeRecords(ctx, s, tenant, now); err != nil {
 		return err
 	}
-	if found.Format < domain.Format {
-		return nil // Format 1 has no webhooks or stored keys.
-	}
 	return w.writeAccess(ctx, s, tenant, keys)
 }
 

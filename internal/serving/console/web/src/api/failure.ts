@@ -18,7 +18,7 @@ export class Failure extends Error {
   /** Whether the same call may succeed later. If it was a write, it may have been made. */
   get isOutage(): boolean {
     const status = this.problem?.status;
-    return status === undefined || status === 429 || (status >= 500 && status !== 501);
+    return status === undefined || status === 429 || status >= 500;
   }
 }
 

@@ -1,6 +1,5 @@
 import { CircleCheck } from "lucide-preact";
 import { api, result } from "../../api/client";
-import { isRefusal } from "../../api/failure";
 import type { Order, Page, Schemas } from "../../api/types";
 import { count, number } from "../../format/text";
 import { Figure } from "../../ui/Figure";
@@ -23,8 +22,7 @@ const paidHref = ordersHref({ status: "paid" });
 export interface Queues {
   lapsing: Page<Order>;
   paid: Page<Order>;
-  /** Missing if the store cannot keep webhooks. */
-  webhooks?: Schemas["Webhook"][];
+  webhooks: Schemas["Webhook"][];
 }
 
 export async function readQueues(signal: AbortSignal): Promise<Queues> {
@@ -33,17 +31,9 @@ export async function readQueues(signal: AbortSignal): Promise<Queues> {
   const [lapsing, paid, webhooks] = await Promise.all([
     list({ expires_before: lapsingDeadline() }),
     list({ status: "paid" }),
-    readWebhooks(signal),
+    result(api.GET("/v1/webhooks", { signal })),
   ]);
-  return { lapsing, paid, webhooks };
-}
-
-async function readWebhooks(signal: AbortSignal) {
-  try {
-    return (await result(api.GET("/v1/webhooks", { signal }))).items;
-  } catch (caught) {
-    if (!isRefusal(caught, "unsupported")) throw caught;
-  }
+  return { lapsing, paid, webhooks: webhooks.items };
 }
 
 /** "12", or "100+" if the list goes on. */
@@ -59,7 +49,7 @@ export function Attention({ queues: { lapsing, paid, webhooks } }: { queues: Que
         href={lapsingHref}
       />
       <Figure label="To ship" value={size(paid)} note="Paid, and not fully shipped" href={paidHref} />
-      {webhooks && <FailingWebhooks webhooks={webhooks} />}
+      <FailingWebhooks webhooks={webhooks} />
     </div>
   );
 }
