@@ -35,7 +35,9 @@ func TestEveryV1RouteNeedsAKeyThatAllowsIt(t *testing.T) {
 				t.Errorf("%s %s does not ask for a bearer key", method, path)
 			}
 		}
-		if r := reader.send(method, path, ""); method != http.MethodGet {
+		if r := reader.send(method, path, ""); path == "/v1/stock/preview" {
+			r.refused(400, "malformed_request", "empty")
+		} else if method != http.MethodGet {
 			r.refused(403, "forbidden", "read-only")
 		} else if r.status != 200 && r.status != 404 {
 			t.Errorf("a read-only key got %d from GET %s", r.status, path)

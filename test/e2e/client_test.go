@@ -271,6 +271,8 @@ func (t tour) batches() {
 	ctx, shop := t.Context(), t.shop
 	const cups = 150 // More than a list's first page holds.
 	counts := []client.StockRequest{{SKU: "CUP", OnHand: new(int64(cups))}, {SKU: "PLATE", OnHand: new(int64(-1))}}
+	counts[0].AsOf = from(shop.Now(ctx)).must(t)
+	t.equal(from(shop.PreviewStocks(ctx, counts)).must(t)[0].Item.OnHand, int64(cups))
 	counted := from(shop.SetStocks(ctx, counts)).must(t)
 	t.equal([]any{counted[0].Outcome, counted[1].Refusal.Code}, []any{domain.ItemCreated, domain.InvalidRequest})
 

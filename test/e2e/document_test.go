@@ -188,7 +188,7 @@ func (d *document) checkRequest(op *operation, request *http.Request, sent strin
 		}
 	}
 	// A batch is accepted whatever its entries are.
-	if op.RequestBody == nil || sent == "" || strings.HasSuffix(op.path, "/batch") {
+	if op.RequestBody == nil || sent == "" || strings.HasSuffix(op.path, "/batch") || op.path == "/v1/stock/preview" {
 		return nil
 	}
 	return d.validate(op.RequestBody.Content["application/json"].Schema.Ref, sent)

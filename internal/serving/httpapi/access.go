@@ -40,15 +40,14 @@ func (c *call) authorize(needed access) error {
 		return err
 	}
 	c.tenant = c.caller.Tenant
-	reads := c.request.Method == http.MethodGet || c.request.Method == http.MethodHead
 	switch {
 	case needed == adminKey && !c.caller.Admin:
 		return refuse(forbidden, "this route needs an admin key: make one with orderd key new --admin")
 	case needed != adminKey && c.caller.Admin:
 		return refuse(forbidden, "an admin key has no tenant: use a key of the tenant that is meant")
-	case c.caller.ReadOnly && !reads:
+	case c.caller.ReadOnly && !c.reads:
 		return refuse(forbidden, "this API key is read-only: use one that may write")
-	case !reads && c.caller != keyless:
+	case !c.reads && c.caller != keyless:
 		c.ctx = app.WithActor(c.ctx, domain.Actor{ID: c.caller.ID, Name: c.caller.Name})
 		c.ctx = app.WithAdmission(c.ctx, c.confirmKeyIn)
 	}

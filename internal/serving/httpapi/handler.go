@@ -72,7 +72,7 @@ func New(service *app.Service, options Options) http.Handler {
 
 func allRoutes() []*route {
 	return slices.Concat(orderRoutes(), stepRoutes(), orderChangeRoutes(),
-		stockRoutes(), locationRoutes(), eventRoutes(), webhookRoutes(), adminRoutes(), healthRoutes())
+		stockRoutes(), stockBatchRoutes(), locationRoutes(), eventRoutes(), webhookRoutes(), adminRoutes(), healthRoutes())
 }
 
 func (a *api) ServeHTTP(w http.ResponseWriter, r *http.Request) {

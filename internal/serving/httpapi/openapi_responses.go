@@ -72,7 +72,7 @@ func (r *route) allCodes() []domain.Code {
 	if r.access == tenantKey {
 		codes = append(codes, rateLimited)
 	}
-	if r.access == tenantKey && r.method != http.MethodGet {
+	if r.access == tenantKey && r.writes() {
 		codes = append(codes, domain.TenantDeleting)
 	}
 	if r.request != nil {

@@ -23,19 +23,22 @@ type route struct {
 	summary, description string
 	access               access
 
-	takesKey bool     // whether it takes an Idempotency-Key
-	needsKey bool     // whether it refuses every request that has none
-	query    []string // the names of its query parameters
-	repeated string   // the one of them that may be sent more than once, if any
-	headers  []string // the names of its own response headers
-	request  any      // a value of the body's type, if it takes one
-	optional bool     // whether the body may be left out
-	status   int      // 200 if 0
-	response any      // a value of the response's type, if it has one
-	codes    []domain.Code
+	onlyReads bool     // though it is a POST
+	takesKey  bool     // whether it takes an Idempotency-Key
+	needsKey  bool     // whether it refuses every request that has none
+	query     []string // the names of its query parameters
+	repeated  string   // the one of them that may be sent more than once, if any
+	headers   []string // the names of its own response headers
+	request   any      // a value of the body's type, if it takes one
+	optional  bool     // whether the body may be left out
+	status    int      // 200 if 0
+	response  any      // a value of the response's type, if it has one
+	codes     []domain.Code
 
 	handle func(*call) (reply, error)
 }
+
+func (r *route) writes() bool { return r.method != http.MethodGet && !r.onlyReads }
 
 func (r *route) pattern() string { return r.method + " " + r.path }
 
@@ -48,6 +51,7 @@ type call struct {
 
 	caller *apikey.Key // nil until it is known
 	tenant domain.Tenant
+	reads  bool   // and changes nothing
 	key    string // the idempotency key
 	query  url.Values
 	taken  budgetUse
@@ -100,6 +104,7 @@ func (c *call) run(r *route) (answer reply, err error) {
 			err = fmt.Errorf("panic: %v\n%s", cause, debug.Stack())
 		}
 	}()
+	c.reads = r.onlyReads || c.request.Method == http.MethodGet || c.request.Method == http.MethodHead
 	needed := r.access
 	if r.path == "" {
 		needed = accessTo(c.request.URL.Path)

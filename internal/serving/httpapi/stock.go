@@ -1,7 +1,6 @@
 package httpapi
 
 import (
-	"fmt"
 	"net/http"
 	"strconv"
 
@@ -20,11 +19,6 @@ func stockRoutes() []*route {
 			domain.StockChanged, domain.NotFound, domain.UnknownSKU,
 			domain.UnknownLocation, domain.LocationRequired,
 		},
-	}, {
-		method: http.MethodPost, path: "/v1/stock/batch", id: "set-stock-batch", tag: "Stock",
-		summary:     fmt.Sprintf("Set up to %d items", domain.MaxBatch),
-		description: "Entries are decided in order. Each stands alone, an invalid one too.",
-		request:     stockBatch{}, response: results[stockResult]{}, handle: setStocks,
 	}, {
 		method: http.MethodPost, path: "/v1/stock/{sku}/adjustments", id: "adjust-stock", tag: "Stock",
 		summary:  "Add to the units on hand, or take from them",
@@ -71,24 +65,6 @@ func setStock(c *call) (reply, error) {
 		return reply{}, err
 	}
 	return itemReply(c.service.SetStock(c.ctx, c.tenant, stockRequestOf(&body, c.key, c.request.PathValue("sku"))))
-}
-
-func setStocks(c *call) (reply, error) {
-	body, err := decode[stockBatch](c, batchBody)
-	if err != nil {
-		return reply{}, err
-	}
-	return runBatch("items", body.Items, (*stockEntry).toDomain,
-		func(requests []domain.StockRequest) ([]app.Answer, error) {
-			return c.service.SetStocks(c.ctx, c.tenant, requests)
-		},
-		func(a *app.Answer) stockResult {
-			if a.Err != nil {
-				p := newProblem(c.ctx, a.Err)
-				return stockResult{Status: p.Status, Error: p}
-			}
-			return stockResult{Status: http.StatusOK, Outcome: a.Outcome, Replayed: &a.Replayed, Item: new(newItem(a.Stock))}
-		})
 }
 
 func adjustStock(c *call) (reply, error) {

@@ -123,7 +123,7 @@ func TestEveryRouteIsClosedToTheWrongKeys(t *testing.T) {
 			delete(refusals, s.admin)
 			refusals[s.owner] = http.StatusForbidden
 		}
-		if r.method != http.MethodGet {
+		if r.writes() {
 			refusals[s.reader] = http.StatusForbidden
 		}
 		for secret, want := range refusals {
@@ -237,7 +237,7 @@ func exampleOf(t reflect.Type) string {
 }
 
 // unrepeatable matches what differs between two services by chance: times, the IDs of events and keys, and cursors.
-var unrepeatable = regexp.MustCompile(`"(\w*at|id|next_cursor|secret)":"[^"]*"`)
+var unrepeatable = regexp.MustCompile(`"(\w*at|id|now|next_cursor|secret)":"[^"]*"`)
 
 func repeatablePart(answer *httptest.ResponseRecorder) string {
 	return fmt.Sprint(answer.Code, " ", unrepeatable.ReplaceAllString(answer.Body.String(), "$1"))
