@@ -89,7 +89,7 @@ func (m merchant) through(handle func(w http.ResponseWriter, r *http.Request, se
 	if err != nil {
 		m.t.Fatal(err)
 	}
-	service := httputil.NewSingleHostReverseProxy(target)
+	service := &httputil.ReverseProxy{Rewrite: func(r *httputil.ProxyRequest) { r.SetURL(target) }} // It adds no sign of a proxy.
 	proxy := httptest.NewServer(http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) { handle(w, r, service) }))
 	m.t.Cleanup(proxy.Close)
 	m.url = proxy.URL
