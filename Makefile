@@ -32,7 +32,7 @@ build: ## Build bin/orderd
 	go build $(if $(wildcard .git),$(shell git rev-parse HEAD >/dev/null 2>&1 && echo -buildvcs=true)) -o bin/orderd ./cmd/orderd
 
 tools: ## Install the servers and the browser that tests need, unless they are on PATH
-	@$(INSTALL) redis mysql etcd promtool jq chromium
+	@$(INSTALL) redis mysql postgres pgbouncer etcd promtool jq chromium
 
 node:
 	@$(INSTALL) node

@@ -1,8 +1,8 @@
 #!/usr/bin/env bash
-# Usage: install-tools.sh FOLDER [redis|mysql|etcd|promtool|jq|chromium|node]...
+# Usage: install-tools.sh FOLDER [redis|mysql|postgres|pgbouncer|etcd|promtool|jq|chromium|node]...
 #
 # Installs into FOLDER, an absolute path, each named program that is not on
-# PATH. It needs no root, starts no service and changes nothing in the system.
+# PATH. It needs no root, starts no service and installs no system package.
 set -euo pipefail
 cd "$(dirname "$0")/.."
 
@@ -75,6 +75,58 @@ install_mysql() {
 	have mariadbd || have mysqld || from_conda mysql-server ||
 		{ from_debian mariadb-server && expose usr/bin/mariadb-install-db "$basedir" && expose usr/sbin/mariadbd "$basedir"; } ||
 		give_up "mysqld (MySQL 8.0 or later) or mariadbd (MariaDB 10.11 or later)"
+}
+
+# for_nobody INSTALLER PROGRAM... is for programs that refuse root, and that root's tests run as nobody.
+# If nobody cannot enter the folder, as under /root, they go to /var/tmp, and the folder gets links to them.
+for_nobody() {
+	local installer=$1 folder=$tools closed='' outside program
+	shift
+	mkdir -p "$tools/bin"
+	while [[ $folder != / ]]; do
+		closed+=$(find "$folder/" -maxdepth 0 ! -perm -001)
+		folder=$(dirname "$folder")
+	done
+	umask 022
+	if [[ $EUID != 0 || -z $closed ]]; then
+		"$installer"
+		return
+	fi
+	outside=$(mktemp -d /var/tmp/orderd-tools.XXXXXX)
+	chmod 755 "$outside"
+	tools=$outside "$installer" || return
+	for program in "$@"; do
+		ln -sf "$(PATH=$outside/bin:$outside/servers/bin command -v "$program")" "$tools/bin/"
+	done
+}
+
+# Debian keeps PostgreSQL's programs off PATH, in a folder for each version.
+debian_postgres() { compgen -G "${1:-}/usr/lib/postgresql/*/bin/postgres" | sort -V | tail -n 1; }
+
+fetch_postgres() {
+	from_conda postgresql && return
+	from_debian postgresql || return
+	local server
+	server=$(debian_postgres "$tools/debian") || return
+	server=${server#"$tools/debian/"}
+	expose "$server" && expose "${server%/*}/initdb"
+}
+
+link_postgres() {
+	local server
+	server=$(debian_postgres) && mkdir -p "$tools/bin" && ln -sf "$server" "${server%/*}/initdb" "$tools/bin/"
+}
+
+install_postgres() {
+	{ have postgres && have initdb; } || link_postgres || for_nobody fetch_postgres postgres initdb ||
+		give_up "postgres and initdb (PostgreSQL 15 or later)"
+	have ps || { from_debian procps && { expose usr/bin/ps || expose bin/ps; }; } || give_up ps "Put it on PATH"
+}
+
+fetch_pgbouncer() { from_debian pgbouncer && expose usr/sbin/pgbouncer; }
+
+install_pgbouncer() {
+	have pgbouncer || for_nobody fetch_pgbouncer pgbouncer || give_up pgbouncer "Put it on PATH"
 }
 
 install_etcd() {

@@ -2,10 +2,12 @@ package testbed
 
 import (
 	"bytes"
+	"cmp"
 	"fmt"
 	"os/exec"
 	"runtime"
 	"sync/atomic"
+	"syscall"
 
 	"github.com/orderd/orderd/internal/tools/bench/subprocess"
 )
@@ -18,7 +20,11 @@ type child struct {
 }
 
 func spawn(cmd *exec.Cmd) (*child, error) {
-	cmd.SysProcAttr = subprocess.EndWithParent()
+	attributes := cmp.Or(subprocess.EndWithParent(), new(syscall.SysProcAttr))
+	if cmd.SysProcAttr != nil {
+		attributes.Credential = cmd.SysProcAttr.Credential
+	}
+	cmd.SysProcAttr = attributes
 	c := &child{cmd: cmd, exited: make(chan struct{})}
 	started := make(chan error)
 	go func() {

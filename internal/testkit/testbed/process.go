@@ -22,6 +22,10 @@ type Command struct {
 	Env []string
 	// Dir is the working folder. If it is empty, a temporary one is used.
 	Dir string
+	// User is whom the server runs as. If it is nil, that is the parent's user.
+	User *syscall.Credential
+	// Forks says that the server works in child processes, which must be killed and paused with it.
+	Forks bool
 	// Ready returns nil once the server can be used. It is polled with what the
 	// server has printed since it last started.
 	Ready func(log string) error
@@ -60,6 +64,7 @@ func (p *Process) Restart() {
 
 	cmd := exec.Command(p.command.Path, p.command.Args...)
 	cmd.Env, cmd.Dir, cmd.Stdout, cmd.Stderr = p.command.Env, p.command.Dir, log, log
+	cmd.SysProcAttr = &syscall.SysProcAttr{Credential: p.command.User}
 	c, err := spawn(cmd)
 	must(p.t, err)
 	p.current.Store(c)
@@ -74,14 +79,26 @@ func (p *Process) Restart() {
 
 // Kill sends SIGKILL, unless the server has ended, and waits until it is gone.
 func (p *Process) Kill() {
-	if c := p.current.Load(); c != nil {
-		c.kill()
+	c := p.current.Load()
+	if c == nil {
+		return
 	}
+	if p.command.Forks && c.running() {
+		p.stop()
+		p.signalForks(syscall.SIGKILL, "Z")
+	}
+	c.kill()
 }
 
 // Pause freezes the server with SIGSTOP. Its connections stay open. On a busy
 // machine its threads run on for a while after the signal, so Pause waits until all have stopped.
 func (p *Process) Pause() {
+	p.t.Helper()
+	p.stop()
+	p.signalForks(syscall.SIGSTOP, "TZ")
+}
+
+func (p *Process) stop() {
 	p.t.Helper()
 	c := p.current.Load()
 	if c.paused.Swap(true) {
@@ -100,7 +117,9 @@ func (p *Process) Pause() {
 // Resume lets a paused server go on.
 func (p *Process) Resume() {
 	p.t.Helper()
-	p.current.Load().paused.Store(false)
+	if p.current.Load().paused.Swap(false) {
+		p.signalForks(syscall.SIGCONT, "DIRSUZ")
+	}
 	p.Signal(syscall.SIGCONT)
 }
 

@@ -1,4 +1,4 @@
-// Package testbed starts real servers for tests and benchmarks: Redis, MySQL,
+// Package testbed starts real servers for tests and benchmarks: Redis, MySQL, PostgreSQL,
 // etcd and orderd itself. Each gets free loopback ports and a temporary folder,
 // and is stopped when its test ends. A missing program fails the test.
 package testbed
@@ -48,6 +48,15 @@ func MySQLDSN(t TB) string {
 		return dsn
 	}
 	return MySQL(t).DSN
+}
+
+// PostgresURL returns $ORDERD_TEST_POSTGRES_URL, or else the URL of a new server.
+func PostgresURL(t TB) string {
+	t.Helper()
+	if url := os.Getenv("ORDERD_TEST_POSTGRES_URL"); url != "" {
+		return url
+	}
+	return Postgres(t).URL
 }
 
 // EtcdEndpoints returns the comma-separated $ORDERD_TEST_ETCD_ENDPOINTS, or

@@ -162,3 +162,36 @@ func must(t *testing.T, err error) {
 		t.Fatal(err)
 	}
 }
+
+func TestPostgresIsPausedAndKilledWithItsChildren(t *testing.T) {
+	t.Parallel()
+	server := testbed.Postgres(t)
+	server.Exec("CREATE TABLE kept AS SELECT 7 AS n")
+	session, err := server.DB.Conn(t.Context())
+	must(t, err)
+	defer session.Close()
+
+	server.Pause()
+	brief, cancel := context.WithTimeout(t.Context(), 200*time.Millisecond)
+	defer cancel()
+	if session.PingContext(brief) == nil {
+		t.Error("a paused server answered on a connection that was open")
+	}
+	server.Resume()
+	server.Exec("INSERT INTO kept VALUES (8)")
+	server.Restart()
+	must(t, server.DB.QueryRow("SELECT n FROM kept WHERE n = 8").Scan(new(int)))
+}
+
+func TestAPromotedPostgresStandbyHasTheCommitsOfAPooler(t *testing.T) {
+	t.Parallel()
+	primary, standby := testbed.PostgresWithStandby(t)
+	db, err := sql.Open("pgx", testbed.PgBouncer(t, primary, 1).URL)
+	must(t, err)
+	defer db.Close()
+	_, err = db.Exec("CREATE TABLE kept AS SELECT 7 AS n")
+	must(t, err)
+	primary.Kill()
+	standby.Promote()
+	standby.Exec("INSERT INTO kept VALUES (8)")
+}
