@@ -95,7 +95,7 @@ func (l *Ledger) bundlesFor(lines []Line, earlier *Order) []Bundle {
 // checkComponents keeps bundles one level deep.
 func (l *Ledger) checkComponents(item *Item, components []Units) error {
 	if len(components) > 0 && item.UsedBy > 0 {
-		return Invalid("SKU %q is a component of %d item(s), so it cannot have components of its own", item.SKU, item.UsedBy)
+		return Invalid("SKU %q is a component of other items, %d in all, so it cannot have components of its own", item.SKU, item.UsedBy)
 	}
 	if refusal := l.items.checkStocked(components); refusal != nil {
 		return refusal

@@ -63,7 +63,7 @@ func (r LocationRemovalRequest) Command() (Command, error) {
 			}
 		}
 		if levels := l.directory.present().byID[id].Levels; levels > 0 {
-			detail := fmt.Sprintf("%d item(s) have a level at this location: remove those levels first", levels)
+			detail := fmt.Sprintf("items have a level at this location, %d in all: remove those levels first", levels)
 			return &Refusal{Code: LocationInUse, Detail: detail}
 		}
 		l.directory.remove(id)

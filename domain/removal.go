@@ -38,7 +38,7 @@ func (r RemovalRequest) removeItem(l *Ledger, item *Item) (Outcome, error) {
 	case item.Reserved > 0:
 		return "", l.stillHeld(item, item.Reserved)
 	case item.UsedBy > 0:
-		detail := fmt.Sprintf("%d item(s) have this one as a component: change their components first", item.UsedBy)
+		detail := fmt.Sprintf("this is a component of other items, %d in all: change their components first", item.UsedBy)
 		return "", l.refuseItem(StockReserved, item, detail)
 	}
 	if item.HasComponents {

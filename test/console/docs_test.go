@@ -6,7 +6,7 @@ import "testing"
 func TestTheAPIReferenceWorksOffline(t *testing.T) {
 	t.Parallel()
 	s, _ := openKeyedShop(t)
-	p := s.browse("/docs")
+	p := s.browse("/docs/")
 	await[bool](p, "offer the route that places an order", `() => {
 		const links = document.querySelector("rapi-doc").shadowRoot.querySelectorAll(".nav-bar-path")
 		const link = [...links].find(e => e.textContent.includes("Place an order"))

@@ -62,7 +62,10 @@ func TestAFileIsPreviewedMendedAndImported(t *testing.T) {
 	p.look("files-preview")
 	s.get("/v1/stock/MUG").has(`"on_hand":10,`)
 
+	p.click("More options")
+	p.fill("Reason", "stocktake")
 	p.importFile("count.csv")
+	s.get("/v1/stock/MUG/movements").has(`"reason":"stocktake"`)
 	p.tallies("1 new, 1 changed, 1 unchanged, 2 skipped")
 	p.look("files-imported")
 	s.get("/v1/stock/MUG").has(`"on_hand":1500,`)

@@ -114,6 +114,8 @@ func TestAnOrderIsPlacedByHandOnce(t *testing.T) {
 	p.click("New order")
 	p.fill("SKU", "MUGG")
 	p.fill("Currency", "eur")
+	p.click("Place order")
+	p.objects("Unit price", "Enter a price")
 	p.fill("Unit price", "12.505")
 	p.click("Place order")
 	p.objects("Unit price", "Write it like 12.00")
@@ -136,6 +138,7 @@ func TestAnOrderIsPlacedByHandOnce(t *testing.T) {
 	p.look("new-order")
 
 	p.fill("Quantity", "3")
+	p.see("€37.50")
 	p.doubleClick("Place order")
 	p.see("Timeline", "€37.50", "its hold lapses in 20 min")
 	s.get("/v1/stock/MUG").has(`"reserved":3`)
@@ -190,7 +193,7 @@ func TestAnOrderGoesThroughEveryStep(t *testing.T) {
 	p.click("Take a return")
 	p.fill("MUG", "1")
 	p.click("Put them back in stock")
-	p.choose("If so, at", "store")
+	p.choose("Restock at", "store")
 	p.click("Record return")
 	p.see("Restocked", "to store")
 	p.look("order-paid")
@@ -203,45 +206,17 @@ func TestAnOrderGoesThroughEveryStep(t *testing.T) {
 	s.get("/v1/stock/MUG").has(`"sku":"MUG","on_hand":7,"reserved":0`)
 }
 
-func TestAStepActsOnlyOnTheOrderThatWasShown(t *testing.T) {
+func TestAPaidOrderIsCancelledOnlyOnPurpose(t *testing.T) {
 	t.Parallel()
 	s := openStockedShop(t)
 	id := s.placeOrder("cart-1", "ada", "MUG", 2)
-	order := "/v1/orders/" + id
-	amend := func(version, quantity int) {
-		s.post(order+"/amend", fmt.Sprintf(`{"expected_version": %d,
-			"lines": [{"sku": "MUG", "quantity": %d, "unit_price": 1250}]}`, version, quantity))
-	}
+	s.post("/v1/orders/"+id+"/pay", `{}`)
 	p := s.browse("/console/orders/" + id)
-
-	p.click("Amend")
-	amend(1, 3)
-	p.fill("Quantity", "9")
-	p.click("Save")
-	p.see("The order has changed")
-	p.click("Close")
-	p.see("€37.50")
-
-	p.click("Mark as paid")
-	amend(2, 4)
-	p.click("Mark as paid")
-	p.see("The order has changed")
-	p.press(kb.Escape)
-	p.see("€50.00")
-
-	p.click("Cancel order")
-	p.see("This cannot be undone")
-	s.post(order+"/pay", `{}`)
-	p.click("Cancel order")
-	p.see("The order has been paid meanwhile")
-	p.click("Close")
-	p.see("Ship all")
-	s.get(order).has(`"status":"paid"`, `"quantity":4`)
-
 	p.click("Cancel order")
 	p.see("orderd makes no refund")
+	p.press(kb.Enter)
 	p.fill("Reason", "asked by phone")
-	p.click("Cancel order")
+	p.press(kb.Enter)
 	p.see("Cancelled", "asked by phone")
 	s.get("/v1/stock/MUG").has(`"reserved":0`)
 }

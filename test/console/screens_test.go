@@ -39,6 +39,8 @@ func (p *page) look(name string) {
 		p.resize(s)
 		await[bool](p, "fit the width of a "+s.name,
 			`width => innerWidth === width && document.documentElement.scrollWidth <= width`, s.width)
+		await[bool](p, "keep each cell's text inside it on a "+s.name,
+			`() => [...document.querySelectorAll("td")].every(cell => cell.scrollWidth <= cell.clientWidth + 1)`)
 		if *screenshots != "" {
 			p.savePicture(filepath.Join(*screenshots, name+"-"+s.name+".png"))
 		}

@@ -37,7 +37,16 @@ func TestSigningInKeepsTheViewAndEndsWithTheKey(t *testing.T) {
 	p.click("Overview")
 	p.figure("To ship", "0")
 	admin.call(http.MethodDelete, "/admin/v1/tenants/acme/keys/"+made.field("id"), "")
-	p.see("Sign in to orderd")
+	p.see("Sign in to orderd", "your key has been revoked")
+
+	p.visit("/console/stock/MUG")
+	p.fill("API key", keys.admin)
+	p.click("Sign in")
+	p.isAt("/console/tenants")
+	p.click("Sign out")
+	p.fill("API key", keys.writer)
+	p.click("Sign in")
+	p.isAt("/console")
 }
 
 func TestAKeyOutlivesItsTabOnlyIfAskedTo(t *testing.T) {

@@ -49,3 +49,19 @@ func TestAnOutageLooksLikeOneAndKeepsWhatWasTyped(t *testing.T) {
 	typing.click("Save count")
 	typing.figure("On hand", "12")
 }
+
+func TestEveryPageSoonShowsAServiceThatHangs(t *testing.T) {
+	t.Parallel()
+	s := openShop(t)
+	events, files := s.browse("/console/events"), s.browse("/console/files")
+	events.see("Live")
+	files.see("Drop a stock file")
+	s.Pause()
+	for _, p := range []*page{events, files} {
+		p.see("orderd is not answering")
+	}
+	events.miss("Live")
+	s.Resume()
+	events.see("Live")
+	files.miss("orderd is not answering")
+}

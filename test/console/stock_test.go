@@ -51,6 +51,7 @@ func TestARecountDoesNotUndoAChangeSinceThePageWasOpened(t *testing.T) {
 	p := s.browse("/console/stock/MUG")
 	p.figure("On hand", "10")
 	s.post("/v1/stock/MUG/adjustments", `{"delta": -3}`)
+	p.figure("On hand", "7")
 
 	p.click("Recount")
 	p.fill("Units counted", "12")
@@ -58,7 +59,6 @@ func TestARecountDoesNotUndoAChangeSinceThePageWasOpened(t *testing.T) {
 	p.click("Save count")
 	p.objects("Units counted", "from 10 to 7")
 	p.holds("Units counted", "12")
-	p.figure("On hand", "7")
 	p.look("recount")
 	s.get("/v1/stock/MUG").has(`"on_hand":7`)
 
@@ -167,6 +167,10 @@ func TestTermsAreEditedWithoutTouchingOthers(t *testing.T) {
 	p.figure("Available", "2")
 
 	p.click("Edit")
+	p.choose("Sale ends", "2099-02-01T10:00")
+	p.click("Save")
+	p.objects("Sale ends", "later than “Sale starts”")
+	p.choose("Sale ends", "")
 	p.choose("Sale starts", "")
 	p.click("Remove row 1")
 	p.click("Save")

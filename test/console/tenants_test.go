@@ -105,6 +105,6 @@ func TestATenantsKeySeesNoTenants(t *testing.T) {
 	t.Parallel()
 	s, keys := openKeyedShop(t)
 	p := s.browseAs(keys.writer, "/console/tenants")
-	p.see("There is no such page for this key")
+	p.isAt("/console")
 	p.miss("Tenants")
 }

@@ -34,6 +34,7 @@ func newReceiver(t *testing.T, status int32) *receiver {
 func (p *page) takeSecret() string {
 	p.t.Helper()
 	secret := await[string](p, "show a secret", `() => document.querySelector("dialog:modal .secret code").innerText`)
+	p.press(kb.Escape + kb.Escape)
 	p.click("Done")
 	p.miss(secret)
 	return secret

@@ -43,6 +43,8 @@ func Around(api http.Handler) http.Handler {
 		switch {
 		case path == "/" && reads:
 			http.Redirect(w, r, Path, http.StatusFound)
+		case path == docsPath+"/" && reads:
+			http.Redirect(w, r, docsPath, http.StatusFound)
 		case (isWithin(path, Path) || isWithin(path, docsPath)) && hasRoute(pages, r):
 			pages.ServeHTTP(w, r)
 		case isWithin(path, Path) && reads:

@@ -1,11 +1,11 @@
 import createClient from "openapi-fetch";
-import { Failure } from "./failure";
+import { Failure, isRefusal } from "./failure";
 import { storedKey } from "./key";
 import type { paths } from "./schema";
 import type { Problem } from "./types";
 
-/** Longer than the longest poll of the feed. */
-const timeoutMs = 40_000;
+/** Longer than orderd takes to give up on its store. */
+const timeoutMs = 20_000;
 
 /** Hears "refused" when orderd does not know the key, as after it is revoked. */
 export const keyWatch = new EventTarget();
@@ -25,7 +25,7 @@ export async function sendWithin(request: Request, ms: number): Promise<Response
 /** The typed API. Pass each of its calls to `result`. */
 export const api = createClient<paths>({ fetch: (request) => sendWithin(request, timeoutMs) });
 
-interface Answer<Body> {
+export interface Answer<Body> {
   data?: Body;
   error?: unknown;
   response: Response;
@@ -36,6 +36,21 @@ export async function result<Body>(call: Promise<Answer<Body>>): Promise<Body> {
   const answer = await call.catch(() => undefined);
   if (answer?.response.ok) return answer.data as Body;
   throw failureOf(answer?.error);
+}
+
+/** Like `result`, for a write that makes something. It gives undefined if orderd had that already, and made nothing. */
+export async function newResult<Body>(call: Promise<Answer<Body>>): Promise<Body | undefined> {
+  const body = await result(call);
+  return (await call).response.headers.has("Idempotent-Replayed") ? undefined : body;
+}
+
+/** Like `result`, for a read of what may not exist. */
+export async function optionalResult<Body>(call: Promise<Answer<Body>>): Promise<Body | undefined> {
+  try {
+    return await result(call);
+  } catch (caught) {
+    if (!isRefusal(caught, "not_found")) throw caught;
+  }
 }
 
 /** Reads the body of an answer that is not a success. */

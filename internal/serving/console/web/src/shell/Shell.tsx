@@ -2,15 +2,15 @@ import { BookOpen, LogOut } from "lucide-preact";
 import { useRef } from "preact/hooks";
 import { Route, Router, useLocation } from "preact-iso/router";
 import { Page } from "../ui/layout";
-import { Badge, Empty } from "../ui/states";
+import { Badge, Empty, OutOfDate } from "../ui/states";
 import { Toasts } from "../ui/toast";
-import { adminViews, shopViews, type View } from "./routes";
+import { type View, viewsFor } from "./routes";
 import { Safeguard } from "./Safeguard";
 import { useSession } from "./session";
 
-export function Shell({ onSignOut }: { onSignOut?: () => void }) {
+export function Shell({ outage, onSignOut }: { outage: boolean; onSignOut?: () => void }) {
   const session = useSession();
-  const views = session.admin ? adminViews : shopViews;
+  const views = viewsFor(session);
   const main = useRef<HTMLElement>(null);
   const focusMain = () => main.current?.focus({ preventScroll: true });
 
@@ -28,6 +28,7 @@ export function Shell({ onSignOut }: { onSignOut?: () => void }) {
         <Account onSignOut={onSignOut} />
       </aside>
       <main ref={main} tabIndex={-1}>
+        {outage && <OutOfDate />}
         <Safeguard>
           <Router onRouteChange={focusMain}>
             {views.map(({ path, component }) => (
@@ -91,7 +92,7 @@ function Account({ onSignOut }: { onSignOut?: () => void }) {
 function NoSuchPage() {
   return (
     <Page title="Not found">
-      <Empty title="There is no such page for this key">
+      <Empty title="There is no such page">
         <a href="/console/">Go to the start</a>
       </Empty>
     </Page>

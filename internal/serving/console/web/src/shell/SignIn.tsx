@@ -2,10 +2,11 @@ import { storeKey } from "../api/key";
 import { Form } from "../ui/Form";
 import { CheckField, TextField } from "../ui/fields";
 import { Objection } from "../ui/objection";
+import { Notice } from "../ui/states";
 import type { Values } from "../ui/values";
 import { identify } from "./session";
 
-export function SignIn({ onSignIn }: { onSignIn: () => void }) {
+export function SignIn({ refused, onSignIn }: { refused: boolean; onSignIn: () => void }) {
   async function signIn(values: Values) {
     const key = values.text("key");
     const fitsHeader = /^[!-~]+$/.test(key);
@@ -25,6 +26,9 @@ export function SignIn({ onSignIn }: { onSignIn: () => void }) {
     <main class="sign-in">
       <img src="/console/icon.svg" alt="" width={40} height={40} />
       <h1>Sign in to orderd</h1>
+      {refused && (
+        <Notice tone="warning">You were signed out, because your key has been revoked or its shop deleted.</Notice>
+      )}
       <div class="card padded">
         <Form submit="Sign in" onSubmit={signIn}>
           <TextField name="key" label="API key" type="password" hint={hint} autofocus />

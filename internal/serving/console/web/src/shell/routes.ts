@@ -10,6 +10,8 @@ import {
   Webhook,
 } from "lucide-preact";
 import type { FunctionComponent } from "preact";
+import { useEffect } from "preact/hooks";
+import { useLocation } from "preact-iso/router";
 import { Events } from "../pages/events/Events";
 import { Files } from "../pages/files/Files";
 import { OrderList } from "../pages/orders/OrderList";
@@ -19,8 +21,9 @@ import { ItemPage } from "../pages/stock/ItemPage";
 import { Locations } from "../pages/stock/Locations";
 import { StockList } from "../pages/stock/StockList";
 import { TenantPage } from "../pages/tenants/TenantPage";
-import { Tenants, ToTenants } from "../pages/tenants/Tenants";
+import { Tenants } from "../pages/tenants/Tenants";
 import { Webhooks } from "../pages/webhooks/Webhooks";
+import { type Session, useSession } from "./session";
 
 export interface View {
   /** A component reads the `:parts` of its path with useRoute. */
@@ -30,7 +33,7 @@ export interface View {
 }
 
 /** What a tenant's key sees. */
-export const shopViews: View[] = [
+const shopViews: View[] = [
   { path: "/console", component: Overview, menu: { title: "Overview", icon: LayoutDashboard } },
   { path: "/console/orders", component: OrderList, menu: { title: "Orders", icon: ReceiptText } },
   { path: "/console/orders/:id", component: OrderPage },
@@ -43,8 +46,20 @@ export const shopViews: View[] = [
 ];
 
 /** What an admin key sees. */
-export const adminViews: View[] = [
-  { path: "/console", component: ToTenants },
+const adminViews: View[] = [
   { path: "/console/tenants", component: Tenants, menu: { title: "Tenants", icon: Building2 } },
   { path: "/console/tenants/:tenant", component: TenantPage },
 ];
+
+/** The views of the other kind of key lead to the start, since one may be left in the address when the key changes. */
+export function viewsFor({ admin }: Session): View[] {
+  const [own, others] = admin ? [adminViews, shopViews] : [shopViews, adminViews];
+  return [...own, ...others.map(({ path }) => ({ path, component: ToStart }))];
+}
+
+function ToStart() {
+  const { route } = useLocation();
+  const start = useSession().admin ? "/console/tenants" : "/console";
+  useEffect(() => route(start, true), []);
+  return null;
+}

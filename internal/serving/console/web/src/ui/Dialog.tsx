@@ -6,11 +6,16 @@ import { Form, type FormProps } from "./Form";
 interface DialogProps {
   title: string;
   onClose: () => void;
+  /** Set if only the dialog's own buttons may close it. */
+  insistent?: boolean;
   children: ComponentChildren;
 }
 
-/** A modal dialog, open for as long as it is rendered. A click beside it does nothing, so no typing is lost. */
-export function Dialog({ title, onClose, children }: DialogProps) {
+/**
+ * A modal dialog, open for as long as it is rendered. A click beside it does nothing, so no
+ * typing is lost. Nor does Escape while a write is under way, so that its refusal is seen.
+ */
+export function Dialog({ title, onClose, insistent, children }: DialogProps) {
   const element = useRef<HTMLDialogElement>(null);
   const titleID = useId();
   useLayoutEffect(() => {
@@ -18,9 +23,16 @@ export function Dialog({ title, onClose, children }: DialogProps) {
     dialog?.showModal();
     return () => dialog?.close(); // This gives the focus back.
   }, []);
+
+  // A browser honours a second Escape even if the first was prevented, so the dialog opens again instead.
+  function closed({ currentTarget: dialog }: { currentTarget: HTMLDialogElement }) {
+    if (!dialog.isConnected) return; // The closing above is reported later, when another dialog may have opened.
+    if (insistent || dialog.querySelector("form[aria-busy=true]")) dialog.showModal();
+    else onClose();
+  }
+
   return (
-    // The closing above is reported later, when another dialog may have opened. By then this one has left the page.
-    <dialog ref={element} aria-labelledby={titleID} onClose={(event) => event.currentTarget.isConnected && onClose()}>
+    <dialog ref={element} aria-labelledby={titleID} onClose={closed}>
       <h2 id={titleID}>{title}</h2>
       {children}
     </dialog>
@@ -40,26 +52,40 @@ interface ActionProps extends Omit<FormProps, "submit" | "onCancel"> {
 /**
  * A button for a write. It opens a dialog with the given fields, or with a sentence to confirm,
  * which closes when onSubmit succeeds. A read-only key does not see it.
+ *
+ * The dialog keeps the props that it opened with, so that it acts on what it showed.
  */
-export function Action({ label, title = label, submit = label, primary, onClose, onSubmit, ...form }: ActionProps) {
-  const [open, setOpen] = useState(false);
+export function Action(props: ActionProps) {
+  const [opened, setOpened] = useState<ActionProps>();
   if (useSession().readOnly) return null;
 
   function close() {
-    setOpen(false);
-    onClose?.();
+    setOpened(undefined);
+    props.onClose?.();
   }
 
+  const { label, primary, danger } = props;
   return (
     <>
-      <button type="button" class={primary ? "primary" : form.danger ? "danger" : ""} onClick={() => setOpen(true)}>
+      <button type="button" class={primary ? "primary" : danger ? "danger" : ""} onClick={() => setOpened(props)}>
         {label}
       </button>
-      {open && (
-        <Dialog title={title} onClose={close}>
-          <Form {...form} submit={submit} onCancel={close} onSubmit={(...sent) => onSubmit(...sent).then(close)} />
-        </Dialog>
-      )}
+      {opened && <ActionDialog {...opened} onClose={close} />}
     </>
+  );
+}
+
+function ActionDialog({
+  label,
+  title = label,
+  submit = label,
+  onClose,
+  onSubmit,
+  ...form
+}: ActionProps & { onClose: () => void }) {
+  return (
+    <Dialog title={title} onClose={onClose}>
+      <Form {...form} submit={submit} onCancel={onClose} onSubmit={(...sent) => onSubmit(...sent).then(onClose)} />
+    </Dialog>
   );
 }

@@ -1,12 +1,13 @@
 import { api, result } from "../api/client";
 import type { Location } from "../api/types";
+import { second } from "../format/time";
 import { SelectField } from "./fields";
 import { type Load, useLoad } from "./useLoad";
 
 /** The shop's locations, in the order in which orders go to them. */
-export function useLocations(): Load<Location[]> {
-  return useLoad(async (signal) => (await result(api.GET("/v1/locations", { signal }))).items, []);
-}
+export const readLocations = async (signal?: AbortSignal) => (await result(api.GET("/v1/locations", { signal }))).items;
+
+export const useLocations = (): Load<Location[]> => useLoad(readLocations, [], 5 * second);
 
 interface LocationFieldProps {
   name?: string;

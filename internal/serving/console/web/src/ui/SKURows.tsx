@@ -1,10 +1,11 @@
 import { Plus, X } from "lucide-preact";
-import { useId, useRef, useState } from "preact/hooks";
+import { useId, useState } from "preact/hooks";
 import { api, result } from "../api/client";
 import type { Units } from "../api/types";
 import { number } from "../format/text";
 import { NumberField, TextField } from "./fields";
 import { useLoad } from "./useLoad";
+import { useRows } from "./useRows";
 import type { Values } from "./values";
 import "./sku-rows.css";
 
@@ -24,13 +25,12 @@ interface SKURowsProps {
 
 /** Fields for a list of SKUs and quantities, such as an order's lines. */
 export function SKURows({ name, legend, add, initial = [blank], priced }: SKURowsProps) {
-  const [rows, setRows] = useState(initial.map((row, key) => ({ ...row, key })));
-  const nextKey = useRef(initial.length);
+  const { rows, box, addRow, removeRow } = useRows(initial, blank);
   const [typed, setTyped] = useState("");
   const suggestionsID = useId();
 
   return (
-    <fieldset class="sku-rows">
+    <fieldset ref={box} class="sku-rows">
       <legend>{legend}</legend>
       {rows.map((row, index) => (
         <div key={row.key} class="sku-row">
@@ -50,17 +50,12 @@ export function SKURows({ name, legend, add, initial = [blank], priced }: SKURow
               inputMode="decimal"
             />
           )}
-          <button
-            type="button"
-            class="icon"
-            aria-label={`Remove row ${index + 1}`}
-            onClick={() => setRows(rows.filter((other) => other !== row))}
-          >
+          <button type="button" class="icon" aria-label={`Remove row ${index + 1}`} onClick={() => removeRow(row.key)}>
             <X size={16} />
           </button>
         </div>
       ))}
-      <button type="button" onClick={() => setRows([...rows, { ...blank, key: nextKey.current++ }])}>
+      <button type="button" onClick={addRow}>
         <Plus size={16} />
         {add}
       </button>

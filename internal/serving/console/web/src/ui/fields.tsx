@@ -1,5 +1,5 @@
 import type { ComponentChildren, InputHTMLAttributes } from "preact";
-import { useContext, useId, useState } from "preact/hooks";
+import { useContext, useId, useMemo, useState } from "preact/hooks";
 import { Objections } from "./Form";
 
 // A field is named as in the API, so that a refusal finds it. It keeps its own value: `initial` only starts it off.
@@ -24,7 +24,9 @@ function Field({
   children,
 }: Labelled & { children: (own: ControlAttributes) => ComponentChildren }) {
   const id = useId();
-  const objections = useContext(Objections).filter(({ field }) => field === name);
+  const all = useContext(Objections);
+  // An objection stays with the field that had its name then: removing a row renames those below it.
+  const objections = useMemo(() => all.filter(({ field }) => field === name), [all]);
   const invalid = objections.length > 0;
   return (
     <div class="field">
@@ -80,7 +82,7 @@ export function SelectField({ options, initial, onChange, ...labelled }: SelectP
   return (
     <Field {...labelled}>
       {(own) => (
-        <select {...own} value={chosen ?? options[0]?.[0]} onChange={(event) => choose(event.currentTarget.value)}>
+        <select {...own} value={chosen ?? options[0]?.[0]} onInput={(event) => choose(event.currentTarget.value)}>
           {options.map(([value, label]) => (
             <option key={value} value={value}>
               {label}
@@ -96,10 +98,4 @@ export function CheckField({ initial, value = "on", ...labelled }: Labelled & { 
   return (
     <Field {...labelled}>{(own) => <input {...own} type="checkbox" value={value} defaultChecked={initial} />}</Field>
   );
-}
-
-/** Keeps a value as it was when the form opened, such as the version that an edit began from. */
-export function KeptField({ name, value }: { name: string; value: number }) {
-  const [first] = useState(value);
-  return <input type="hidden" name={name} value={first} />;
 }

@@ -16,12 +16,16 @@ export class Objection extends Error {
 /** For each of the API's codes, the field to show it beside. */
 export type Blame = Record<string, string>;
 
+export const orderChanged = "The order has changed since you opened it. Close this and look at it again.";
+
 /** The API words these for programs. */
 const plainWords: Record<string, string> = {
   idempotency_key_reused: "An earlier try went through after all, as it was typed then. Close this and check.",
-  order_changed: "The order has changed since you opened it. Close this and look at it again.",
-  external_ref_reused: "This name is taken, for other contents. Choose another.",
+  order_changed: orderChanged,
+  external_ref_reused: orderChanged,
   order_paid: "The order has been paid meanwhile. Close this and look at it again.",
+  invalid_transition: "The order's status does not allow this. Close this and look at it again.",
+  unknown_location: "This location has been removed. Close this and choose another.",
   order_expired: "The order's hold has lapsed.",
   order_cancelled: "The order has been cancelled.",
 };
@@ -44,7 +48,7 @@ export function objectionsTo(caught: unknown, form: HTMLFormElement, blame: Blam
     const complaint = rest.join(" ").replace(": send ", ": enter ");
     return [new Objection(first, sentence(`This ${withLabels(complaint, form)}`))];
   }
-  return [new Objection(blamed, plainWords[problem.code] ?? sentence(problem.detail))];
+  return [new Objection(blamed, plainWords[problem.code] ?? sentence(withLabels(problem.detail, form)))];
 }
 
 /** Calls other fields by their labels, where the API calls them by names such as sale_starts_at. */

@@ -26,7 +26,7 @@ interface SecretProps {
 /** Shows a secret, the one time that orderd gives it. */
 export function SecretDialog({ title, secret, onClose, children }: SecretProps) {
   return (
-    <Dialog title={title} onClose={onClose}>
+    <Dialog title={title} onClose={onClose} insistent>
       <div class="form">
         <p>{children}</p>
         <div class="secret">

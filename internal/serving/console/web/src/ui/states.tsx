@@ -9,13 +9,17 @@ export function Loaded<Data>({ of, children }: { of: Load<Data>; children: (data
   if (of.data === undefined) return of.failure ? <Failed failure={of.failure} /> : <Loading />;
   return (
     <>
-      {of.failure && (
-        <p class="notice warning stale" role="status">
-          orderd is not answering, so this may be out of date. Trying again…
-        </p>
-      )}
+      {of.failure?.isOutage && <OutOfDate />}
       {children(of.data)}
     </>
+  );
+}
+
+export function OutOfDate() {
+  return (
+    <p class="notice warning stale" role="status">
+      orderd is not answering, so this may be out of date. Trying again…
+    </p>
   );
 }
 

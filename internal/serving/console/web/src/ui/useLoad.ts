@@ -1,10 +1,15 @@
 import { useEffect, useLayoutEffect, useRef, useState } from "preact/hooks";
-import { asFailure, type Failure } from "../api/failure";
+import { asFailure, Failure } from "../api/failure";
 
 const retryMs = 2000;
 
+/** A refresh that takes longer counts as an outage until it is answered. */
+const patienceMs = 4000;
+
+export const isSame = (a: unknown, b: unknown) => JSON.stringify(a) === JSON.stringify(b);
+
 export interface Load<Data> {
-  /** The latest result. It stays through a reload, and through an outage. */
+  /** The latest result. It stays through a reload and through an outage, and is the same object until it differs. */
   data?: Data;
   failure?: Failure;
   reload: () => void;
@@ -34,19 +39,37 @@ export function useLoad<Data>(
     const stop = new AbortController();
     let timer: number | undefined;
 
+    const kept = (last?: Outcome<Data>) => (last?.subject === subject ? last.data : undefined);
+
+    function succeed(data: Data, isRefresh: boolean) {
+      const holdsStill = isRefresh && isUserDeciding();
+      setOutcome((last) => {
+        const before = kept(last);
+        return { subject, data: before !== undefined && (holdsStill || isSame(before, data)) ? before : data };
+      });
+    }
+
+    function fail(failure: Failure, isRefresh: boolean) {
+      const keepsData = failure.isOutage || (isRefresh && isUserDeciding());
+      setOutcome((last) => ({ subject, failure, data: keepsData ? kept(last) : undefined }));
+    }
+
     async function attempt(isRefresh: boolean) {
+      if (isRefresh) timer = setTimeout(() => fail(new Failure(), true), patienceMs);
       try {
-        const data = await load(stop.signal);
+        const data = await load(stop.signal).finally(() => clearTimeout(timer));
         if (stop.signal.aborted) return;
-        if (!(isRefresh && isUserDeciding())) setOutcome({ subject, data });
-        if (refreshMs) refreshIn(refreshMs);
+        succeed(data, isRefresh);
       } catch (caught) {
         if (stop.signal.aborted) return;
         const failure = asFailure(caught);
-        const keepsData = (last?: Outcome<Data>) => failure.isOutage && last?.subject === subject;
-        setOutcome((last) => ({ subject, failure, data: keepsData(last) ? last?.data : undefined }));
-        if (failure.isOutage) timer = setTimeout(() => attempt(isRefresh), retryMs);
+        fail(failure, isRefresh);
+        if (failure.isOutage) {
+          timer = setTimeout(() => attempt(isRefresh), retryMs);
+          return;
+        }
       }
+      if (refreshMs) refreshIn(refreshMs);
     }
 
     function refreshIn(ms: number) {
@@ -73,7 +96,7 @@ export function useReloadOn<Value>(value: Value, { reload }: Pick<Load<never>, "
   }, [value]);
 }
 
-/** A dialog acts on what the page showed when it opened, so the page must not change under it. */
+/** The page holds still under a dialog, whose button a change could take away, and the dialog with it. */
 function isUserDeciding(): boolean {
   return document.querySelector("dialog[open]") !== null;
 }

@@ -1,5 +1,14 @@
 import { Objection } from "./objection";
 
+/** Reads a form that is still being filled in. It gives undefined where a submission would object. */
+export function ifReadable<Value>(read: () => Value): Value | undefined {
+  try {
+    return read();
+  } catch (caught) {
+    if (!(caught instanceof Objection)) throw caught;
+  }
+}
+
 /** What was typed into a form, by the names of its fields. */
 export class Values {
   readonly #form: HTMLFormElement;

@@ -72,7 +72,8 @@ function Preview({ name, upload, onOptions, onImport }: PreviewProps) {
   const [progress, setProgress] = useState<Progress>();
   const { data: report, failure } = useLoad(
     (signal) => sendFile("preview", upload, setProgress, signal),
-    [upload.options],
+    // Leaving the reason's field is the first half of a click on Import, which must then still be there.
+    [{ ...upload.options, reason: undefined }],
   );
   const messages = report ? [report.error, ...report.problems, ...report.warnings] : [];
   const writes = report?.totals ? report.totals.created + report.totals.changed : 0;

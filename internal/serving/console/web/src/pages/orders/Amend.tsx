@@ -1,25 +1,26 @@
-import { api, type Once, result } from "../../api/client";
+import { api, type Once } from "../../api/client";
 import { toDecimal } from "../../format/money";
 import { Action } from "../../ui/Dialog";
-import { CheckField, KeptField, TextField } from "../../ui/fields";
+import { CheckField, TextField } from "../../ui/fields";
 import { LocationField } from "../../ui/LocationField";
 import { SKURows } from "../../ui/SKURows";
 import { Notice } from "../../ui/states";
-import { toast } from "../../ui/toast";
 import type { Values } from "../../ui/values";
 import { readLines } from "./lines";
-import { paramsFor, type StepProps } from "./step";
+import { paramsFor, type StepProps, takeStep } from "./step";
+import { Total } from "./Total";
 
 export function Amend({ order, reload }: StepProps) {
   async function amend(values: Values, once: Once) {
     const body = {
-      expected_version: values.integer("expected_version"),
+      expected_version: order.version,
       lines: readLines(values, order.currency),
       locations: readLocations(values),
       reason: values.optional("reason"),
     };
-    await result(api.POST("/v1/orders/{id}/amend", { params: paramsFor(order, once), body }));
-    toast("Order amended");
+    await takeStep(order, "Order amended", () =>
+      api.POST("/v1/orders/{id}/amend", { params: paramsFor(order, once), body }),
+    );
   }
 
   const rows = order.lines.map((line) => ({ ...line, price: toDecimal(line.unit_price ?? 0, order.currency) }));
@@ -38,10 +39,10 @@ export function Amend({ order, reload }: StepProps) {
         initial={rows}
         priced
       />
+      <Total currency={order.currency} />
       <LocationField name="locations[0]" label="Move its stock to" none="Leave it where it is" />
       {order.locations.length > 0 && <CheckField name="anywhere" label="Let it draw on any location that sells" />}
       <TextField name="reason" label="Reason" placeholder="Optional" />
-      <KeptField name="expected_version" value={order.version} />
     </Action>
   );
 }

@@ -6,7 +6,7 @@ import { Card, Page } from "../../ui/layout";
 import { ordersHref, type Query } from "../../ui/links";
 import { Paged, usePages } from "../../ui/paging";
 import { SearchBox } from "../../ui/SearchBox";
-import { Empty } from "../../ui/states";
+import { Empty, Notice } from "../../ui/states";
 import { Table } from "../../ui/Table";
 import { useQuery } from "../../ui/useQuery";
 import { orderColumns } from "./columns";
@@ -33,6 +33,12 @@ export function OrderList() {
       <Card>
         <StatusTabs query={query} />
         {found?.by && <MeaningTabs query={query} found={found} />}
+        {found?.hides && (
+          <Notice>
+            The status or the dates hide orders that match.{" "}
+            <a href={ordersHref({ q: query.q, by: found.by })}>Show them</a>
+          </Notice>
+        )}
         <Paged of={pages} empty={<NoOrders query={query} />}>
           {(orders) => <Table rows={orders} rowKey={({ id }) => id} columns={columns} />}
         </Paged>

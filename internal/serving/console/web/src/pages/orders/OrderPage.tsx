@@ -1,5 +1,4 @@
 import { useRoute } from "preact-iso/router";
-import { api, result } from "../../api/client";
 import type { Order } from "../../api/types";
 import { second } from "../../format/time";
 import { CopyButton } from "../../ui/CopyButton";
@@ -12,15 +11,12 @@ import { Allocations, Lines } from "./contents";
 import { Parcels, Returns } from "./parcels";
 import { Steps } from "./Steps";
 import { isUnpaid, StatusBadge } from "./status";
+import { readOrder } from "./step";
 import { Timeline } from "./Timeline";
 
 export function OrderPage() {
   const { id = "" } = useRoute().params;
-  const load = useLoad(
-    (signal) => result(api.GET("/v1/orders/{id}", { params: { path: { id } }, signal })),
-    [id],
-    3 * second,
-  );
+  const load = useLoad((signal) => readOrder(id, signal), [id], 3 * second);
   const { data: order, reload } = load;
 
   return (

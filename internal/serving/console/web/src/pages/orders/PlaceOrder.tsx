@@ -1,5 +1,5 @@
 import { useLocation } from "preact-iso/router";
-import { api, type Once, result } from "../../api/client";
+import { api, newResult, type Once, result } from "../../api/client";
 import { isRefusal } from "../../api/failure";
 import { Action } from "../../ui/Dialog";
 import { TextField } from "../../ui/fields";
@@ -10,15 +10,20 @@ import { SKURows } from "../../ui/SKURows";
 import { toast } from "../../ui/toast";
 import type { Values } from "../../ui/values";
 import { explainHold, HoldField, readHoldSeconds } from "./HoldField";
-import { readLines } from "./lines";
+import { readCurrency, readLines } from "./lines";
+import { Total } from "./Total";
 
 /** Places an order by hand. `currency` is the one to suggest. */
 export function PlaceOrder({ currency }: { currency?: string }) {
   const { route } = useLocation();
 
   async function place(values: Values, header: Once) {
-    const placing = result(api.POST("/v1/orders", { params: { header }, body: readOrder(values) }));
+    const body = readOrder(values);
+    const call = api.POST("/v1/orders", { params: { header }, body });
+    // Without a reference, a repeat can only be of an earlier try of this form.
+    const placing = body.external_ref ? newResult(call) : result(call);
     const order = await placing.catch(explainHold).catch(explainReference);
+    if (!order) throw referenceTaken();
     toast("Order placed");
     route(orderHref(order.id));
   }
@@ -30,6 +35,7 @@ export function PlaceOrder({ currency }: { currency?: string }) {
         <TextField name="external_ref" label="Reference" placeholder="Optional" />
       </div>
       <SKURows name="lines" legend="Lines" add="Add a line" priced />
+      <Total />
       <div class="field-row">
         <TextField name="currency" label="Currency" initial={currency} placeholder="Such as EUR" />
         <HoldField label="Hold for (minutes)" />
@@ -40,7 +46,7 @@ export function PlaceOrder({ currency }: { currency?: string }) {
 }
 
 function readOrder(values: Values) {
-  const currency = values.optional("currency")?.toUpperCase();
+  const currency = readCurrency(values);
   const location = values.optional("locations[0]");
   return {
     customer_id: values.text("customer_id"),
@@ -52,8 +58,11 @@ function readOrder(values: Values) {
   };
 }
 
+const referenceTaken = () =>
+  new Objection("external_ref", "An order has this reference already, so no new one was placed.");
+
 /** A repeat of an order that has ended is refused as ended, which here means that its reference is taken. */
 function explainReference(caught: unknown): never {
   const taken = ["external_ref_reused", "order_expired", "order_cancelled"].some((code) => isRefusal(caught, code));
-  throw taken ? new Objection("external_ref", "Another order has this reference.") : caught;
+  throw taken ? referenceTaken() : caught;
 }

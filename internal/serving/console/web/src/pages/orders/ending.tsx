@@ -1,10 +1,9 @@
-import { api, type Once, result } from "../../api/client";
+import { api, type Once } from "../../api/client";
 import { Action } from "../../ui/Dialog";
 import { TextField } from "../../ui/fields";
 import { Notice } from "../../ui/states";
-import { toast } from "../../ui/toast";
 import type { Values } from "../../ui/values";
-import { paramsFor, type StepProps } from "./step";
+import { paramsFor, type StepProps, takeStep } from "./step";
 
 export function Cancel({ order, reload }: StepProps) {
   if (order.shipments.length > 0) return null;
@@ -12,8 +11,9 @@ export function Cancel({ order, reload }: StepProps) {
   async function cancel(values: Values, once: Once) {
     // An order that was paid after the user looked at it must not be cancelled unawares.
     const body = { reason: values.optional("reason"), allow_paid: paid };
-    await result(api.POST("/v1/orders/{id}/cancel", { params: paramsFor(order, once), body }));
-    toast("Order cancelled");
+    await takeStep(order, "Order cancelled", () =>
+      api.POST("/v1/orders/{id}/cancel", { params: paramsFor(order, once), body }),
+    );
   }
   return (
     <Action label="Cancel order" title="Cancel this order?" danger onSubmit={cancel} onClose={reload}>
@@ -26,8 +26,9 @@ export function Cancel({ order, reload }: StepProps) {
 
 export function Complete({ order, reload }: StepProps) {
   async function complete(_: Values, once: Once) {
-    await result(api.POST("/v1/orders/{id}/complete", { params: paramsFor(order, once), body: {} }));
-    toast("Order completed");
+    await takeStep(order, "Order completed", () =>
+      api.POST("/v1/orders/{id}/complete", { params: paramsFor(order, once), body: {} }),
+    );
   }
   return (
     <Action label="Complete" title="Complete this order?" primary onSubmit={complete} onClose={reload}>

@@ -8,15 +8,22 @@ import type { Values } from "../../ui/values";
 export function readLines(values: Values, currency: string | undefined): Line[] {
   const lines = readUnits(values, "lines");
   if (lines.length === 0) throw new Objection(undefined, "An order needs at least one line.");
-  return lines.map((units, index) => ({
-    ...units,
-    unit_price: readPrice(values, `lines[${index}].unit_price`, currency),
-  }));
+  const field = (index: number) => `lines[${index}].unit_price`;
+  const isPriced = currency || lines.some((_, index) => values.optional(field(index)));
+  if (!isPriced) return lines;
+  return lines.map((units, index) => ({ ...units, unit_price: readPrice(values, field(index), currency) }));
 }
 
 function readPrice(values: Values, field: string, currency: string | undefined): number {
-  const price = fromDecimal(values.optional(field) ?? "0", currency);
+  if (!values.optional(field)) throw new Objection(field, "Enter a price, or 0.");
+  const price = fromDecimal(values.text(field), currency);
   if (price !== undefined) return price;
   const example = toDecimal(12 * 10 ** decimalsOf(currency), currency);
   throw new Objection(field, currency ? `Write it like ${example}.` : "With no currency, write a whole number.");
+}
+
+export function readCurrency(values: Values): string | undefined {
+  const currency = values.optional("currency")?.toUpperCase();
+  if (currency && !/^[A-Z]{3}$/.test(currency)) throw new Objection("currency", "Enter three letters, such as EUR.");
+  return currency;
 }

@@ -1,5 +1,5 @@
 import type { ComponentChildren } from "preact";
-import { api, type Once, result } from "../../api/client";
+import { api, type Once } from "../../api/client";
 import { isRefusal } from "../../api/failure";
 import type { Order, Schemas } from "../../api/types";
 import { number } from "../../format/text";
@@ -10,9 +10,8 @@ import { ItemLink } from "../../ui/links";
 import { Objection } from "../../ui/objection";
 import { Badge } from "../../ui/states";
 import { Time } from "../../ui/Time";
-import { toast } from "../../ui/toast";
 import type { Values } from "../../ui/values";
-import { paramsFor, type StepProps } from "./step";
+import { paramsFor, type StepProps, takeStep } from "./step";
 
 export function Parcels({ order, reload }: StepProps) {
   if (order.shipments.length === 0) return null;
@@ -99,7 +98,7 @@ function SetTracking({ order, reload, shipment }: StepProps & { shipment: Schema
     if (!tracking) throw new Objection("tracking", "Enter the tracking number or link.");
     const lines = shipment.lines.map(({ sku, quantity }) => ({ sku, quantity }));
     const repeat = (location?: string) =>
-      result(
+      takeStep(order, "Tracking saved", () =>
         api.POST("/v1/orders/{id}/shipments", {
           params: paramsFor(order, once),
           body: { ref, lines, tracking, location },
@@ -112,7 +111,6 @@ function SetTracking({ order, reload, shipment }: StepProps & { shipment: Schema
       // A repeat must name a location if the first request did, which the order does not show.
       await repeat(shipment.lines[0]?.location);
     }
-    toast("Tracking saved");
   };
   return (
     <Action label="Set tracking" submit="Save" onSubmit={setTracking} onClose={reload}>

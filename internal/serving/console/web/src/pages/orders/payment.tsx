@@ -1,16 +1,16 @@
-import { api, type Once, result } from "../../api/client";
+import { api, type Once } from "../../api/client";
 import { money } from "../../format/money";
 import { Action } from "../../ui/Dialog";
-import { KeptField, TextField } from "../../ui/fields";
-import { toast } from "../../ui/toast";
+import { TextField } from "../../ui/fields";
 import type { Values } from "../../ui/values";
 import { explainHold, HoldField, readHoldSeconds } from "./HoldField";
-import { paramsFor, type StepProps } from "./step";
+import { paramsFor, type StepProps, takeStep } from "./step";
 
 export function StartPayment({ order, reload }: StepProps) {
   async function start(_: Values, once: Once) {
-    await result(api.POST("/v1/orders/{id}/start-payment", { params: paramsFor(order, once), body: {} }));
-    toast("Payment started");
+    await takeStep(order, "Payment started", () =>
+      api.POST("/v1/orders/{id}/start-payment", { params: paramsFor(order, once), body: {} }),
+    );
   }
   return (
     <Action label="Start payment" onSubmit={start} onClose={reload}>
@@ -22,8 +22,9 @@ export function StartPayment({ order, reload }: StepProps) {
 export function Extend({ order, reload }: StepProps) {
   async function extend(values: Values, once: Once) {
     const body = { hold_seconds: readHoldSeconds(values) };
-    await result(api.POST("/v1/orders/{id}/extend", { params: paramsFor(order, once), body })).catch(explainHold);
-    toast("Hold extended");
+    await takeStep(order, "Hold extended", () =>
+      api.POST("/v1/orders/{id}/extend", { params: paramsFor(order, once), body }),
+    ).catch(explainHold);
   }
   return (
     <Action label="Extend hold" onSubmit={extend} onClose={reload}>
@@ -37,11 +38,12 @@ export function Pay({ order, reload }: StepProps) {
   async function pay(values: Values, once: Once) {
     const body = {
       payment_ref: values.optional("payment_ref"),
-      expected_total: values.integer("expected_total"),
+      expected_total: order.total,
       reacquire,
     };
-    await result(api.POST("/v1/orders/{id}/pay", { params: paramsFor(order, once), body }));
-    toast("Marked as paid");
+    await takeStep(order, "Marked as paid", () =>
+      api.POST("/v1/orders/{id}/pay", { params: paramsFor(order, once), body }),
+    );
   }
   return (
     <Action label="Mark as paid" primary={!reacquire} onSubmit={pay} onClose={reload}>
@@ -54,7 +56,6 @@ export function Pay({ order, reload }: StepProps) {
         label="Payment reference"
         hint="The payment's ID at your provider, to find it by."
       />
-      <KeptField name="expected_total" value={order.total} />
     </Action>
   );
 }

@@ -22,20 +22,30 @@ export interface Found extends Page<Order> {
   /** The meanings that match some order, and the one that is listed. */
   matches?: Meaning[];
   by?: Meaning;
+  /** Whether the status or the dates leave out orders that the search finds. */
+  hides?: boolean;
 }
 
 /** Finds a page of the orders that the URL's query asks for. */
 export async function findOrders(query: Query, cursor: string | undefined, signal: AbortSignal): Promise<Found> {
-  const filters = { ...filtersOf(query), cursor, limit: pageSize };
-  const list = (more: Partial<Record<Meaning, string>>) =>
-    result(api.GET("/v1/orders", { params: { query: { ...filters, ...more } }, signal }));
-  if (!query.q) return list({});
+  const filters = filtersOf(query);
+  const list = (terms: Partial<typeof filters & Record<Meaning, string>>) =>
+    result(api.GET("/v1/orders", { params: { query: { ...terms, cursor, limit: pageSize } }, signal }));
+  if (!query.q) return list(filters);
 
   const [order, matches] = await Promise.all([orderWithID(query.q, signal), meaningsOf(query.q, signal)]);
   if (order) return { items: [order] };
   const by = allMeanings.find((meaning) => meaning === query.by) ?? matches[0];
   if (!by) return { items: [] };
-  return { ...(await list({ [by]: query.q })), matches, by };
+
+  const search = { [by]: query.q };
+  const isFiltered = Object.values(filters).some(Boolean);
+  const [page, unfiltered] = await Promise.all([
+    list({ ...filters, ...search }),
+    isFiltered ? list(search) : undefined,
+  ]);
+  const hides = unfiltered?.items.some(({ id }) => !page.items.some((listed) => listed.id === id));
+  return { ...page, matches, by, hides };
 }
 
 function filtersOf({ status, from, to }: Query) {

@@ -1,7 +1,9 @@
 import { useLocation, useRoute } from "preact-iso/router";
 import { api, type Once, result } from "../../api/client";
+import { getItem } from "../../api/stock";
 import type { Item } from "../../api/types";
 import { count, number } from "../../format/text";
+import { second } from "../../format/time";
 import { Action } from "../../ui/Dialog";
 import { Figure } from "../../ui/Figure";
 import { useLocations } from "../../ui/LocationField";
@@ -11,7 +13,7 @@ import { toast } from "../../ui/toast";
 import { useLoad } from "../../ui/useLoad";
 import type { Values } from "../../ui/values";
 import { CountChart } from "./CountChart";
-import { paramsFor } from "./change";
+import { type ChangeProps, paramsFor } from "./change";
 import { Adjust, Recount, Transfer } from "./counting";
 import { Holders } from "./Holders";
 import { availableText, ItemBadges, onHandText } from "./ItemBadges";
@@ -23,18 +25,28 @@ const parent = { title: "Stock", href: "/console/stock" };
 
 export function ItemPage() {
   const { sku = "" } = useRoute().params;
-  // It does not refresh by itself: a recount is guarded by the count that the user saw before walking to the shelf.
-  const load = useLoad((signal) => result(api.GET("/v1/stock/{sku}", { params: { path: { sku } }, signal })), [sku]);
+  const read = (signal: AbortSignal) => result(getItem(sku, signal));
+  const load = useLoad(read, [sku], 2 * second);
+  // A recount is guarded by the count that the user saw before walking to the shelf, so this one does not refresh.
+  const opened = useLoad(read, [sku]);
   const locations = useLocations().data;
-  const { data: item, reload } = load;
+  const item = load.data;
+
+  function reload() {
+    load.reload();
+    opened.reload();
+  }
 
   const actions = item && locations && (
     <>
-      <DeleteItem item={item} />
-      {item.tracked &&
-        [Transfer, Adjust, Recount].map((Change) => (
-          <Change key={Change} item={item} reload={reload} locations={locations} />
-        ))}
+      <DeleteItem item={item} reload={reload} />
+      {item.tracked && (
+        <>
+          <Transfer item={item} reload={reload} locations={locations} />
+          <Adjust item={item} reload={reload} locations={locations} />
+          <Recount item={item} seen={opened.data ?? item} reload={reload} locations={locations} />
+        </>
+      )}
     </>
   );
   return (
@@ -76,7 +88,7 @@ function Figures({ item }: { item: Item }) {
   );
 }
 
-function DeleteItem({ item }: { item: Item }) {
+function DeleteItem({ item, reload }: ChangeProps) {
   const { route } = useLocation();
   async function remove(_: Values, once: Once) {
     await result(api.DELETE("/v1/stock/{sku}", { params: paramsFor(item, once) }));
@@ -84,7 +96,7 @@ function DeleteItem({ item }: { item: Item }) {
     route(parent.href, true);
   }
   return (
-    <Action label="Delete" title={`Delete ${item.sku}?`} danger onSubmit={remove}>
+    <Action label="Delete" title={`Delete ${item.sku}?`} danger onSubmit={remove} onClose={reload}>
       <p>This removes the item, with its {count(item.on_hand, "unit")} on hand. It cannot be undone.</p>
     </Action>
   );

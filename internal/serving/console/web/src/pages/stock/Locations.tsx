@@ -2,8 +2,9 @@ import { api, type Once, result } from "../../api/client";
 import type { Location } from "../../api/types";
 import { number } from "../../format/text";
 import { Action } from "../../ui/Dialog";
+import { saveEdits } from "../../ui/edits";
 import { CheckField, TextField } from "../../ui/fields";
-import { useLocations } from "../../ui/LocationField";
+import { readLocations, useLocations } from "../../ui/LocationField";
 import { Card, Page } from "../../ui/layout";
 import { Objection } from "../../ui/objection";
 import { Badge, Loaded } from "../../ui/states";
@@ -26,7 +27,7 @@ export function Locations() {
     { title: "", cell: actions, right: true },
   ];
   return (
-    <Page title="Locations" actions={<Add existing={load.data ?? []} reload={load.reload} />}>
+    <Page title="Locations" actions={<Add reload={load.reload} />}>
       <p class="muted">A new order goes to the first location that sells and has all of it, in this order.</p>
       <Card>
         <Loaded of={load}>{(locations) => <Table rows={locations} rowKey={({ id }) => id} columns={columns} />}</Loaded>
@@ -40,36 +41,46 @@ interface RowProps {
   reload: () => void;
 }
 
-function Add({ existing, reload }: { existing: Location[]; reload: () => void }) {
+const readLocation = async (id: string) => (await readLocations()).find((location) => location.id === id);
+
+function Add({ reload }: { reload: () => void }) {
   async function add(values: Values, once: Once) {
     const id = values.pathSegment("location");
-    if (existing.some((location) => location.id === id))
-      throw new Objection("location", "This location exists already.");
-    await save(id, values, once);
+    if (await readLocation(id)) throw new Objection("location", "This location exists already.");
+    await save(id, readSettings(values), once);
+    toast("Location added");
   }
   return (
     <Action label="New location" submit="Add location" primary onSubmit={add} onClose={reload}>
       <TextField name="location" label="Name" placeholder="Such as warehouse" />
-      <Settings priority={0} sells />
+      <SettingsFields priority={0} sells />
     </Action>
   );
 }
 
 function Edit({ location, reload }: RowProps) {
+  async function readAgain() {
+    const now = await readLocation(location.id);
+    if (!now) throw new Objection(undefined, "This location has been removed since you opened it.");
+    return now;
+  }
+  const edit = (values: Values, once: Once) =>
+    saveEdits<Settings>({
+      shown: location,
+      typed: readSettings(values),
+      readAgain,
+      save: (edits) => save(location.id, edits, once),
+    });
   return (
-    <Action
-      label="Edit"
-      title={location.id}
-      submit="Save"
-      onSubmit={(...sent) => save(location.id, ...sent)}
-      onClose={reload}
-    >
-      <Settings {...location} />
+    <Action label="Edit" title={location.id} submit="Save" onSubmit={edit} onClose={reload}>
+      <SettingsFields {...location} />
     </Action>
   );
 }
 
-function Settings({ priority, sells }: Omit<Location, "id">) {
+type Settings = Omit<Location, "id">;
+
+function SettingsFields({ priority, sells }: Settings) {
   return (
     <>
       <TextField name="priority" label="Priority" initial={priority} hint="Orders go to lower numbers first." />
@@ -83,11 +94,10 @@ function Settings({ priority, sells }: Omit<Location, "id">) {
   );
 }
 
-async function save(id: string, values: Values, header: Once) {
-  const body = { priority: values.integer("priority", 0), sells: values.checked("sells") };
-  await result(api.PUT("/v1/locations/{id}", { params: { path: { id }, header }, body }));
-  toast("Location saved");
-}
+const readSettings = (values: Values) => ({ priority: values.integer("priority", 0), sells: values.checked("sells") });
+
+const save = (id: string, body: Partial<Settings>, header: Once) =>
+  result(api.PUT("/v1/locations/{id}", { params: { path: { id }, header }, body }));
 
 function Remove({ location: { id }, reload }: RowProps) {
   if (id === "default") return null;

@@ -57,7 +57,7 @@ function Change({ movement, sku }: { movement: Movement; sku: string }) {
     <>
       {deltas.map(({ location, on_hand_delta }) => (
         <div key={location}>
-          <span class="muted">{location}</span>{" "}
+          <span class="muted wrapping">{location}</span>{" "}
           <strong class={on_hand_delta > 0 ? "toned good" : ""}>{signed(on_hand_delta)}</strong>
         </div>
       ))}

@@ -1,6 +1,7 @@
 import { useLocation } from "preact-iso/router";
-import { api, type Once, result } from "../../api/client";
+import { api, type Once, optionalResult, result } from "../../api/client";
 import { isRefusal } from "../../api/failure";
+import { getItem } from "../../api/stock";
 import { Action } from "../../ui/Dialog";
 import { NumberField, TextField } from "../../ui/fields";
 import { LocationField } from "../../ui/LocationField";
@@ -14,8 +15,9 @@ export function NewItem() {
 
   async function add(values: Values, header: Once) {
     const sku = values.pathSegment("sku");
-    // A SKU that does not exist counts 0, so this never overwrites a count.
     const body = { on_hand: values.integer("on_hand", 0), expected_on_hand: 0, location: values.optional("location") };
+    if (await optionalResult(getItem(sku))) throw skuTaken();
+    // Should it be added just now, the expected count keeps its units from being overwritten.
     const item = await result(api.PUT("/v1/stock/{sku}", { params: { path: { sku }, header }, body })).catch(explain);
     toast("Item added");
     route(itemHref(item.sku));
@@ -32,7 +34,9 @@ export function NewItem() {
   );
 }
 
+const skuTaken = () => new Objection("sku", "This SKU exists already. Recount it on its own page.");
+
 function explain(caught: unknown): never {
   const exists = isRefusal(caught, "stock_changed") || isRefusal(caught, "location_required");
-  throw exists ? new Objection("sku", "This SKU exists already. Recount it on its own page.") : caught;
+  throw exists ? skuTaken() : caught;
 }

@@ -1,14 +1,16 @@
 import { api, type Once, result } from "../../api/client";
+import { getItem } from "../../api/stock";
 import type { Item, Schemas } from "../../api/types";
 import { count, number } from "../../format/text";
-import { toLocalInput } from "../../format/time";
+import { shortTime, toLocalInput } from "../../format/time";
 import { Action } from "../../ui/Dialog";
+import { saveEdits } from "../../ui/edits";
 import { CheckField, NumberField, TextField } from "../../ui/fields";
 import { Card, Facts } from "../../ui/layout";
 import { ItemLink } from "../../ui/links";
+import { Objection } from "../../ui/objection";
 import { readUnits, SKURows } from "../../ui/SKURows";
 import { Time } from "../../ui/Time";
-import { toast } from "../../ui/toast";
 import type { Values } from "../../ui/values";
 import { type ChangeProps, paramsFor } from "./change";
 
@@ -38,12 +40,14 @@ export function Terms({ item, reload }: ChangeProps) {
 }
 
 function EditTerms({ item, reload }: ChangeProps) {
-  async function save(values: Values, once: Once) {
-    const body = changedTerms(item, values);
-    if (Object.keys(body).length === 0) return;
-    await result(api.PUT("/v1/stock/{sku}", { params: paramsFor(item, once), body }));
-    toast("Saved");
-  }
+  const save = (values: Values, once: Once) =>
+    saveEdits({
+      shown: termsOf(item),
+      typed: readTerms(values),
+      readAgain: async () => termsOf(await result(getItem(item.sku))),
+      save: (edits, now) =>
+        result(api.PUT("/v1/stock/{sku}", { params: paramsFor(item, once), body: requestFor(edits, now) })),
+    });
 
   return (
     <Action label="Edit" title="How it is sold" submit="Save" onSubmit={save} onClose={reload}>
@@ -88,21 +92,37 @@ function EditTerms({ item, reload }: ChangeProps) {
   );
 }
 
-/** Only what the user changed is sent, so that someone else's edit of another term stays. */
-function changedTerms(item: Item, values: Values): Schemas["StockRequest"] {
-  const changes: Schemas["StockRequest"] = {};
-  for (const name of ["limit_per_customer", "backorder_limit"] as const) {
-    const limit = values.integer(name, 0);
-    if (limit !== item[name]) changes[name] = limit;
-  }
-  for (const name of ["sale_starts_at", "sale_ends_at"] as const) {
-    const local = values.localTime(name);
-    if (local !== toLocalInput(item[name])) changes[name] = local && new Date(local).toISOString();
-  }
-  if (values.checked("tracked") !== item.tracked) changes.tracked = !item.tracked;
+/** An item's terms as the form holds them, with local times. */
+function termsOf(item: Item) {
+  return {
+    limit_per_customer: item.limit_per_customer,
+    backorder_limit: item.backorder_limit,
+    sale_starts_at: toLocalInput(item.sale_starts_at),
+    sale_ends_at: toLocalInput(item.sale_ends_at),
+    tracked: item.tracked,
+    components: item.components.map(({ sku, quantity }) => ({ sku, quantity })),
+  };
+}
 
-  const components = readUnits(values, "components");
-  const listed = (units: Item["components"]) => units.map(({ sku, quantity }) => `${quantity} ${sku}`).join("\n");
-  if (listed(components) !== listed(item.components)) changes.components = components;
-  return changes;
+type FormTerms = ReturnType<typeof termsOf>;
+
+function readTerms(values: Values): FormTerms {
+  return {
+    limit_per_customer: values.integer("limit_per_customer", 0),
+    backorder_limit: values.integer("backorder_limit", 0),
+    sale_starts_at: values.localTime("sale_starts_at"),
+    sale_ends_at: values.localTime("sale_ends_at"),
+    tracked: values.checked("tracked"),
+    components: readUnits(values, "components"),
+  };
+}
+
+function requestFor(edits: Partial<FormTerms>, now: FormTerms): Schemas["StockRequest"] {
+  const { sale_starts_at: starts, sale_ends_at: ends } = { ...now, ...edits };
+  // The API compares the two only if both are sent, so that a program can stop a sale that is paused.
+  if ((edits.sale_starts_at || edits.sale_ends_at) && starts && ends && ends <= starts) {
+    throw new Objection("sale_ends_at", `This must be later than “Sale starts”, which is ${shortTime(starts)}.`);
+  }
+  const inUTC = (local?: string) => local && new Date(local).toISOString();
+  return { ...edits, sale_starts_at: inUTC(edits.sale_starts_at), sale_ends_at: inUTC(edits.sale_ends_at) };
 }

@@ -1,3 +1,4 @@
+import { useRef } from "preact/hooks";
 import { api, type Once, result } from "../../api/client";
 import { isRefusal } from "../../api/failure";
 import type { Item, Location } from "../../api/types";
@@ -11,32 +12,40 @@ import { type ChangeProps, onHandAt, paramsFor } from "./change";
 
 type CountingProps = ChangeProps & { locations: Location[] };
 
-export function Recount({ item, reload, locations }: CountingProps) {
+export function Recount({ item, seen, reload, locations }: CountingProps & { seen: Item }) {
+  const told = useRef<Item>();
+
+  function close() {
+    told.current = undefined;
+    reload();
+  }
+
   async function recount(values: Values, once: Once) {
     const location = values.text("location");
     const body = {
       location,
       on_hand: values.integer("on_hand"),
-      expected_on_hand: onHandAt(item, location),
+      expected_on_hand: onHandAt(told.current ?? seen, location),
       reason: values.optional("reason"),
     };
     try {
       await result(api.PUT("/v1/stock/{sku}", { params: paramsFor(item, once), body }));
     } catch (caught) {
       if (!isRefusal(caught, "stock_changed")) throw caught;
-      reload(); // The user has now been told, so the next try is guarded by the new count.
-      const now = caught.problem?.item ? onHandAt(caught.problem.item, location) : 0;
+      told.current = caught.problem?.item; // The next try is guarded by the count that the user now learns.
+      if (!told.current) throw new Objection(undefined, "This item has been deleted since you opened this page.");
+      const now = onHandAt(told.current, location);
       const change = `from ${number(body.expected_on_hand)} to ${number(now)}`;
       throw new Objection(
         "on_hand",
         `The count went ${change} since you opened this page. Check yours, then save again.`,
       );
     }
-    toast("Count saved");
+    toast(body.on_hand === body.expected_on_hand ? "Count confirmed: it was right" : "Count saved");
   }
 
   return (
-    <Action label="Recount" submit="Save count" primary onSubmit={recount} onClose={reload}>
+    <Action label="Recount" submit="Save count" primary onSubmit={recount} onClose={close}>
       <LevelField name="location" label="Location" item={item} locations={locations} />
       <NumberField name="on_hand" label="Units counted" hint="Count those that are held for orders too." />
       <TextField name="reason" label="Reason" placeholder="Optional" />
@@ -51,6 +60,7 @@ export function Adjust({ item, reload, locations }: CountingProps) {
       delta: values.integer("delta"),
       reason: values.optional("reason"),
     };
+    if (body.delta === 0) throw new Objection("delta", "A change of 0 changes nothing.");
     try {
       await result(api.POST("/v1/stock/{sku}/adjustments", { params: paramsFor(item, once), body }));
     } catch (caught) {

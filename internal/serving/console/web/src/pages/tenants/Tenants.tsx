@@ -1,6 +1,4 @@
 import { Building2 } from "lucide-preact";
-import { useEffect } from "preact/hooks";
-import { useLocation } from "preact-iso/router";
 import { api, result } from "../../api/client";
 import type { Schemas } from "../../api/types";
 import { capitalized, number } from "../../format/text";
@@ -61,11 +59,4 @@ export function Tenants() {
       </Card>
     </Page>
   );
-}
-
-/** An admin key has no overview, so it starts at the tenants. */
-export function ToTenants() {
-  const { route } = useLocation();
-  useEffect(() => route("/console/tenants", true), []);
-  return null;
 }

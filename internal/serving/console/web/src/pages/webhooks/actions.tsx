@@ -3,12 +3,14 @@ import { isRefusal } from "../../api/failure";
 import type { Schemas } from "../../api/types";
 import { sentence } from "../../format/text";
 import { Action } from "../../ui/Dialog";
+import { checkUnchanged, saveEdits } from "../../ui/edits";
 import { NumberField, SelectField, TextField } from "../../ui/fields";
 import { Objection } from "../../ui/objection";
 import { makingSecret } from "../../ui/secret";
 import type { Values } from "../../ui/values";
 
 type Webhook = Schemas["Webhook"];
+type Types = Schemas["WebhookChangeRequest"]["types"];
 
 export interface Callbacks {
   onClose: () => void;
@@ -35,9 +37,16 @@ function SettingsFields({ hook }: { hook?: Webhook }) {
   );
 }
 
+const settingsOf = ({ url, types, batch = 0 }: Webhook) => ({ url, types: types as Types, batch });
+
+const readAgain = ({ id }: Webhook) => result(api.GET("/v1/webhooks/{id}", { params: { path: { id } } }));
+
+/** People know a webhook by its URL, so with another it is not the one that they mean. */
+const checkURL = async (hook: Webhook) => checkUnchanged(hook, await readAgain(hook), ["url"]);
+
 function settingsIn(values: Values) {
   // orderd refuses a type that it does not know.
-  const types = (values.text("types").match(/[^\s,]+/g) ?? []) as Schemas["WebhookChangeRequest"]["types"];
+  const types = (values.text("types").match(/[^\s,]+/g) ?? []) as Types;
   return { url: values.text("url"), types, batch: values.integer("batch", 0) };
 }
 
@@ -71,10 +80,18 @@ export function AddWebhook({ onClose, onSecret }: Callbacks) {
 export function WebhookActions({ hook, onClose, onSecret }: { hook: Webhook } & Callbacks) {
   const params = { path: { id: hook.id } };
   const change = (body: Schemas["WebhookChangeRequest"]) => result(api.PUT("/v1/webhooks/{id}", { params, body }));
-  const edit = (values: Values) => change(settingsIn(values)).catch(blameTypes);
-  const remove = () => result(api.DELETE("/v1/webhooks/{id}", { params }));
+  const edit = (values: Values) =>
+    saveEdits({
+      shown: settingsOf(hook),
+      typed: settingsIn(values),
+      readAgain: async () => settingsOf(await readAgain(hook)),
+      save: (edits) => change(edits).catch(blameTypes),
+    });
+  const disable = () => checkURL(hook).then(() => change({ disabled: true }));
+  const remove = () => checkURL(hook).then(() => result(api.DELETE("/v1/webhooks/{id}", { params })));
 
   async function rotate() {
+    await checkURL(hook);
     const rotated = await makingSecret(result(api.POST("/v1/webhooks/{id}/rotate-secret", { params })));
     onSecret(rotated.secret);
   }
@@ -89,7 +106,7 @@ export function WebhookActions({ hook, onClose, onSecret }: { hook: Webhook } & 
         <p>You get a new secret. The old one also signs for a day, which gives the receiver time to change.</p>
       </Action>
       {!hook.disabled && (
-        <Action label="Disable" onSubmit={() => change({ disabled: true })} onClose={onClose}>
+        <Action label="Disable" onSubmit={disable} onClose={onClose}>
           <p>Nothing is sent to {hook.url} until you resume it. It keeps its place among the events.</p>
         </Action>
       )}
@@ -101,13 +118,11 @@ export function WebhookActions({ hook, onClose, onSecret }: { hook: Webhook } & 
 }
 
 function Resume({ hook, onClose }: { hook: Webhook; onClose: () => void }) {
-  const resume = (values: Values) =>
-    result(
-      api.POST("/v1/webhooks/{id}/resume", {
-        params: { path: { id: hook.id } },
-        body: { cursor: values.optional("cursor") },
-      }),
-    );
+  async function resume(values: Values) {
+    await checkURL(hook);
+    const body = { cursor: values.optional("cursor") };
+    await result(api.POST("/v1/webhooks/{id}/resume", { params: { path: { id: hook.id } }, body }));
+  }
   const places: [string, string][] = [
     ["", "Where it stopped"],
     ["oldest", "The oldest event kept, sending all again"],
