@@ -43,8 +43,8 @@ test: tools build ## Run every test, with the race detector
 quick: ## Run the tests that need no server, without the race detector
 	go test $(NEED_NO_SERVER)
 
-NEED_NO_SERVER := ./domain ./ports ./app ./client ./cmd/orderd ./adapters/memory ./adapters/embedded ./test/simulation \
-	./internal/process/... ./internal/storage/... ./internal/kv ./internal/testkit/golden \
+NEED_NO_SERVER := ./domain ./app ./client ./cmd/orderd ./adapters/memory ./adapters/embedded ./test/simulation \
+	./internal/process/... ./internal/storage/... ./adapters/kv ./internal/testkit/golden \
 	$(addprefix ./internal/serving/,apikey fair httpapi webhook) \
 	$(addprefix ./internal/tools/,baseurl bench bench/setup progress stockfile)
 

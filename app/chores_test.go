@@ -14,6 +14,7 @@ import (
 
 	"github.com/orderd/orderd/adapters/memory"
 	"github.com/orderd/orderd/domain"
+	"github.com/orderd/orderd/internal/storage/commit"
 	"github.com/orderd/orderd/ports"
 )
 
@@ -27,8 +28,8 @@ type spoiledStore struct {
 	damagedEvent uint64
 }
 
-func (s *spoiledStore) Update(ctx context.Context, tenant domain.Tenant, decide ports.Decide) error {
-	return s.Store.Update(ctx, tenant, func(ctx context.Context, load ports.Load) (domain.Change, error) {
+func (s *spoiledStore) spoil(decide commit.Decide) commit.Decide {
+	return func(ctx context.Context, load commit.Load) (domain.Change, error) {
 		change, err := decide(ctx, func(ctx context.Context, keys domain.Keys) (domain.Records, error) {
 			found, err := load(ctx, keys)
 			if err == nil && s.onLoad != nil {
@@ -40,7 +41,7 @@ func (s *spoiledStore) Update(ctx context.Context, tenant domain.Tenant, decide 
 			s.onChange(&change)
 		}
 		return change, err
-	})
+	}
 }
 
 func (s *spoiledStore) Holds(ctx context.Context, tenant domain.Tenant, after ports.Hold, due time.Time, limit int) ([]ports.Hold, error) {
@@ -59,10 +60,19 @@ func (s *spoiledStore) Tenants(ctx context.Context) ([]domain.Tenant, error) {
 
 func (s *spoiledStore) Events(ctx context.Context, tenant domain.Tenant, after uint64, limit int) ([]domain.Event, error) {
 	events, err := s.Store.Events(ctx, tenant, after, limit)
-	if slices.ContainsFunc(events, func(e domain.Event) bool { return e.Seq == s.damagedEvent }) {
-		return nil, ports.ErrDamaged
+	if sound := slices.DeleteFunc(events, func(e domain.Event) bool { return e.Seq == s.damagedEvent }); len(sound) < len(events) {
+		return sound, &domain.Damage{Keys: domain.Keys{Events: []uint64{s.damagedEvent}}, Cause: ports.ErrDamaged}
 	}
 	return events, err
+}
+
+// damageOrder answers a load as a store does in which the order is damaged.
+func damageOrder(bad domain.OrderID, keys domain.Keys, found *domain.Records) error {
+	if !slices.Contains(keys.Orders, bad) {
+		return nil
+	}
+	found.Orders = slices.DeleteFunc(found.Orders, func(o domain.Order) bool { return o.ID == bad })
+	return &domain.Damage{Keys: domain.Keys{Orders: []domain.OrderID{bad}}, Cause: ports.ErrDamaged}
 }
 
 func startSpoiled(t *testing.T, options Options) (*Service, *spoiledStore) {
@@ -232,17 +242,13 @@ func TestRetentionGoesPastADamagedRecord(t *testing.T) {
 		ordersLeft int
 	}{
 		"order": {func(store *spoiledStore, bad domain.OrderID) {
-			store.onLoad = func(keys domain.Keys, _ *domain.Records) error {
-				if slices.Contains(keys.Orders, bad) {
-					return ports.ErrDamaged
-				}
-				return nil
-			}
+			store.onLoad = func(keys domain.Keys, found *domain.Records) error { return damageOrder(bad, keys, found) }
 		}, 1},
 		"item": {func(store *spoiledStore, _ domain.OrderID) {
-			store.onLoad = func(keys domain.Keys, _ *domain.Records) error {
+			store.onLoad = func(keys domain.Keys, found *domain.Records) error {
 				if slices.Contains(keys.SKUs, "A") {
-					return ports.ErrDamaged
+					found.Items = slices.DeleteFunc(found.Items, func(item domain.Item) bool { return item.SKU == "A" })
+					return &domain.Damage{Keys: domain.Keys{SKUs: []string{"A"}}, Cause: ports.ErrDamaged}
 				}
 				return nil
 			}

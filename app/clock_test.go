@@ -2,6 +2,7 @@ package app
 
 import (
 	"context"
+	"sync"
 	"testing"
 	"testing/synctest"
 	"time"
@@ -71,13 +72,13 @@ func TestHoldsAreReleasedWhileTheListOfTenantsIsOutOfReach(t *testing.T) {
 		store := new(riggedStore)
 		s := start(t, store, Options{})
 		mustPlace(t, s, "k")
-		if err := s.ReleaseHolds(t.Context()); err != nil {
-			t.Fatal(err)
-		}
 		store.unlisted.Store(true)
-		time.Sleep(time.Hour)
-		if err := s.ReleaseHolds(t.Context()); err == nil || reserved(t, s) != 0 {
-			t.Errorf("got %v, and %d reserved", err, reserved(t, s))
+		var chores sync.WaitGroup
+		chores.Go(func() { s.Run(t.Context()) })
+		t.Cleanup(chores.Wait)
+		time.Sleep(20 * time.Minute)
+		if held := reserved(t, s); held != 0 {
+			t.Errorf("%d units are still reserved", held)
 		}
 	})
 }

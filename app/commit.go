@@ -11,14 +11,14 @@ import (
 
 	"github.com/orderd/orderd/domain"
 	"github.com/orderd/orderd/internal/process/background"
-	"github.com/orderd/orderd/internal/storage/guard"
+	"github.com/orderd/orderd/internal/storage/commit"
 	"github.com/orderd/orderd/ports"
 )
 
-// commit decides a batch against one view of the store and commits it as one
+// commitBatch decides a batch against one view of the store and commits it as one
 // change. It has a deadline of its own, so no caller's hanging up fails its
 // neighbours. It returns the jobs that the commit had no room for.
-func (s *Service) commit(tenant domain.Tenant, streak *guard.Streak, batch []*job) (deferred []*job) {
+func (s *Service) commitBatch(writer *commit.Writer, batch []*job) (deferred []*job) {
 	ctx, cancel := context.WithTimeout(traceOf(batch), s.options.Timeout)
 	defer cancel()
 	ctx, span := tracer.Start(ctx, "commit")
@@ -31,7 +31,7 @@ func (s *Service) commit(tenant domain.Tenant, streak *guard.Streak, batch []*jo
 		change   domain.Change
 		deciding bool // stays true if deciding panics, and then nothing was written
 	)
-	decide := func(ctx context.Context, load ports.Load) (domain.Change, error) {
+	decide := func(ctx context.Context, load commit.Load) (domain.Change, error) {
 		deciding = true
 		ledger = s.newLedger(len(batch))
 		fitted, err := s.decideBatch(ctx, load, ledger, batch)
@@ -42,7 +42,7 @@ func (s *Service) commit(tenant domain.Tenant, streak *guard.Streak, batch []*jo
 		deciding = false
 		return change, err
 	}
-	err := s.update(streak.Join(ctx, onlyNewOrders(batch)), tenant, decide)
+	err := attempt(func() error { return writer.Update(ctx, decide) })
 
 	span.SetAttributes(attribute.Int("orderd.batch.size", decided))
 	observeCommit(ctx, start, decided, err)
@@ -52,7 +52,7 @@ func (s *Service) commit(tenant domain.Tenant, streak *guard.Streak, batch []*jo
 			// Halving finds the command that panics, needs the damaged record
 			// or is too large for the store, and lets its neighbours through.
 			half := decided / 2
-			return slices.Concat(s.commit(tenant, streak, batch[:half]), batch[half:])
+			return slices.Concat(s.commitBatch(writer, batch[:half]), batch[half:])
 		}
 		for _, j := range batch[:decided] {
 			j.commit = span.SpanContext()
@@ -60,12 +60,12 @@ func (s *Service) commit(tenant domain.Tenant, streak *guard.Streak, batch []*jo
 		}
 		return batch[decided:]
 	}
-	s.lastSeen.rememberCommit(tenant, ledger, &change)
+	s.lastSeen.rememberCommit(writer.Tenant(), ledger, &change)
 	for _, j := range batch[:decided] {
 		j.commit = span.SpanContext()
 		close(j.done)
 	}
-	s.cacheReceipts(ctx, tenant, batch[:decided], change.Receipts)
+	s.cacheReceipts(ctx, writer.Tenant(), batch[:decided], change.Receipts)
 	return batch[decided:]
 }
 
@@ -76,10 +76,10 @@ func isOneCommandsFault(err error) bool {
 	return damaged || refused && !isTenantClosed(err)
 }
 
-// update is the store's, with the agenda kept, and with a panic turned into an error, so that it does not end the lane.
-func (s *Service) update(ctx context.Context, tenant domain.Tenant, decide ports.Decide) error {
+// attempt sorts the error of an update, and turns a panic into one, so that it does not end the lane.
+func attempt(update func() error) error {
 	return background.CatchPanic(func() error {
-		err := s.agenda.Update(ctx, tenant, decide)
+		err := update()
 		if _, refused := errors.AsType[*domain.Refusal](err); refused || err == nil {
 			return err
 		}

@@ -4,7 +4,7 @@ import (
 	"encoding/binary"
 
 	"github.com/orderd/orderd/domain"
-	"github.com/orderd/orderd/internal/serving/cursor"
+	"github.com/orderd/orderd/internal/storage/cursor"
 )
 
 var (

@@ -5,8 +5,8 @@ import (
 	"testing"
 
 	"github.com/orderd/orderd/domain"
-	"github.com/orderd/orderd/internal/serving/cursor"
-	"github.com/orderd/orderd/internal/serving/feed"
+	"github.com/orderd/orderd/internal/storage/cursor"
+	"github.com/orderd/orderd/internal/storage/feed"
 )
 
 func TestACursorOpensOnlyWhereItWasMade(t *testing.T) {

@@ -5,7 +5,7 @@ import (
 	"math/rand/v2"
 
 	"github.com/orderd/orderd/domain"
-	"github.com/orderd/orderd/ports"
+	"github.com/orderd/orderd/internal/storage/commit"
 )
 
 func (s *Service) newLedger(commands int) *domain.Ledger {
@@ -13,7 +13,7 @@ func (s *Service) newLedger(commands int) *domain.Ledger {
 }
 
 // decideBatch answers the jobs that fit in one commit, and returns how many those are.
-func (s *Service) decideBatch(ctx context.Context, load ports.Load, ledger *domain.Ledger, batch []*job) (int, error) {
+func (s *Service) decideBatch(ctx context.Context, load commit.Load, ledger *domain.Ledger, batch []*job) (int, error) {
 	commands := make([]domain.Command, len(batch))
 	for i, j := range batch {
 		commands[i] = j.command
@@ -65,7 +65,7 @@ func (j *job) decide(ctx context.Context, ledger *domain.Ledger) {
 // fillLedger loads what the commands need, and returns how many of them fit in
 // one commit. That can fall with each round: a cancel is as big as its order.
 func (s *Service) fillLedger(
-	ctx context.Context, load ports.Load, ledger *domain.Ledger, commands []domain.Command,
+	ctx context.Context, load commit.Load, ledger *domain.Ledger, commands []domain.Command,
 ) (int, error) {
 	for {
 		commands = thoseThatFit(ledger, commands)

@@ -5,7 +5,7 @@ import (
 	"time"
 
 	"github.com/orderd/orderd/domain"
-	"github.com/orderd/orderd/internal/serving/feed"
+	"github.com/orderd/orderd/internal/storage/feed"
 )
 
 // MaxWait is the longest that [Service.Events] waits for an event.

@@ -11,6 +11,7 @@ import (
 	"github.com/orderd/orderd/internal/process/background"
 	"github.com/orderd/orderd/internal/process/metrics"
 	"github.com/orderd/orderd/internal/storage/agenda"
+	"github.com/orderd/orderd/internal/storage/chore"
 	"github.com/orderd/orderd/ports"
 )
 
@@ -26,7 +27,7 @@ const holdsPerPart = domain.MaxBatch
 // A hold that meets a damaged record or a panic is logged, counted and tried
 // again later. It is no error, and keeps no other hold from being released.
 func (s *Service) ReleaseHolds(ctx context.Context) error {
-	err := s.passOverAll(ctx, s.expiryChore())
+	err := s.agenda.DoNow(ctx, s.expiryChore())
 	return cmp.Or(err, s.recordExpiryLag(ctx))
 }
 
@@ -40,10 +41,12 @@ func (s *Service) expiryOf(tenant domain.Tenant) *tenantExpiry {
 	return s.expiries.GetOrMake(tenant, func() *tenantExpiry { return new(tenantExpiry) })
 }
 
-func (s *Service) expiryDuty() agenda.Duty {
-	duty := s.expiryChore().duty(agenda.Holds, s.nextDeadline)
-	duty.Listed = func(succeeded bool) { s.unlistedLag.update(s.now(), nil, succeeded) }
-	return duty
+func (s *Service) expiryChore() chore.Chore {
+	return chore.Chore{
+		Topic: agenda.Holds, Name: "release lapsed holds", Interval: expiryInterval,
+		Next: s.nextDeadline, Work: inParts(expiryInterval, s.beginExpiry),
+		Listed: func(succeeded bool) { s.unlistedLag.update(s.now(), nil, succeeded) },
+	}
 }
 
 // beyondAllHolds is further off than any deadline.
@@ -65,31 +68,29 @@ func (s *Service) nextDeadline(ctx context.Context, tenant domain.Tenant) (agend
 	return agenda.Need{At: holds[0].ExpiresAt}, nil
 }
 
-func (s *Service) expiryChore() *chore {
-	return newChore("release lapsed holds", expiryInterval, func(tenant domain.Tenant) chorePart {
-		state := s.expiryOf(tenant)
-		var after ports.Hold
-		return func(ctx context.Context) (more bool, err error) {
-			now := s.now()
-			holds, err := read(ctx, s, tenant, func(ctx context.Context) ([]ports.Hold, error) {
-				return s.store.Holds(ctx, tenant, after, now, holdsPerPart)
-			})
-			if after == (ports.Hold{}) {
-				state.lag.update(now, holds, err == nil)
-				if err == nil && len(holds) == 0 {
-					s.expiries.Delete(tenant)
-				}
+func (s *Service) beginExpiry(tenant domain.Tenant) chorePart {
+	state := s.expiryOf(tenant)
+	var after ports.Hold
+	return func(ctx context.Context) (more bool, err error) {
+		now := s.now()
+		holds, err := read(ctx, s, tenant, func(ctx context.Context) ([]ports.Hold, error) {
+			return s.store.Holds(ctx, tenant, after, now, holdsPerPart)
+		})
+		if after == (ports.Hold{}) {
+			state.lag.update(now, holds, err == nil)
+			if err == nil && len(holds) == 0 {
+				s.expiries.Delete(tenant)
 			}
-			if err != nil {
-				return false, err
-			}
-			more = len(holds) == holdsPerPart
-			if len(holds) > 0 {
-				after = holds[len(holds)-1]
-			}
-			return more, s.expire(ctx, tenant, &state.stuck, holds)
 		}
-	})
+		if err != nil {
+			return false, err
+		}
+		more = len(holds) == holdsPerPart
+		if len(holds) > 0 {
+			after = holds[len(holds)-1]
+		}
+		return more, s.expire(ctx, tenant, &state.stuck, holds)
+	}
 }
 
 // expire gives each hold that was stuck a commit apart from the other holds, and lets those go first.

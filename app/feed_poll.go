@@ -7,7 +7,7 @@ import (
 
 	"github.com/orderd/orderd/domain"
 	"github.com/orderd/orderd/internal/process/pause"
-	"github.com/orderd/orderd/internal/serving/feed"
+	"github.com/orderd/orderd/internal/storage/feed"
 )
 
 // pollInterval is how often waiting readers ask the store, which is the only place where all instances' commits show.

@@ -10,7 +10,7 @@ import (
 	"github.com/orderd/orderd/adapters/memory"
 	"github.com/orderd/orderd/domain"
 	"github.com/orderd/orderd/internal/process/pause"
-	places "github.com/orderd/orderd/internal/storage/reserved"
+	"github.com/orderd/orderd/internal/storage/commit"
 	"github.com/orderd/orderd/ports"
 )
 
@@ -32,10 +32,10 @@ type riggedStore struct {
 	panics     atomic.Bool
 }
 
-func (r *riggedStore) Update(ctx context.Context, tenant domain.Tenant, decide ports.Decide) error {
-	if places.Is(tenant) {
-		return r.Store.Update(ctx, tenant, decide)
-	}
+type update = func(context.Context, commit.Decide) error
+
+// update stands before each of the service's.
+func (r *riggedStore) update(ctx context.Context, _ domain.Tenant, decide commit.Decide, update update) error {
 	r.updates.Add(1)
 	if r.panics.Swap(false) {
 		panic("rigged")
@@ -43,7 +43,10 @@ func (r *riggedStore) Update(ctx context.Context, tenant domain.Tenant, decide p
 	if err := pause.For(ctx, r.commitTime); err != nil {
 		return err
 	}
-	return r.Store.Update(ctx, tenant, func(ctx context.Context, load ports.Load) (domain.Change, error) {
+	if spoiled, ok := r.Store.(*spoiledStore); ok {
+		decide = spoiled.spoil(decide)
+	}
+	return update(ctx, func(ctx context.Context, load commit.Load) (domain.Change, error) {
 		return decide(ctx, func(ctx context.Context, keys domain.Keys) (domain.Records, error) {
 			if slices.Contains(keys.SKUs, damagedSKU) {
 				return domain.Records{}, ports.ErrDamaged
@@ -87,6 +90,7 @@ func start(t testing.TB, store *riggedStore, options Options) *Service {
 		t.Fatal(err)
 	}
 	t.Cleanup(s.Close)
+	s.store.Intercept = store.update
 	if _, err := s.SetStock(t.Context(), tenant, domain.StockRequest{SKU: "A", OnHand: new(int64(domain.MaxUnits))}); err != nil {
 		t.Fatal(err)
 	}

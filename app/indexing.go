@@ -11,8 +11,8 @@ import (
 	"github.com/orderd/orderd/domain"
 	"github.com/orderd/orderd/internal/process/metrics"
 	"github.com/orderd/orderd/internal/storage/agenda"
+	"github.com/orderd/orderd/internal/storage/chore"
 	"github.com/orderd/orderd/internal/storage/index"
-	"github.com/orderd/orderd/ports"
 )
 
 const (
@@ -22,9 +22,9 @@ const (
 	indexLogInterval = 30 * time.Second
 )
 
-// FillIndexes indexes the orders and events that were stored in format 1. After about
+// FillIndexes indexes the orders and events that were stored without their entries. After about
 // a second it returns, and leaves the rest to the next call. Every instance may do this at once.
-func (s *Service) FillIndexes(ctx context.Context) error { return s.passOverAll(ctx, s.indexChore()) }
+func (s *Service) FillIndexes(ctx context.Context) error { return s.agenda.DoNow(ctx, s.indexChore()) }
 
 // A tenantIndexing is what this instance knows of one tenant's progress.
 type tenantIndexing struct {
@@ -34,20 +34,25 @@ type tenantIndexing struct {
 	loggedAt time.Time
 }
 
-func (s *Service) indexDuty() agenda.Duty {
-	return s.indexChore().duty(agenda.Indexes, func(ctx context.Context, tenant domain.Tenant) (agenda.Need, error) {
-		found, indexes, err := s.loadWithIndexes(ctx, tenant, agenda.StateKeys())
-		switch {
-		case err != nil:
-			return agenda.Need{}, err
-		case found.Format >= domain.Format && indexes.Unindexed > 0 && agenda.ClosureIn(found) == "":
-			return agenda.Need{At: agenda.AtOnce}, nil
-		}
-		if progress := s.indexing.Delete(tenant); progress != nil {
-			progress.finishedElsewhere(ctx, tenant)
-		}
-		return agenda.Need{}, nil
-	})
+func (s *Service) indexChore() chore.Chore {
+	return chore.Chore{
+		Topic: agenda.Indexes, Name: "fill the indexes", Interval: indexInterval,
+		Next: s.nextIndexing, Work: inParts(indexInterval, s.beginIndexing),
+	}
+}
+
+func (s *Service) nextIndexing(ctx context.Context, tenant domain.Tenant) (agenda.Need, error) {
+	found, indexes, err := s.loadWithIndexes(ctx, tenant, agenda.StateKeys())
+	switch {
+	case err != nil:
+		return agenda.Need{}, err
+	case indexes.Unindexed > 0 && agenda.ClosureIn(found) == "":
+		return agenda.Need{At: agenda.AtOnce}, nil
+	}
+	if progress := s.indexing.Delete(tenant); progress != nil {
+		progress.finishedElsewhere(ctx, tenant)
+	}
+	return agenda.Need{}, nil
 }
 
 func (p *tenantIndexing) finishedElsewhere(ctx context.Context, tenant domain.Tenant) {
@@ -58,21 +63,19 @@ func (p *tenantIndexing) finishedElsewhere(ctx context.Context, tenant domain.Te
 	}
 }
 
-func (s *Service) indexChore() *chore {
-	return newChore("fill the indexes", indexInterval, func(tenant domain.Tenant) chorePart {
-		progress := s.indexing.GetOrMake(tenant, func() *tenantIndexing { return new(tenantIndexing) })
-		return func(ctx context.Context) (more bool, err error) {
-			progress.mu.Lock()
-			defer progress.mu.Unlock()
-			if !progress.done {
-				err = s.fillPart(ctx, tenant, progress)
-			}
-			if progress.done {
-				s.indexing.Delete(tenant)
-			}
-			return !progress.done, err
+func (s *Service) beginIndexing(tenant domain.Tenant) chorePart {
+	progress := s.indexing.GetOrMake(tenant, func() *tenantIndexing { return new(tenantIndexing) })
+	return func(ctx context.Context) (more bool, err error) {
+		progress.mu.Lock()
+		defer progress.mu.Unlock()
+		if !progress.done {
+			err = s.fillPart(ctx, tenant, progress)
 		}
-	})
+		if progress.done {
+			s.indexing.Delete(tenant)
+		}
+		return !progress.done, err
+	}
 }
 
 // fillPart looks first with a plain read, so that a tenant with nothing to do takes no lock.
@@ -80,17 +83,19 @@ func (s *Service) fillPart(ctx context.Context, tenant domain.Tenant, progress *
 	ctx, cancel := context.WithTimeout(ctx, s.options.Timeout)
 	defer cancel()
 	if progress.left == 0 {
-		found, indexes, err := s.loadWithIndexes(ctx, tenant, domain.Keys{})
+		_, indexes, err := s.loadWithIndexes(ctx, tenant, domain.Keys{})
 		if err != nil {
 			return err
 		}
-		if found.Format < domain.Format || indexes.Unindexed == 0 {
+		if indexes.Unindexed == 0 {
 			progress.done = true
 			return nil
 		}
 		progress.setLeft(ctx, tenant, indexes.Unindexed)
 	}
-	left, err := index.Fill(ctx, openTenantStore{s.store, s.agenda}, tenant, s.now())
+	// A closed tenant is refused: a restore brings the events back last, and a fill before that would take them for indexed.
+	filler := index.Filler{Store: s.store, Tenant: tenant, Now: s.now()}
+	err := s.store.Update(ctx, tenant, filler.Decide)
 	if isTenantClosed(err) {
 		metrics.Unindexed.Add(ctx, -int64(progress.left))
 		progress.left = 0
@@ -100,19 +105,8 @@ func (s *Service) fillPart(ctx context.Context, tenant domain.Tenant, progress *
 	if err != nil {
 		return unavailable(err)
 	}
-	progress.setLeft(ctx, tenant, left)
+	progress.setLeft(ctx, tenant, filler.Left())
 	return nil
-}
-
-// An openTenantStore refuses commits to a closed tenant. A restore brings
-// the events back last, and a fill that came before them would take them for indexed.
-type openTenantStore struct {
-	ports.Store
-	agenda *agenda.Agenda
-}
-
-func (o openTenantStore) Update(ctx context.Context, tenant domain.Tenant, decide ports.Decide) error {
-	return o.agenda.Update(ctx, tenant, decide)
 }
 
 func (p *tenantIndexing) setLeft(ctx context.Context, tenant domain.Tenant, left uint64) {
@@ -148,7 +142,7 @@ var errStillIndexing = errors.New("the movements since as_of are still being ind
 // movementsKnownSince returns a time after which every movement has its checkpoint. Filling only makes it earlier.
 func (s *Service) movementsKnownSince(ctx context.Context, tenant domain.Tenant) (time.Time, error) {
 	found, indexes, err := s.loadWithIndexes(ctx, tenant, domain.Keys{})
-	if err != nil || found.Format < domain.Format || indexes.Unindexed <= found.Feed.Trimmed.Seq {
+	if err != nil || indexes.Unindexed <= found.Feed.Trimmed.Seq {
 		return time.Time{}, err
 	}
 	newest, err := s.eventsNumbered(ctx, tenant, []uint64{indexes.Unindexed})

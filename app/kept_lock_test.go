@@ -16,14 +16,13 @@ type countingLock struct {
 	holds, held atomic.Int64
 }
 
-func (l *countingLock) Hold(ctx context.Context, holder domain.Tenant, work func(context.Context) error) error {
+func (l *countingLock) Acquire(_ context.Context, holder domain.Tenant) (context.Context, func(), error) {
 	if holder != tenant {
-		return work(ctx)
+		return context.Background(), func() {}, nil
 	}
 	l.holds.Add(1)
 	l.held.Add(1)
-	defer l.held.Add(-1)
-	return work(ctx)
+	return context.Background(), func() { l.held.Add(-1) }, nil
 }
 
 func (*countingLock) Ping(context.Context) error { return nil }

@@ -10,7 +10,7 @@ import (
 
 	"github.com/orderd/orderd/domain"
 	"github.com/orderd/orderd/internal/process/metrics"
-	"github.com/orderd/orderd/internal/storage/guard"
+	"github.com/orderd/orderd/internal/storage/commit"
 )
 
 // maxQueueSize bounds each queue by its commands' estimated bytes: about 10,000 small orders.
@@ -22,10 +22,10 @@ var errShuttingDown = errors.New("the service is shutting down")
 // gathered while its previous commit was in flight, so a lone command waits for
 // nothing, and a crowd shares one exchange with the store.
 type lanes struct {
-	maxBatch int
-	timeout  time.Duration
-	// commit answers a prefix of the batch, and returns the jobs that did not fit.
-	commit func(domain.Tenant, *guard.Streak, []*job) []*job
+	store       *commit.Store
+	maxBatch    int
+	timeout     time.Duration
+	commitBatch commitFunc
 
 	mu      sync.Mutex
 	busy    map[domain.Tenant]*lane
@@ -33,13 +33,16 @@ type lanes struct {
 	running sync.WaitGroup
 }
 
+// A commitFunc answers a prefix of the batch, and returns the jobs that did not fit.
+type commitFunc func(*commit.Writer, []*job) []*job
+
 type lane struct {
 	queues     [priorities]queue
 	commitTime time.Duration // a moving average of the time that a commit takes
 }
 
-func newLanes(maxBatch int, timeout time.Duration, commit func(domain.Tenant, *guard.Streak, []*job) []*job) *lanes {
-	return &lanes{maxBatch: maxBatch, timeout: timeout, commit: commit, busy: make(map[domain.Tenant]*lane)}
+func newLanes(store *commit.Store, maxBatch int, timeout time.Duration, commitBatch commitFunc) *lanes {
+	return &lanes{store: store, maxBatch: maxBatch, timeout: timeout, commitBatch: commitBatch, busy: make(map[domain.Tenant]*lane)}
 }
 
 // enqueue admits all of the jobs, which have one priority and one context, or none.
@@ -90,15 +93,15 @@ func (ls *lanes) run(tenant domain.Tenant, l *lane) {
 		deferred []*job
 		took     time.Duration
 	)
-	streak := guard.NewStreak(tenant)
-	defer streak.End()
+	writer := ls.store.Writer(tenant)
+	defer writer.Close()
 	for {
 		batch := ls.next(tenant, l, deferred, took)
 		if len(batch) == 0 {
 			return
 		}
 		start := time.Now()
-		deferred = ls.commit(tenant, streak, batch)
+		deferred = ls.commitBatch(writer, batch)
 		took = time.Since(start)
 		// Requests that are being read right now get to join the next batch. With none, this returns at once.
 		runtime.Gosched()

@@ -7,7 +7,7 @@ import (
 	"slices"
 
 	"github.com/orderd/orderd/domain"
-	"github.com/orderd/orderd/internal/serving/cursor"
+	"github.com/orderd/orderd/internal/storage/cursor"
 	"github.com/orderd/orderd/internal/storage/index"
 )
 
@@ -40,7 +40,7 @@ func movementCursors(sku string) cursor.Kind[movementPlace] {
 }
 
 // Movements lists those of a SKU's movements that are kept, newest first. While the indexes
-// are being filled, and on a store of format 1, a page may be short or empty without being the last.
+// are being filled, a page may be short or empty without being the last.
 func (s *Service) Movements(ctx context.Context, tenant domain.Tenant, sku string, page PageRequest) (Page[Movement], error) {
 	var result Page[Movement]
 	sku, skuErr := domain.CleanName("sku", sku)

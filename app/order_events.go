@@ -13,7 +13,7 @@ import (
 const scanSize = MaxPageSize
 
 // OrderEvents lists those of an order's events that are kept, oldest first. While the
-// indexes are being filled, and on a store of format 1, a page may be short or empty without being the last.
+// indexes are being filled, a page may be short or empty without being the last.
 func (s *Service) OrderEvents(
 	ctx context.Context, tenant domain.Tenant, id domain.OrderID, page PageRequest,
 ) (Page[domain.Event], error) {

@@ -11,8 +11,8 @@ import (
 // Orders lists orders, newest first.
 //
 // With one filter, a page is full unless it is the last. It may be short, or empty, without
-// being the last if filters are combined, if the indexes are still being filled, or if the
-// store is of format 1. Such a page passes over up to [MaxPageSize] orders.
+// being the last if filters are combined, or the indexes are still being filled.
+// Such a page passes over up to [MaxPageSize] orders.
 func (s *Service) Orders(
 	ctx context.Context, tenant domain.Tenant, filter OrderFilter, page PageRequest,
 ) (Page[domain.Order], error) {

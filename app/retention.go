@@ -8,6 +8,8 @@ import (
 
 	"github.com/orderd/orderd/domain"
 	"github.com/orderd/orderd/internal/storage/agenda"
+	"github.com/orderd/orderd/internal/storage/chore"
+	"github.com/orderd/orderd/internal/storage/commit"
 	"github.com/orderd/orderd/ports"
 )
 
@@ -24,38 +26,39 @@ func (s *Service) Retire(ctx context.Context) error {
 	if s.options.Policy.Retain <= 0 {
 		return nil
 	}
-	return s.passOverAll(ctx, s.retentionChore())
+	return s.agenda.DoNow(ctx, s.retentionChore())
 }
 
-// retentionDuty enters a tenant at the time of its oldest event, so that a new Retain needs no new entries.
-func (s *Service) retentionDuty() agenda.Duty {
-	duty := s.retentionChore().duty(agenda.Retention, func(ctx context.Context, tenant domain.Tenant) (agenda.Need, error) {
-		oldest, err := s.store.Events(ctx, tenant, 0, 1)
-		switch {
-		case errors.Is(err, ports.ErrDamaged):
-			return agenda.Need{At: agenda.AtOnce}, nil
-		case err != nil || len(oldest) == 0:
-			return agenda.Need{}, err
-		}
-		return agenda.Need{At: oldest[0].At}, nil
-	})
-	duty.Delay = s.options.Policy.Retain
-	return duty
+func (s *Service) retentionChore() chore.Chore {
+	return chore.Chore{
+		Topic: agenda.Retention, Name: "apply retention", Interval: retireInterval, Delay: s.options.Policy.Retain,
+		Next: s.oldestEventTime, Work: inParts(retireInterval, s.beginRetiring),
+	}
 }
 
-func (s *Service) retentionChore() *chore {
-	return newChore("apply retention", retireInterval, func(tenant domain.Tenant) chorePart {
-		return func(ctx context.Context) (more bool, err error) {
-			ctx, cancel := context.WithTimeout(ctx, s.options.Timeout)
-			defer cancel()
-			events, cutShort, err := s.outlivedEvents(ctx, tenant)
-			if err != nil || len(events) == 0 {
-				return false, err
-			}
-			fitted, err := s.commitRetirements(ctx, tenant, events)
-			return fitted < len(events) || cutShort, err
+// oldestEventTime enters a tenant at the time of its oldest event, so that a new Retain needs no new entries.
+func (s *Service) oldestEventTime(ctx context.Context, tenant domain.Tenant) (agenda.Need, error) {
+	oldest, err := s.store.Events(ctx, tenant, 0, 1)
+	switch {
+	case errors.Is(err, ports.ErrDamaged):
+		return agenda.Need{At: agenda.AtOnce}, nil
+	case err != nil || len(oldest) == 0:
+		return agenda.Need{}, err
+	}
+	return agenda.Need{At: oldest[0].At}, nil
+}
+
+func (s *Service) beginRetiring(tenant domain.Tenant) chorePart {
+	return func(ctx context.Context) (more bool, err error) {
+		ctx, cancel := context.WithTimeout(ctx, s.options.Timeout)
+		defer cancel()
+		events, cutShort, err := s.outlivedEvents(ctx, tenant)
+		if err != nil || len(events) == 0 {
+			return false, err
 		}
-	})
+		fitted, err := s.commitRetirements(ctx, tenant, events)
+		return fitted < len(events) || cutShort, err
+	}
 }
 
 // outlivedEvents returns the oldest events that may go, and whether more may follow them.
@@ -90,7 +93,7 @@ func (s *Service) commitRetirements(ctx context.Context, tenant domain.Tenant, e
 		commands[i] = domain.Retire(e)
 	}
 	var change domain.Change
-	err = s.update(ctx, tenant, func(ctx context.Context, load ports.Load) (domain.Change, error) {
+	decide := func(ctx context.Context, load commit.Load) (domain.Change, error) {
 		ledger := s.newLedger(len(commands))
 		fitted, err = s.fillLedger(ctx, s.skippingDamage(tenant, load), ledger, commands)
 		if err != nil {
@@ -103,7 +106,8 @@ func (s *Service) commitRetirements(ctx context.Context, tenant domain.Tenant, e
 		}
 		change = ledger.Change()
 		return change, nil
-	})
+	}
+	err = attempt(func() error { return s.store.Update(ctx, tenant, decide) })
 	if err == nil {
 		s.reportPlaceholders(ctx, tenant, events, change.RemovedEvents)
 	}

@@ -12,14 +12,14 @@ import (
 	"context"
 	"errors"
 	"fmt"
-	"sync/atomic"
 	"time"
 
 	lru "github.com/hashicorp/golang-lru/v2"
 
 	"github.com/orderd/orderd/domain"
 	"github.com/orderd/orderd/internal/process/syncmap"
-	"github.com/orderd/orderd/internal/storage/agenda"
+	"github.com/orderd/orderd/internal/storage/chore"
+	"github.com/orderd/orderd/internal/storage/commit"
 	"github.com/orderd/orderd/ports"
 )
 
@@ -68,14 +68,13 @@ type Options struct {
 // A Service is one instance of orderd. It holds no state that matters, so any
 // number of them can share a store.
 type Service struct {
-	store    ports.Store
+	store    *commit.Store
 	options  Options
 	clock    *clock
-	agenda   *agenda.Agenda
+	agenda   *chore.Agenda
 	lanes    *lanes
 	lastSeen *lastSeen
 
-	knownTenants   atomic.Pointer[[]domain.Tenant]
 	expiries       syncmap.Map[domain.Tenant, *tenantExpiry]
 	indexing       syncmap.Map[domain.Tenant, *tenantIndexing]
 	unlistedLag    expiryLag // of tenants that a failed listing may have missed
@@ -93,14 +92,14 @@ func New(ctx context.Context, store ports.Store, options Options) (*Service, err
 	options.Timeout = cmp.Or(options.Timeout, DefaultTimeout)
 
 	s := &Service{
-		store:    store,
+		store:    commit.On(store),
 		options:  options,
 		clock:    &clock{ask: store.Now, local: time.Now},
 		lastSeen: newLastSeen(options.StaleReads),
 	}
 	s.reportedDamage, _ = lru.New[damagedRecord, struct{}](rememberedDamage) // It fails only for a size below 1.
-	s.agenda = agenda.New(store, s.now, options.Timeout)
-	s.lanes = newLanes(options.MaxBatch, options.Timeout, s.commit)
+	s.agenda = chore.NewAgenda(s.store, s.now, options.Timeout)
+	s.lanes = newLanes(s.store, options.MaxBatch, options.Timeout, s.commitBatch)
 	if err := s.syncClock(ctx); err != nil {
 		return nil, err
 	}

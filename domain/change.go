@@ -42,7 +42,6 @@ type Records struct {
 	Receipts []Receipt
 
 	// Format 2.
-	Format    int // [Format], or 0
 	Events    []Event
 	Documents []Document
 	Listings  []Listing // one for each range, in the order of the ranges
@@ -66,6 +65,8 @@ type Change struct {
 	Tallies  []Tally   // each is created or replaced; one of 0 units is removed
 	Receipts []Receipt // each is created or replaced
 
+	RemovedReceipts []ReceiptKey // some may not exist
+
 	Events        []Event  // appended, in order
 	RemovedEvents []uint64 // by number; always the oldest that are kept
 
@@ -84,6 +85,6 @@ type Revision struct {
 func (c *Change) Empty() bool {
 	return c.Feed == Feed{} &&
 		len(c.NewOrders)+len(c.RevisedOrders)+len(c.RemovedOrders)+len(c.Items)+len(c.RemovedSKUs)+
-			len(c.Tallies)+len(c.Receipts)+len(c.Events)+len(c.RemovedEvents)+
+			len(c.Tallies)+len(c.Receipts)+len(c.RemovedReceipts)+len(c.Events)+len(c.RemovedEvents)+
 			len(c.Documents)+len(c.RemovedDocuments) == 0
 }

@@ -100,7 +100,7 @@ func TestACountAllowsForInstancesWhoseClocksDisagree(t *testing.T) {
 
 func TestACountOfFormat1OutranksAnEarlierOne(t *testing.T) {
 	l := NewLedger(1, Policy{}, 0)
-	l.Fill(Records{Format: Format, Feed: Feed{Last: 2}, Items: []Item{{SKU: "A", OnHand: 3, Since: 1}}}, epoch.Add(3*time.Hour))
+	l.Fill(Records{Feed: Feed{Last: 2}, Items: []Item{{SKU: "A", OnHand: 3, Since: 1}}}, epoch.Add(3*time.Hour))
 	s := &shop{l, t}
 	s.must(Recall(Event{Position: Position{Seq: 2}, Type: StockSet, At: epoch.Add(2 * time.Hour), Stock: []Delta{{SKU: "A", Counts: Counts{OnHand: -7}}}}), nil)
 	if result := s.must(StockRequest{SKU: "A", OnHand: new(int64(10)), AsOf: new(epoch.Add(time.Hour))}.Command()); result.Item.OnHand != 3 {
@@ -112,7 +112,7 @@ func TestCountsOfOneTimeGoOnOnceTheirFirstEventIsTheOldestKept(t *testing.T) {
 	for age, want := range map[time.Duration]Code{time.Minute: "", 2 * time.Hour: InvalidRequest} {
 		l := NewLedger(1, Policy{Retain: 30 * 24 * time.Hour}, 0)
 		oldest := Event{Position: Position{Seq: 8}, At: epoch}
-		l.Fill(Records{Format: Format, Feed: Feed{Trimmed: Position{Seq: 7}, Last: 8}, Events: []Event{oldest}}, epoch)
+		l.Fill(Records{Feed: Feed{Trimmed: Position{Seq: 7}, Last: 8}, Events: []Event{oldest}}, epoch)
 		s := &shop{l, t}
 		request := StockRequest{SKU: "A", OnHand: new(int64(3)), AsOf: new(epoch.Add(-age))}
 		if got := codeIn(s.try(request.Command())); got != want {

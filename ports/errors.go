@@ -10,6 +10,9 @@ var (
 	// ErrUnknownOutcome marks a commit that may have been applied, or may yet be.
 	ErrUnknownOutcome = errors.New("the outcome of the commit is unknown")
 
+	// ErrLostRace marks a load or a commit that wrote nothing, where a fresh session may succeed, as after a deadlock.
+	ErrLostRace = errors.New("another writer got there first")
+
 	// ErrFull marks a write that the store has no room for.
 	ErrFull = errors.New("the store is full")
 

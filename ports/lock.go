@@ -10,11 +10,10 @@ import (
 // speed: two may hold it at once on a bad day, and the store's guard then
 // decides between them.
 type Lock interface {
-	// Hold waits for the tenant's lock, runs work, and returns work's error. It
-	// cancels work's context if it learns that the lock is lost. Failing to
-	// release the lock is not an error, since the lock lapses by itself. Callers
-	// never ask one Lock for the same tenant twice at once.
-	Hold(ctx context.Context, tenant domain.Tenant, work func(context.Context) error) error
+	// Acquire waits for the tenant's lock, for as long as ctx allows, and keeps it until release is called.
+	// The context held ends, with a cause, if the lock is known to be lost. A lock that cannot be
+	// released lapses by itself. Callers never ask one Lock for the same tenant twice at once.
+	Acquire(ctx context.Context, tenant domain.Tenant) (held context.Context, release func(), err error)
 
 	// Ping returns an error if the lock service cannot grant locks now.
 	Ping(ctx context.Context) error

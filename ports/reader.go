@@ -7,11 +7,13 @@ import (
 	"github.com/orderd/orderd/domain"
 )
 
-// A Reader answers queries. A list holds limit entries unless it has reached its
-// end, and costs what it returns, not what is stored. Callers keep limit between
+// A Reader answers queries. A list holds limit entries, damaged ones included, unless it has
+// reached its end, and costs what it returns, not what is stored. Callers keep limit between
 // 1 and about 1,000.
 type Reader interface {
-	// Load is [Load] outside a commit. What it returns is of one version of the tenant.
+	// Load returns the tenant's feed and those of the named records that exist, all of one version of the tenant.
+	// It may include receipts that have lapsed. A tenant without commits has the zero feed. The caller may keep
+	// what it gets, but leaves the lists and maps inside a record unmodified. It may name several thousand records.
 	Load(ctx context.Context, tenant domain.Tenant, keys domain.Keys) (domain.Records, error)
 
 	// Items lists the items whose SKUs sort after the given one, in byte order.
@@ -27,10 +29,27 @@ type Reader interface {
 	// Events lists the events whose numbers are above after, in order.
 	Events(ctx context.Context, tenant domain.Tenant, after uint64, limit int) ([]domain.Event, error)
 
-	// Tenants lists, in byte order, every tenant that has had a commit or a saved
-	// receipt. It may add some whose first write failed.
+	// Walk visits all of one table, a page at a time and in any order, and returns visit's first error. It reads the
+	// records themselves, not an index of them. Visit may call the reader's other methods.
+	Walk(ctx context.Context, tenant domain.Tenant, table Table, visit func(page domain.Records) error) error
+
+	// Tenants lists, in byte order, every tenant that has had a commit, except those
+	// whose names begin with "@". It may add some whose first write failed.
 	Tenants(ctx context.Context) ([]domain.Tenant, error)
 }
+
+// A Table is the records of one kind that a walk visits.
+type Table int
+
+// The tables that can be walked.
+const (
+	Orders Table = iota
+	Tallies
+	Receipts // some may have lapsed
+
+	// UnsweptReceipts is Receipts, or nothing on a store that drops lapsed receipts by itself.
+	UnsweptReceipts
+)
 
 // An OrderQuery narrows a list of orders. The zero query lists all.
 type OrderQuery struct {

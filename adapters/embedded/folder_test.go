@@ -17,6 +17,7 @@ import (
 	"github.com/cockroachdb/pebble/v2/vfs/errorfs"
 
 	"github.com/orderd/orderd/domain"
+	"github.com/orderd/orderd/internal/storage/archive"
 	"github.com/orderd/orderd/internal/testkit/testbed"
 	"github.com/orderd/orderd/ports"
 )
@@ -180,7 +181,7 @@ func TestAStartOnAFullDiskServesReadsAndRecovers(t *testing.T) {
 		t.Fatalf("an order got %v, beside %d stored", err, countOrders(t, store))
 	}
 
-	must(t, store.Snapshot(t.Context(), func(snapshot ports.Snapshot) error {
+	must(t, store.Snapshot(t.Context(), "", func(snapshot ports.Snapshot) error {
 		full.Store(false)
 		disk.free.Store(maxReserve)
 		if err := store.Ping(t.Context()); !errors.Is(err, errDumping) || countOrders(t, snapshot) != storedOrders {
@@ -204,7 +205,7 @@ func TestAStartOnADiskThatOnlyClaimsToHaveRoomFails(t *testing.T) {
 		t.Fatalf("got %v, want the disk's error", err)
 	}
 	full.Store(false)
-	var store ports.Archive
+	var store ports.Store
 	testbed.Await(t, "the folder to be free", func() error {
 		store, err = open(t.Context(), vfs.Default, dir, readWrite)
 		return err
@@ -228,8 +229,8 @@ func TestAFlippedByteInATableIsDamageAndEndsNothing(t *testing.T) {
 		if err == nil {
 			_, ordersErr := store.Orders(t.Context(), "shop", ports.OrderQuery{}, 1000)
 			_, eventsErr := store.Events(t.Context(), "shop", 0, 1000)
-			receiptsErr := store.Snapshot(t.Context(), func(snapshot ports.Snapshot) error {
-				return snapshot.EachReceipt(t.Context(), "shop", func(domain.Receipt) error { return nil })
+			receiptsErr := store.Snapshot(t.Context(), "", func(snapshot ports.Snapshot) error {
+				return archive.EachReceipt(t.Context(), snapshot, "shop", func(domain.Receipt) error { return nil })
 			})
 			err = errors.Join(ordersErr, eventsErr, receiptsErr, store.Close())
 		}

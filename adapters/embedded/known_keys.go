@@ -9,7 +9,7 @@ import (
 	"github.com/bits-and-blooms/bloom/v3"
 	"github.com/cockroachdb/pebble/v2"
 
-	"github.com/orderd/orderd/internal/kv"
+	"github.com/orderd/orderd/adapters/kv"
 )
 
 // A filter of n keys takes n × bitsPerKey bits, and is wrong about 2% of absent keys once it is full.

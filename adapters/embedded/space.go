@@ -14,7 +14,7 @@ import (
 	"github.com/cockroachdb/pebble/v2"
 	"github.com/cockroachdb/pebble/v2/vfs"
 
-	"github.com/orderd/orderd/internal/kv"
+	"github.com/orderd/orderd/adapters/kv"
 	"github.com/orderd/orderd/ports"
 )
 
@@ -24,7 +24,7 @@ var (
 	errDumping  = errors.New("the embedded store has room again, and will take writes when the dump that is running ends")
 )
 
-// A space is a [kv.FlatStore] in Pebble.
+// A space is a [kv.Space] in Pebble.
 //
 // Pebble shows a batch to readers before its log is synced, and a power cut
 // could then take back what a reader saw. So all reads go through a snapshot
@@ -64,32 +64,41 @@ func openSpace(ctx context.Context, disk vfs.FS, dir string, access access) (*sp
 	return s, nil
 }
 
-func (s *space) View(_ context.Context, read func(kv.FlatSource) error) error {
+func (s *space) View(_ context.Context, read func(kv.View) error) error {
 	s.mu.RLock()
 	defer s.mu.RUnlock()
 	return read(view{snapshot: s.synced, known: &s.known})
 }
 
-func (s *space) Swap(
-	ctx context.Context, guard string, expected []byte, writes []kv.FlatWrite,
-) (applied bool, found []byte, err error) {
+// Shares is true because the tenants of one batch share its sync, which is most of what a small commit costs.
+func (*space) Shares() bool { return true }
+
+func (s *space) Swap(ctx context.Context, swaps []kv.Swap) (guards [][]byte, err error) {
 	if err := s.Ping(ctx); err != nil {
-		return false, nil, err
+		return nil, err
 	}
-	err = s.exclusively(ctx, func() error {
-		values, err := view{snapshot: s.synced}.Get(ctx, []string{guard})
-		if err != nil {
+	keys := make([]string, len(swaps))
+	for i := range swaps {
+		keys[i] = swaps[i].Guard
+	}
+	err = s.exclusively(ctx, func() (err error) {
+		if guards, err = (view{snapshot: s.synced}).Get(ctx, keys); err != nil {
 			return err
 		}
-		found = values[0]
-		if !bytes.Equal(found, expected) {
+		var writes []kv.FlatWrite
+		for i, swap := range swaps {
+			if bytes.Equal(guards[i], swap.Expected) {
+				guards[i] = swap.Next
+				writes = append(writes, swap.Writes...)
+			}
+		}
+		if len(writes) == 0 {
 			return nil
 		}
-		applied = true
 		s.noteKeys(writes)
 		return s.commit(func(batch *pebble.Batch) error { return fill(batch, writes) })
 	})
-	return applied && err == nil, found, err
+	return guards, err
 }
 
 // noteKeys is for the writer. It has the stored keys read in the background, at the first commit and as the store grows.
@@ -167,7 +176,7 @@ func (s *space) publish(next *pebble.Snapshot) {
 }
 
 // Snapshot takes its snapshot between commits, when all that Pebble shows is synced.
-func (s *space) Snapshot(ctx context.Context, read func(kv.FlatSource) error) error {
+func (s *space) Snapshot(ctx context.Context, read func(kv.View) error) error {
 	var frozen *pebble.Snapshot
 	err := s.exclusively(ctx, func() error {
 		frozen = s.db.NewSnapshot()

@@ -13,22 +13,22 @@ import (
 
 	"github.com/cockroachdb/pebble/v2/vfs"
 
-	"github.com/orderd/orderd/internal/kv"
+	"github.com/orderd/orderd/adapters/kv"
 	"github.com/orderd/orderd/ports"
 )
 
 // Open opens the store in the folder, which it creates if need be. It refuses a folder that is neither
 // empty nor a whole store. On a full disk the store serves reads, and takes writes once there is room.
-func Open(ctx context.Context, dir string) (ports.Archive, error) {
+func Open(ctx context.Context, dir string) (ports.Store, error) {
 	return openLocal(ctx, dir, readWrite)
 }
 
 // OpenToRestore is [Open] with a quarter of the cache, for a caller that only fills the store.
-func OpenToRestore(ctx context.Context, dir string) (ports.Archive, error) {
+func OpenToRestore(ctx context.Context, dir string) (ports.Store, error) {
 	return openLocal(ctx, dir, restoring)
 }
 
-func openLocal(ctx context.Context, dir string, access access) (ports.Archive, error) {
+func openLocal(ctx context.Context, dir string, access access) (ports.Store, error) {
 	// Orders name customers, so the folder is its owner's alone.
 	if err := os.MkdirAll(dir, 0o700); err != nil {
 		return nil, fmt.Errorf("cannot make the data folder: %w; choose a folder that orderd may write to", err)
@@ -40,7 +40,7 @@ func openLocal(ctx context.Context, dir string, access access) (ports.Archive, e
 	return store, err
 }
 
-func open(ctx context.Context, disk vfs.FS, dir string, access access) (ports.Archive, error) {
+func open(ctx context.Context, disk vfs.FS, dir string, access access) (ports.Store, error) {
 	found, err := findStore(disk, dir)
 	if err != nil {
 		return nil, err
@@ -56,12 +56,12 @@ func open(ctx context.Context, disk vfs.FS, dir string, access access) (ports.Ar
 	if err != nil {
 		return nil, err
 	}
-	return kv.Open(ctx, kv.Flat(s), nil)
+	return kv.Open(ctx, kv.Flat(s))
 }
 
 // Inspect is [Open] for a caller that only reads. It changes nothing in the folder, which may be on a full
 // or read-only disk. It refuses an empty folder, since a mistyped name would pass for a sound and empty store.
-func Inspect(ctx context.Context, dir string) (ports.Archive, error) {
+func Inspect(ctx context.Context, dir string) (ports.Store, error) {
 	disk := localDisk{FS: vfs.Default, inspecting: true}
 	found, err := findStore(disk, dir)
 	if err != nil {

@@ -25,12 +25,12 @@ type sharedStore struct {
 	dir string
 
 	mu      sync.Mutex
-	store   ports.Archive
+	store   ports.Store
 	handles int
 }
 
 type handle struct {
-	ports.Archive
+	ports.Store
 	shared *sharedStore
 }
 
@@ -53,7 +53,7 @@ func (h handle) Close() error {
 	if h.shared.handles > 0 {
 		return nil
 	}
-	return h.Archive.Close()
+	return h.Store.Close()
 }
 
 func TestContract(t *testing.T) {
@@ -61,7 +61,6 @@ func TestContract(t *testing.T) {
 		return (&sharedStore{dir: t.TempDir()}).open
 	}
 	contract.Run(t, backend)
-	contract.RunArchive(t, backend)
 }
 
 func TestAFolderOpensOnce(t *testing.T) {
@@ -81,7 +80,7 @@ func TestAFolderOpensOnce(t *testing.T) {
 	}
 }
 
-func serve(t *testing.T, fs vfs.FS) (*app.Service, ports.Archive) {
+func serve(t *testing.T, fs vfs.FS) (*app.Service, ports.Store) {
 	t.Helper()
 	must(t, fs.MkdirAll("data", 0o700))
 	store, err := open(t.Context(), fs, "data", readWrite)

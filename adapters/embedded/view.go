@@ -6,10 +6,10 @@ import (
 
 	"github.com/cockroachdb/pebble/v2"
 
-	"github.com/orderd/orderd/internal/kv"
+	"github.com/orderd/orderd/adapters/kv"
 )
 
-// A view is a [kv.FlatSource] over a snapshot, which is nil if the store is closed.
+// A view is a [kv.View] over a snapshot, which is nil if the store is closed.
 type view struct {
 	snapshot *pebble.Snapshot
 	known    *knownKeys // nil for a snapshot that may be older than the filter

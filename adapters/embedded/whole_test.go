@@ -140,10 +140,10 @@ func TestALossCanBeAcceptedOnce(t *testing.T) {
 		t.Fatalf("the refusal is %q", why)
 	}
 	must(t, os.WriteFile(filepath.Join("data", acceptLossFile), nil, 0o600))
-	for _, open := range []func() (ports.Archive, error){
-		func() (ports.Archive, error) { return Inspect(t.Context(), "data") },
-		func() (ports.Archive, error) { return Open(t.Context(), "data") },
-		func() (ports.Archive, error) { return Open(t.Context(), "data") },
+	for _, open := range []func() (ports.Store, error){
+		func() (ports.Store, error) { return Inspect(t.Context(), "data") },
+		func() (ports.Store, error) { return Open(t.Context(), "data") },
+		func() (ports.Store, error) { return Open(t.Context(), "data") },
 	} {
 		store, err := open()
 		must(t, err)

@@ -10,6 +10,7 @@ import (
 
 	"github.com/orderd/orderd/adapters/etcd"
 	"github.com/orderd/orderd/domain"
+	"github.com/orderd/orderd/internal/storage/commit"
 	"github.com/orderd/orderd/internal/testkit/testbed"
 	"github.com/orderd/orderd/ports"
 )
@@ -25,7 +26,7 @@ func TestLostReplyIsAnUnknownOutcomeAndAppliesOnce(t *testing.T) {
 	defer giveUp()
 	result := make(chan error, 1)
 	go func() {
-		result <- store.Update(ctx, tenant, func(ctx context.Context, load ports.Load) (domain.Change, error) {
+		result <- commit.On(store).Maintain(ctx, tenant, func(ctx context.Context, load commit.Load) (domain.Change, error) {
 			_, err := load(ctx, domain.Keys{})
 			proxy.DropReplies()
 			return domain.Change{Items: []domain.Item{{SKU: "A", OnHand: 10}}}, err

@@ -15,10 +15,9 @@ import (
 	"strings"
 	"time"
 
+	"github.com/orderd/orderd/adapters/kv"
+	"github.com/orderd/orderd/adapters/lock"
 	"github.com/orderd/orderd/domain"
-	"github.com/orderd/orderd/internal/kv"
-	"github.com/orderd/orderd/internal/storage/archive"
-	"github.com/orderd/orderd/internal/storage/guard"
 	"github.com/orderd/orderd/internal/storage/namespace"
 	"github.com/orderd/orderd/ports"
 )
@@ -41,23 +40,27 @@ type Config struct {
 const openTimeout = 5 * time.Second
 
 // Open returns a store in etcd.
-func Open(ctx context.Context, config Config) (ports.Archive, error) {
-	return openStore(ctx, config, func(ctx context.Context, c *cluster, engine kv.Engine) (ports.Archive, error) {
-		return kv.Open(ctx, engine, newLock(c))
+func Open(ctx context.Context, config Config) (ports.Store, error) {
+	return openStore(ctx, config, func(ctx context.Context, c *cluster, engine kv.Engine) (ports.Store, error) {
+		shared, err := kv.Open(ctx, engine)
+		if err != nil {
+			return nil, err
+		}
+		return lock.Wrap(shared, newMutexes(c)), nil
 	})
 }
 
 // Inspect is [Open] for a caller that only reads. It writes nothing, so it works on an etcd that is
 // full, and for a user who may only read the namespace.
-func Inspect(ctx context.Context, config Config) (ports.Archive, error) {
-	return openStore(ctx, config, func(ctx context.Context, _ *cluster, engine kv.Engine) (ports.Archive, error) {
+func Inspect(ctx context.Context, config Config) (ports.Store, error) {
+	return openStore(ctx, config, func(ctx context.Context, _ *cluster, engine kv.Engine) (ports.Store, error) {
 		return kv.Inspect(ctx, engine)
 	})
 }
 
 func openStore(
-	ctx context.Context, config Config, open func(context.Context, *cluster, kv.Engine) (ports.Archive, error),
-) (ports.Archive, error) {
+	ctx context.Context, config Config, open func(context.Context, *cluster, kv.Engine) (ports.Store, error),
+) (ports.Store, error) {
 	c, err := connect(ctx, config)
 	if err != nil {
 		return nil, err
@@ -68,7 +71,7 @@ func openStore(
 	if err != nil {
 		return nil, fmt.Errorf("open namespace %q in etcd: %w", c.config.Namespace, err)
 	}
-	return store{shared, shared.(archive.Purger)}, nil
+	return store{shared}, nil
 }
 
 // OpenLock returns etcd's mutex, for use around another store's commits.
@@ -77,7 +80,7 @@ func OpenLock(ctx context.Context, config Config) (ports.Lock, error) {
 	if err != nil {
 		return nil, err
 	}
-	return newLock(c), nil
+	return newMutexes(c), nil
 }
 
 // clean checks the config and fills its defaults in.
@@ -95,16 +98,13 @@ func (c Config) clean() (Config, error) {
 	c.Endpoints = slices.Compact(slices.Sorted(slices.Values(c.Endpoints)))
 	var nameErr, ttlErr error
 	c.Namespace, nameErr = namespace.Clean(c.Namespace)
-	c.LockTTL, ttlErr = guard.LockTTL(c.LockTTL)
+	c.LockTTL, ttlErr = lock.TTL(c.LockTTL)
 	return c, cmp.Or(nameErr, ttlErr)
 }
 
 func (c Config) lockPrefix() string { return c.Namespace + "/lock/" }
 
-type store struct {
-	ports.Archive
-	archive.Purger
-}
+type store struct{ ports.Store }
 
 // Orders tells the scan where the newest order is, since etcd could only find that out by reading them all.
 func (s store) Orders(
@@ -117,5 +117,5 @@ func (s store) Orders(
 	if query.Before == 0 || query.Before > found.Feed.Last {
 		query.Before = found.Feed.Last + 1
 	}
-	return s.Archive.Orders(ctx, tenant, query, limit)
+	return s.Store.Orders(ctx, tenant, query, limit)
 }

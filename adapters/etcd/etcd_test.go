@@ -13,6 +13,7 @@ import (
 
 	"github.com/orderd/orderd/adapters/etcd"
 	"github.com/orderd/orderd/domain"
+	"github.com/orderd/orderd/internal/storage/commit"
 	"github.com/orderd/orderd/internal/testkit/testbed"
 	"github.com/orderd/orderd/ports"
 	"github.com/orderd/orderd/test/contract"
@@ -35,7 +36,6 @@ func TestContract(t *testing.T) {
 		return func() (ports.Store, error) { return etcd.Open(t.Context(), config) }
 	}
 	contract.Run(t, backend)
-	contract.RunArchive(t, backend)
 }
 
 func TestOpenSaysWhatIsWrong(t *testing.T) {
@@ -101,7 +101,7 @@ func adminOf(t testing.TB, config clientv3.Config) *clientv3.Client {
 	return client
 }
 
-func open(t testing.TB, config etcd.Config) ports.Archive {
+func open(t testing.TB, config etcd.Config) ports.Store {
 	t.Helper()
 	config.LockTTL = steadyTTL
 	store, err := etcd.Open(t.Context(), config)
@@ -114,7 +114,7 @@ func open(t testing.TB, config etcd.Config) ports.Archive {
 func restock(ctx context.Context, store ports.Store, units int64, others ...domain.Item) error {
 	ctx, cancel := context.WithTimeout(ctx, time.Minute)
 	defer cancel()
-	return store.Update(ctx, tenant, func(ctx context.Context, load ports.Load) (domain.Change, error) {
+	return commit.On(store).Maintain(ctx, tenant, func(ctx context.Context, load commit.Load) (domain.Change, error) {
 		found, err := load(ctx, domain.Keys{SKUs: []string{"A"}})
 		item := domain.Item{SKU: "A", OnHand: units}
 		for _, stored := range found.Items {

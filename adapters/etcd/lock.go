@@ -28,9 +28,9 @@ var (
 	errLockLost = errors.New("the etcd lock was lost")
 )
 
-// A lock gives each tenant a session of its own. A session must be closed after
+// mutexes is a [ports.Lock] that gives each tenant a session of its own. A session must be closed after
 // any error, and that way the error costs no other tenant its lock.
-type lock struct {
+type mutexes struct {
 	*cluster
 	breaker *breaker.Breaker
 	tenants syncmap.Map[domain.Tenant, *tenantLock]
@@ -39,56 +39,52 @@ type lock struct {
 // A tenantLock is what an instance keeps for one tenant's lock.
 type tenantLock struct {
 	key     string
-	busy    chan struct{} // full from the start of a Hold until its lock has been given back
+	busy    chan struct{} // full from the start of an Acquire until its lock has been given back
 	session *session      // nil if there is none; used only while busy
 	idle    *time.Timer   // ends the session of a tenant that has stopped writing; likewise
 }
 
-func newLock(c *cluster) ports.Lock {
-	return &lock{cluster: c, breaker: breaker.New("etcd_lock", c.canLock)}
+func newMutexes(c *cluster) ports.Lock {
+	return &mutexes{cluster: c, breaker: breaker.New("etcd_lock", c.canLock)}
 }
 
 // canLock lets the breaker close on a full etcd, so that callers learn that it is full.
 func (c *cluster) canLock(ctx context.Context) error { return probe(ctx, c.current.Load(), c.config) }
 
-func (l *lock) Hold(ctx context.Context, tenant domain.Tenant, work func(context.Context) error) error {
+func (l *mutexes) Acquire(ctx context.Context, tenant domain.Tenant) (context.Context, func(), error) {
 	if err := ctx.Err(); err != nil {
-		return err
+		return nil, nil, err
 	}
 	state := l.lockOf(tenant)
 	start := time.Now()
 	select {
 	case state.busy <- struct{}{}:
 	case <-ctx.Done():
-		return fmt.Errorf("wait for the etcd lock: %w", ctx.Err())
+		return nil, nil, fmt.Errorf("wait for the etcd lock: %w", ctx.Err())
 	}
-	// Giving the lock back is a synced write, which the caller need not wait for.
-	defer func() { go l.release(state) }()
 	err := l.acquire(ctx, state)
 	metrics.Since(ctx, metrics.LockWait, start, lockLabel)
 	if err != nil {
-		return fmt.Errorf("take the lock: %w", explain(err))
+		go l.release(state)
+		return nil, nil, fmt.Errorf("take the lock: %w", explain(err))
 	}
-
-	ctx, cancel := context.WithCancelCause(ctx)
-	defer cancel(nil)
-	stopWatching := context.AfterFunc(state.session.Ctx(), func() { cancel(errLockLost) })
-	defer stopWatching()
-	err = work(ctx)
-	if err != nil && errors.Is(context.Cause(ctx), errLockLost) {
-		return fmt.Errorf("%w: %w", errLockLost, err)
-	}
-	return err
+	held, end := context.WithCancelCause(context.Background())
+	stopWatching := context.AfterFunc(state.session.Ctx(), func() { end(errLockLost) })
+	return held, func() {
+		stopWatching()
+		end(nil)
+		go l.release(state) // Giving the lock back is a synced write, which the caller need not wait for.
+	}, nil
 }
 
-func (l *lock) lockOf(tenant domain.Tenant) *tenantLock {
+func (l *mutexes) lockOf(tenant domain.Tenant) *tenantLock {
 	return l.tenants.GetOrMake(tenant, func() *tenantLock {
 		// A lock waits for all keys under its name and a slash, which no tenant's name holds.
 		return &tenantLock{key: l.config.lockPrefix() + string(tenant), busy: make(chan struct{}, 1)}
 	})
 }
 
-func (l *lock) acquire(ctx context.Context, state *tenantLock) (err error) {
+func (l *mutexes) acquire(ctx context.Context, state *tenantLock) (err error) {
 	refusal := l.breaker.Do(func() error {
 		err = l.retry(ctx, func(client *clientv3.Client) error { return l.lockVia(ctx, client, state) })
 		if err != nil && state.session != nil && state.session.queued && ctx.Err() != nil {
@@ -103,7 +99,7 @@ func (l *lock) acquire(ctx context.Context, state *tenantLock) (err error) {
 }
 
 // lockVia tries the tenant's session, and then a new one: a lease can lapse unnoticed, as when the process was paused.
-func (l *lock) lockVia(ctx context.Context, client *clientv3.Client, state *tenantLock) (err error) {
+func (l *mutexes) lockVia(ctx context.Context, client *clientv3.Client, state *tenantLock) (err error) {
 	if state.session != nil && state.session.Ctx().Err() == nil {
 		if err := state.session.lock(ctx); err == nil || ctx.Err() != nil {
 			return err
@@ -116,7 +112,7 @@ func (l *lock) lockVia(ctx context.Context, client *clientv3.Client, state *tena
 	return state.session.lock(ctx)
 }
 
-func (l *lock) release(state *tenantLock) {
+func (l *mutexes) release(state *tenantLock) {
 	defer func() { <-state.busy }()
 	ctx, cancel := context.WithTimeout(context.Background(), releaseTimeout)
 	defer cancel()
@@ -145,7 +141,7 @@ func (t *tenantLock) endIdleSession() {
 }
 
 // endSession revokes the lease, which deletes any key that a failed call has left.
-func (l *lock) endSession(ctx context.Context, state *tenantLock) {
+func (l *mutexes) endSession(ctx context.Context, state *tenantLock) {
 	if state.session == nil {
 		return
 	}
@@ -158,13 +154,13 @@ func (l *lock) endSession(ctx context.Context, state *tenantLock) {
 }
 
 // revoke asks the current member, who may not be the one that granted the lease. It reports whether that settles it.
-func (l *lock) revoke(ctx context.Context, lease clientv3.LeaseID) bool {
+func (l *mutexes) revoke(ctx context.Context, lease clientv3.LeaseID) bool {
 	_, err := l.current.Load().Revoke(ctx, lease)
 	return err == nil || errors.Is(err, rpctypes.ErrLeaseNotFound) || errors.Is(err, rpctypes.ErrPermissionDenied)
 }
 
 // keepRevoking outlasts an outage. A new leader renews every lease, so the key would block all writers for a TTL more.
-func (l *lock) keepRevoking(lease clientv3.LeaseID) {
+func (l *mutexes) keepRevoking(lease clientv3.LeaseID) {
 	for pause.For(l.life, probeInterval) == nil {
 		ctx, cancel := context.WithTimeout(l.life, releaseTimeout)
 		settled := l.revoke(ctx, lease)
@@ -176,7 +172,7 @@ func (l *lock) keepRevoking(lease clientv3.LeaseID) {
 }
 
 // Close waits for the locks that are being given back. Idle leases hold no key, and are left to lapse.
-func (l *lock) Close() error {
+func (l *mutexes) Close() error {
 	l.breaker.Close()
 	ctx, cancel := context.WithTimeout(context.Background(), releaseTimeout)
 	defer cancel()

@@ -36,7 +36,7 @@ func takeTurns(t *testing.T, locks ...ports.Lock) {
 	for _, l := range locks {
 		rivals.Go(func() {
 			for range 20 {
-				err := l.Hold(t.Context(), tenant, func(context.Context) error {
+				err := testbed.Holding(t.Context(), l, tenant, func(context.Context) error {
 					defer holders.Add(-1)
 					if holders.Add(1) > 1 {
 						return errors.New("two hold the lock")
@@ -57,7 +57,7 @@ func takeTurns(t *testing.T, locks ...ports.Lock) {
 func queue(t *testing.T, waiter ports.Lock, admin *clientv3.Client, namespace string) (giveUp func()) {
 	ctx, cancel := context.WithCancel(t.Context())
 	result := make(chan error, 1)
-	go func() { result <- waiter.Hold(ctx, tenant, nothing) }()
+	go func() { result <- testbed.Holding(ctx, waiter, tenant, nothing) }()
 	testbed.Until(t, "the waiter has a key", func() bool {
 		keys, err := admin.Get(ctx, namespace+"/lock/"+string(tenant)+"/", clientv3.WithPrefix())
 		return err == nil && keys.Count == 2
@@ -91,8 +91,8 @@ func TestLock(t *testing.T) {
 	t.Run("WaiterThatGivesUpBlocksNobodyAndCostsNoOtherTenant", func(t *testing.T) {
 		config := fresh(time.Hour)
 		holder, waiter := openLock(t, config), openLock(t, config)
-		must(t, waiter.Hold(t.Context(), "other", func(other context.Context) error {
-			return holder.Hold(t.Context(), tenant, func(context.Context) error {
+		must(t, testbed.Holding(t.Context(), waiter, "other", func(other context.Context) error {
+			return testbed.Holding(t.Context(), holder, tenant, func(context.Context) error {
 				giveUp := queue(t, waiter, admin, config.Namespace)
 				giveUp()
 				return other.Err()
@@ -100,8 +100,8 @@ func TestLock(t *testing.T) {
 		}))
 		ctx, cancel := context.WithTimeout(t.Context(), time.Minute)
 		defer cancel()
-		must(t, holder.Hold(ctx, tenant, nothing))
-		must(t, waiter.Hold(ctx, tenant, nothing))
+		must(t, testbed.Holding(ctx, holder, tenant, nothing))
+		must(t, testbed.Holding(ctx, waiter, tenant, nothing))
 	})
 
 	t.Run("LostLeaseCancelsTheWork", func(t *testing.T) {
@@ -109,7 +109,7 @@ func TestLock(t *testing.T) {
 		l := openLock(t, config)
 		ctx, cancel := context.WithTimeout(t.Context(), time.Minute)
 		defer cancel()
-		err := l.Hold(ctx, tenant, func(ctx context.Context) error {
+		err := testbed.Holding(ctx, l, tenant, func(ctx context.Context) error {
 			keys, err := admin.Get(ctx, config.Namespace+"/lock/", clientv3.WithPrefix())
 			must(t, err)
 			must(t, errOf(admin.Revoke(ctx, clientv3.LeaseID(keys.Kvs[0].Lease))))
@@ -119,7 +119,7 @@ func TestLock(t *testing.T) {
 		if !errors.Is(err, context.Canceled) {
 			t.Fatalf("got %v, want cancelled work", err)
 		}
-		must(t, l.Hold(ctx, tenant, nothing))
+		must(t, testbed.Holding(ctx, l, tenant, nothing))
 	})
 }
 
@@ -127,19 +127,19 @@ func TestDeadLockServiceFailsAtOnceAndRecovers(t *testing.T) {
 	t.Parallel()
 	proxy := testbed.Proxy(t, testbed.Etcd(t).Endpoint)
 	l := openLock(t, etcd.Config{Endpoints: []string{proxy.Addr}})
-	must(t, l.Hold(t.Context(), tenant, nothing))
+	must(t, testbed.Holding(t.Context(), l, tenant, nothing))
 
 	proxy.Hang()
 	testbed.Await(t, "the breaker to open", func() error {
 		ctx, cancel := context.WithTimeout(t.Context(), 200*time.Millisecond)
 		defer cancel()
-		if err := l.Hold(ctx, tenant, nothing); !errors.Is(err, breaker.ErrOpen) {
+		if err := testbed.Holding(ctx, l, tenant, nothing); !errors.Is(err, breaker.ErrOpen) {
 			return errors.Join(errors.New("it is closed"), err)
 		}
 		return nil
 	})
 	proxy.Heal()
-	testbed.Await(t, "the lock", func() error { return l.Hold(t.Context(), tenant, nothing) })
+	testbed.Await(t, "the lock", func() error { return testbed.Holding(t.Context(), l, tenant, nothing) })
 }
 
 // When etcd hangs under a queued waiter, concurrency.Mutex outlasts its context.
@@ -150,7 +150,7 @@ func TestWaiterEndsWithItsContextWhileEtcdHangs(t *testing.T) {
 	holder := openLock(t, etcd.Config{Endpoints: []string{server.Endpoint}, LockTTL: time.Hour})
 	waiter := openLock(t, etcd.Config{Endpoints: []string{proxy.Addr}, LockTTL: time.Hour})
 	admin := adminOf(t, clientv3.Config{Endpoints: []string{server.Endpoint}})
-	must(t, holder.Hold(t.Context(), tenant, func(context.Context) error {
+	must(t, testbed.Holding(t.Context(), holder, tenant, func(context.Context) error {
 		giveUp := queue(t, waiter, admin, "orderd")
 		proxy.Hang()
 		defer proxy.Heal()
@@ -163,12 +163,12 @@ func TestLockThatCouldNotBeGivenBackIsFreedWhenEtcdReturns(t *testing.T) {
 	t.Parallel()
 	server := testbed.Etcd(t)
 	config := etcd.Config{Endpoints: []string{server.Endpoint}, LockTTL: time.Hour}
-	must(t, openLock(t, config).Hold(t.Context(), tenant, func(context.Context) error {
+	must(t, testbed.Holding(t.Context(), openLock(t, config), tenant, func(context.Context) error {
 		server.Kill()
 		return nil
 	}))
 	server.Restart()
 	ctx, cancel := context.WithTimeout(t.Context(), time.Minute)
 	defer cancel()
-	must(t, openLock(t, config).Hold(ctx, tenant, nothing))
+	must(t, testbed.Holding(ctx, openLock(t, config), tenant, nothing))
 }

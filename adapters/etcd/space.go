@@ -9,11 +9,11 @@ import (
 	"go.etcd.io/etcd/api/v3/v3rpc/rpctypes"
 	clientv3 "go.etcd.io/etcd/client/v3"
 
-	"github.com/orderd/orderd/internal/kv"
+	"github.com/orderd/orderd/adapters/kv"
 	"github.com/orderd/orderd/ports"
 )
 
-// A space is a [kv.FlatStore] under one prefix.
+// A space is a [kv.Space] under one prefix.
 type space struct {
 	*cluster
 	prefix string
@@ -23,7 +23,7 @@ type space struct {
 const compactionRetries = 2
 
 // View reads at the newest revision, and starts again if that is compacted away between two requests.
-func (s space) View(_ context.Context, read func(kv.FlatSource) error) error {
+func (s space) View(_ context.Context, read func(kv.View) error) error {
 	for retries := 0; ; retries++ {
 		err := read(&view{space: s})
 		if !errors.Is(err, rpctypes.ErrCompacted) || retries == compactionRetries {
@@ -32,7 +32,7 @@ func (s space) View(_ context.Context, read func(kv.FlatSource) error) error {
 	}
 }
 
-func (s space) Snapshot(ctx context.Context, read func(kv.FlatSource) error) error {
+func (s space) Snapshot(ctx context.Context, read func(kv.View) error) error {
 	v := &view{space: s}
 	if _, err := v.read(ctx, v.get("")); err != nil { // This fixes the revision.
 		return err
@@ -45,14 +45,18 @@ func (s space) Snapshot(ctx context.Context, read func(kv.FlatSource) error) err
 	return err
 }
 
-func (s space) Swap(ctx context.Context, guard string, expected []byte, writes []kv.FlatWrite) (bool, []byte, error) {
-	guard = s.prefix + guard
-	unchanged := clientv3.Compare(clientv3.Value(guard), "=", string(expected))
-	if expected == nil {
+// Shares is false because one commit can take all the room that a Txn has.
+func (space) Shares() bool { return false }
+
+func (s space) Swap(ctx context.Context, swaps []kv.Swap) ([][]byte, error) {
+	swap := swaps[0]
+	guard := s.prefix + swap.Guard
+	unchanged := clientv3.Compare(clientv3.Value(guard), "=", string(swap.Expected))
+	if swap.Expected == nil {
 		unchanged = clientv3.Compare(clientv3.CreateRevision(guard), "=", 0)
 	}
-	ops := make([]clientv3.Op, len(writes))
-	for i, w := range writes {
+	ops := make([]clientv3.Op, len(swap.Writes))
+	for i, w := range swap.Writes {
 		if w.Delete {
 			ops[i] = clientv3.OpDelete(s.prefix + w.Key)
 		} else {
@@ -63,11 +67,11 @@ func (s space) Swap(ctx context.Context, guard string, expected []byte, writes [
 	switch {
 	case err != nil:
 		// Even NOSPACE can be the answer to a Txn that was applied.
-		return false, nil, fmt.Errorf("%w: %w", ports.ErrUnknownOutcome, explain(err))
+		return nil, fmt.Errorf("%w: %w", ports.ErrUnknownOutcome, explain(err))
 	case reply.Succeeded:
-		return true, nil, nil
+		return [][]byte{swap.Next}, nil
 	}
-	return false, valueOf(reply.Responses[0]), nil
+	return [][]byte{valueOf(reply.Responses[0])}, nil
 }
 
 func (s space) Clear(ctx context.Context, from, to string) error {

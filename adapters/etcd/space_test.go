@@ -65,7 +65,7 @@ func TestCompactedSnapshotSaysSo(t *testing.T) {
 	ctx, endpoints := t.Context(), []string{testbed.Etcd(t).Endpoint}
 	store, admin := open(t, etcd.Config{Endpoints: endpoints}), adminOf(t, clientv3.Config{Endpoints: endpoints})
 	must(t, restock(ctx, store, 1))
-	err := store.Snapshot(ctx, func(snapshot ports.Snapshot) error {
+	err := store.Snapshot(ctx, "", func(snapshot ports.Snapshot) error {
 		must(t, restock(ctx, store, 1))
 		if got := onHand(t, snapshot); got != 1 {
 			t.Errorf("the snapshot has %d on hand, want 1", got)
@@ -102,7 +102,7 @@ func TestFullEtcdSaysWhatToDoAndRecovers(t *testing.T) {
 	inspected, err := etcd.Inspect(ctx, etcd.Config{Endpoints: endpoints})
 	must(t, err)
 	defer inspected.Close()
-	must(t, inspected.Snapshot(ctx, func(snapshot ports.Snapshot) error {
+	must(t, inspected.Snapshot(ctx, "", func(snapshot ports.Snapshot) error {
 		found, loadErr := snapshot.Load(ctx, tenant, domain.Keys{SKUs: skus})
 		listed, listErr := snapshot.Items(ctx, tenant, "A", 1000)
 		if len(found.Items) != len(skus) || len(listed) != len(skus) {

@@ -11,12 +11,12 @@ import (
 	clientv3 "go.etcd.io/etcd/client/v3"
 	"golang.org/x/sync/errgroup"
 
-	"github.com/orderd/orderd/internal/kv"
+	"github.com/orderd/orderd/adapters/kv"
 )
 
 const parallelReads = 8
 
-// A view is a [kv.FlatSource] that stays at the revision of its first read.
+// A view is a [kv.View] that stays at the revision of its first read.
 type view struct {
 	space     space
 	revision  int64 // 0 until then, which etcd takes as the newest

@@ -5,7 +5,7 @@ import (
 	"slices"
 	"testing"
 
-	"github.com/orderd/orderd/internal/kv"
+	"github.com/orderd/orderd/adapters/kv"
 )
 
 func TestWindowsTileTheRangeAndStartNarrow(t *testing.T) {

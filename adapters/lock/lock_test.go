@@ -17,6 +17,7 @@ import (
 	"github.com/orderd/orderd/adapters/mysql"
 	"github.com/orderd/orderd/adapters/redis"
 	"github.com/orderd/orderd/domain"
+	"github.com/orderd/orderd/internal/storage/commit"
 	"github.com/orderd/orderd/internal/testkit/testbed"
 	"github.com/orderd/orderd/ports"
 	"github.com/orderd/orderd/test/contract"
@@ -28,13 +29,13 @@ const steadyTTL = 10 * time.Second
 // An opener makes one more handle on a namespace.
 type opener[T any] func(ctx context.Context, namespace string) (T, error)
 
-func stores(t *testing.T) map[string]opener[ports.Archive] {
+func stores(t *testing.T) map[string]opener[ports.Store] {
 	url, dsn := testbed.Redis(t).URL, testbed.MySQL(t).DSN
-	return map[string]opener[ports.Archive]{
-		"redis": func(ctx context.Context, namespace string) (ports.Archive, error) {
+	return map[string]opener[ports.Store]{
+		"redis": func(ctx context.Context, namespace string) (ports.Store, error) {
 			return redis.Open(ctx, redis.Config{URL: url, Namespace: namespace})
 		},
-		"mysql": func(ctx context.Context, namespace string) (ports.Archive, error) {
+		"mysql": func(ctx context.Context, namespace string) (ports.Store, error) {
 			return mysql.Open(ctx, mysql.Config{DSN: dsn, Namespace: namespace})
 		},
 	}
@@ -56,7 +57,7 @@ func etcdLockOn(server *testbed.EtcdServer) opener[ports.Lock] {
 	}
 }
 
-func backendOf(openStore opener[ports.Archive], openLock opener[ports.Lock]) contract.Backend {
+func backendOf(openStore opener[ports.Store], openLock opener[ports.Lock]) contract.Backend {
 	return func(t *testing.T) func() (ports.Store, error) {
 		namespace := testbed.Namespace()
 		return func() (ports.Store, error) {
@@ -92,11 +93,11 @@ func TestHolderThatLostItsLockOverwritesNothing(t *testing.T) {
 			})(t)
 			first, second := handle(t, open), handle(t, open)
 			runs := 0
-			must(t, first.Update(t.Context(), "shop", func(ctx context.Context, load ports.Load) (domain.Change, error) {
+			must(t, first.Maintain(t.Context(), "shop", func(ctx context.Context, load commit.Load) (domain.Change, error) {
 				change, err := adding(1)(ctx, load)
 				if runs++; runs == 1 {
 					node.RestartEmpty()
-					must(t, second.Update(ctx, "shop", adding(10)))
+					must(t, second.Maintain(ctx, "shop", adding(10)))
 				}
 				return change, err
 			}))
@@ -117,13 +118,13 @@ func TestWithoutTheLockServiceOnlyReadsGoOn(t *testing.T) {
 		"etcd":    {etcdLockOn(server), []*testbed.Process{server.Process}},
 	} {
 		t.Run(name, func(t *testing.T) {
-			store := handle(t, backendOf(func(context.Context, string) (ports.Archive, error) { return memory.New(), nil }, c.open)(t))
-			must(t, store.Update(t.Context(), "shop", adding(1)))
+			store := handle(t, backendOf(func(context.Context, string) (ports.Store, error) { return memory.New(), nil }, c.open)(t))
+			must(t, store.Maintain(t.Context(), "shop", adding(1)))
 			must(t, store.Ping(t.Context()))
 			for _, process := range c.quorum {
 				process.Kill()
 			}
-			if err := store.Update(t.Context(), "shop", adding(1)); err == nil || errors.Is(err, ports.ErrUnknownOutcome) {
+			if err := store.Maintain(t.Context(), "shop", adding(1)); err == nil || errors.Is(err, ports.ErrUnknownOutcome) {
 				t.Errorf("Update returned %v, want a plain failure", err)
 			}
 			if store.Ping(t.Context()) == nil {
@@ -161,11 +162,11 @@ func TestRedLockRecordsItsWaitsAndRenewals(t *testing.T) {
 	must(t, err)
 	defer l.Close()
 	recorded(t)
-	must(t, l.Hold(t.Context(), "shop", func(ctx context.Context) error {
-		node.Kill()
-		<-ctx.Done()
-		return nil
-	}))
+	held, release, err := l.Acquire(t.Context(), "shop")
+	must(t, err)
+	node.Kill()
+	<-held.Done()
+	release()
 	got := recorded(t)
 	for _, want := range []string{"orderd.lock.wait", "orderd.lock.renewal.duration", "orderd.lock.renewal.failures"} {
 		if !slices.Contains(got, want) {
@@ -174,16 +175,16 @@ func TestRedLockRecordsItsWaitsAndRenewals(t *testing.T) {
 	}
 }
 
-func handle(t *testing.T, open func() (ports.Store, error)) ports.Store {
+func handle(t *testing.T, open func() (ports.Store, error)) *commit.Store {
 	t.Helper()
 	store, err := open()
 	must(t, err)
 	t.Cleanup(func() { must(t, store.Close()) })
-	return store
+	return commit.On(store)
 }
 
-func adding(units int64) ports.Decide {
-	return func(ctx context.Context, load ports.Load) (domain.Change, error) {
+func adding(units int64) commit.Decide {
+	return func(ctx context.Context, load commit.Load) (domain.Change, error) {
 		found, err := load(ctx, domain.Keys{SKUs: []string{"A"}})
 		item := domain.Item{SKU: "A", OnHand: units}
 		for _, stored := range found.Items {

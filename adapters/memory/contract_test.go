@@ -5,7 +5,7 @@ import (
 
 	"github.com/tidwall/btree"
 
-	"github.com/orderd/orderd/internal/kv"
+	"github.com/orderd/orderd/adapters/kv"
 	"github.com/orderd/orderd/ports"
 	"github.com/orderd/orderd/test/contract"
 )
@@ -16,13 +16,12 @@ func TestContract(t *testing.T) {
 		return func() (ports.Store, error) { return store, nil }
 	}
 	contract.Run(t, backend)
-	contract.RunArchive(t, backend)
 }
 
 // Writers on one handle take turns, and never meet the guard. These handles share only the tree.
 func TestContractWithRacingHandles(t *testing.T) {
 	contract.Run(t, func(*testing.T) func() (ports.Store, error) {
 		shared := &space{tree: new(btree.Map[string, []byte])}
-		return func() (ports.Store, error) { return kv.New(kv.Flat(shared), nil), nil }
+		return func() (ports.Store, error) { return kv.New(kv.Flat(shared)), nil }
 	})
 }

@@ -10,44 +10,54 @@ import (
 
 	"github.com/tidwall/btree"
 
-	"github.com/orderd/orderd/internal/kv"
+	"github.com/orderd/orderd/adapters/kv"
 	"github.com/orderd/orderd/ports"
 )
 
 // New returns an empty store. Closing it does nothing, so several services may share it.
-func New() ports.Archive {
+func New() ports.Store {
 	empty := &space{tree: new(btree.Map[string, []byte])}
-	return kv.New(kv.Flat(empty), nil)
+	return kv.New(kv.Flat(empty))
 }
 
-// A space is a [kv.FlatStore] in a B-tree.
+// A space is a [kv.Space] in a B-tree.
 type space struct {
 	mu   sync.RWMutex
 	tree *btree.Map[string, []byte]
 }
 
-func (s *space) View(_ context.Context, read func(kv.FlatSource) error) error {
+func (s *space) View(_ context.Context, read func(kv.View) error) error {
 	s.mu.RLock()
 	defer s.mu.RUnlock()
 	return read(view{s.tree})
 }
 
-func (s *space) Swap(_ context.Context, guard string, expected []byte, writes []kv.FlatWrite) (bool, []byte, error) {
+func (s *space) Swap(_ context.Context, swaps []kv.Swap) ([][]byte, error) {
 	s.mu.Lock()
 	defer s.mu.Unlock()
-	if found, _ := s.tree.Get(guard); !bytes.Equal(found, expected) {
-		return false, found, nil
+	guards := make([][]byte, len(swaps))
+	for i, swap := range swaps {
+		guards[i], _ = s.tree.Get(swap.Guard)
+		if bytes.Equal(guards[i], swap.Expected) {
+			s.apply(swap.Writes)
+			guards[i] = swap.Next
+		}
 	}
+	return guards, nil
+}
+
+func (s *space) apply(writes []kv.FlatWrite) {
 	for _, w := range writes {
 		if w.Delete {
 			s.tree.Delete(w.Key)
 		} else {
-			// The values of a commit share one buffer, which a single survivor would otherwise keep alive.
 			s.tree.Set(w.Key, append([]byte{}, w.Value...))
 		}
 	}
-	return true, nil, nil
 }
+
+// Shares is false because a commit costs nothing that several could share.
+func (*space) Shares() bool { return false }
 
 func (s *space) Clear(_ context.Context, from, to string) error {
 	s.mu.Lock()
@@ -62,7 +72,7 @@ func (s *space) Clear(_ context.Context, from, to string) error {
 }
 
 // Snapshot is cheap, because the tree is copied on write.
-func (s *space) Snapshot(_ context.Context, read func(kv.FlatSource) error) error {
+func (s *space) Snapshot(_ context.Context, read func(kv.View) error) error {
 	s.mu.Lock()
 	frozen := view{s.tree.Copy()}
 	s.mu.Unlock()
@@ -72,7 +82,7 @@ func (s *space) Snapshot(_ context.Context, read func(kv.FlatSource) error) erro
 func (*space) Ping(context.Context) error { return nil }
 func (*space) Close() error               { return nil }
 
-// A view is a [kv.FlatSource] over a tree that nobody writes to meanwhile.
+// A view is a [kv.View] over a tree that nobody writes to meanwhile.
 type view struct{ tree *btree.Map[string, []byte] }
 
 func (v view) Get(ctx context.Context, keys []string) ([][]byte, error) {

@@ -4,6 +4,7 @@ import (
 	"errors"
 	"testing"
 
+	"github.com/orderd/orderd/internal/testkit/archivetest"
 	"github.com/orderd/orderd/internal/testkit/testbed"
 	"github.com/orderd/orderd/ports"
 )
@@ -31,11 +32,11 @@ func testSweepPassesOverDamage(t *testing.T, s *site, _ *testbed.MySQLServer) {
 	s.exec("ALTER TABLE {}_receipts MODIFY order_seq BIGINT")
 	s.exec("UPDATE {}_receipts SET order_seq = -1 WHERE order_seq = 2")
 	s.exec("UPDATE {}_receipts SET expires_at = '2000-01-01' WHERE order_seq = 3")
-	must(t, store.Sweep(t.Context(), tenant))
+	must(t, archivetest.Sweep(t.Context(), store, tenant))
 	s.await("SELECT GROUP_CONCAT(order_seq) FROM {}_receipts", "-1")
 
 	// Nothing has been written since, so the plan that the sweep left spares the next one.
 	s.exec("UPDATE {}_receipts SET expires_at = '2000-01-01'")
-	must(t, store.Sweep(t.Context(), tenant))
+	must(t, archivetest.Sweep(t.Context(), store, tenant))
 	s.await("SELECT COUNT(*) FROM {}_receipts", "1")
 }

@@ -49,11 +49,11 @@ func emptyListings(ranges []domain.Range) (listings []domain.Listing) {
 // fetchDocuments adds the queries that find the documents of the keys, and fill the listings that found already has.
 func (t *tables) fetchDocuments(b *sqldb.Batch, tenant domain.Tenant, keys []domain.DocumentKey, found *domain.Records) {
 	for _, some := range byDocumentKey(keys) {
-		t.documents.fetch(b, tenant, "PRIMARY", some, &found.Documents)
+		t.documents.fetch(b, tenant, "PRIMARY", some, &found.Documents, nil)
 	}
 	for i := range found.Listings {
 		listing := &found.Listings[i]
-		t.documents.fetch(b, tenant, "PRIMARY", inRange(listing.Range), &listing.Documents)
+		t.documents.fetch(b, tenant, "PRIMARY", inRange(listing.Range), &listing.Documents, nil)
 	}
 }
 

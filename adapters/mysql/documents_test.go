@@ -9,12 +9,13 @@ import (
 	"testing"
 
 	"github.com/orderd/orderd/domain"
+	"github.com/orderd/orderd/internal/storage/commit"
 	"github.com/orderd/orderd/internal/testkit/testbed"
 	"github.com/orderd/orderd/ports"
 )
 
-func commit(ctx context.Context, store ports.Store, change domain.Change) error {
-	return store.Update(ctx, tenant, func(ctx context.Context, load ports.Load) (domain.Change, error) {
+func commitChange(ctx context.Context, store ports.Store, change domain.Change) error {
+	return commit.On(store).Maintain(ctx, tenant, func(ctx context.Context, load commit.Load) (domain.Change, error) {
 		found, err := load(ctx, domain.Keys{})
 		change.Feed = found.Feed
 		return change, err
@@ -42,7 +43,7 @@ func testThousandsOfDocumentsCostWhatTheyReturn(t *testing.T, s *site, _ *testbe
 	}
 	documents[0].Value = bytes.Repeat([]byte{0}, 100<<10)
 	store := s.open()
-	must(t, commit(t.Context(), store, domain.Change{Documents: documents}))
+	must(t, commitChange(t.Context(), store, domain.Change{Documents: documents}))
 
 	var keys domain.Keys
 	for i, d := range documents[:wanted] {
@@ -56,7 +57,7 @@ func testThousandsOfDocumentsCostWhatTheyReturn(t *testing.T, s *site, _ *testbe
 	before := s.rowsRead()
 	found, err := store.Load(t.Context(), tenant, keys)
 	must(t, err)
-	must(t, commit(t.Context(), store, domain.Change{RemovedDocuments: keys.Documents}))
+	must(t, commitChange(t.Context(), store, domain.Change{RemovedDocuments: keys.Documents}))
 	if read := s.rowsRead() - before; read >= stored || len(found.Documents) != wanted || len(found.Listings) != wanted {
 		t.Fatalf("%d rows were read for %d documents and %d listings", read, len(found.Documents), len(found.Listings))
 	}

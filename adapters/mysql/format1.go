@@ -1,14 +1,11 @@
 package mysql
 
 import (
-	"context"
 	"database/sql"
-	"errors"
 	"fmt"
 	"strings"
 
 	"github.com/orderd/orderd/domain"
-	"github.com/orderd/orderd/internal/storage/guard"
 	"github.com/orderd/orderd/internal/storage/sqldb"
 	"github.com/orderd/orderd/ports"
 )
@@ -20,9 +17,6 @@ func (s *store) keepToFormat1(prefix string) {
 	s.laterFormats = sqldb.LaterVersions(prefix, 1)
 	for _, columns := range []*string{&s.orders.columns, &s.stock.columns, &s.events.columns} {
 		*columns = strings.Replace(*columns, ", more", ", NULL", 1)
-	}
-	s.Begin = func(context.Context, domain.Tenant, bool) (guard.Attempt, error) {
-		return nil, errors.New("the store is in format 1, and was opened only to be read")
 	}
 }
 

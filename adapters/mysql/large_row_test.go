@@ -16,7 +16,7 @@ func testRowTooLargeIsRefusedAlone(t *testing.T, s *site, _ *testbed.MySQLServer
 	s.exec("SET GLOBAL max_allowed_packet = 1048576")
 	defer s.exec("SET GLOBAL max_allowed_packet = DEFAULT")
 	serve := func() *app.Service {
-		service, err := app.New(t.Context(), breaker.Store(s.open(), nil), app.Options{})
+		service, err := app.New(t.Context(), breaker.Store(s.open()), app.Options{})
 		must(t, err)
 		t.Cleanup(service.Close)
 		return service

@@ -52,7 +52,7 @@ func testRefusedWritesFailPing(t *testing.T, s *site, server *testbed.MySQLServe
 
 func testFewConnectionsServeManyCallers(t *testing.T, s *site, server *testbed.MySQLServer) {
 	s.becomeUser(server, "ALL", "WITH MAX_USER_CONNECTIONS 4")
-	crowd := func(stores ...ports.Archive) {
+	crowd := func(stores ...ports.Store) {
 		var callers errgroup.Group
 		for i := range 60 {
 			store, shop, command := stores[i%len(stores)], domain.Tenant(fmt.Sprint("shop", i)), stocking(t, "A")
@@ -123,7 +123,7 @@ func testInspectNeedsOnlySelect(t *testing.T, s *site, server *testbed.MySQLServ
 	store, err := mysql.Inspect(t.Context(), s.Config)
 	must(t, err)
 	defer store.Close()
-	must(t, store.Snapshot(t.Context(), func(snapshot ports.Snapshot) error {
+	must(t, store.Snapshot(t.Context(), "", func(snapshot ports.Snapshot) error {
 		items, err := snapshot.Items(t.Context(), tenant, "", 10)
 		if len(items) != 1 {
 			t.Errorf("the snapshot has the items %v", items)

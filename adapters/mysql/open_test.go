@@ -11,6 +11,8 @@ import (
 
 	"github.com/orderd/orderd/adapters/mysql"
 	"github.com/orderd/orderd/domain"
+	"github.com/orderd/orderd/internal/storage/commit"
+	"github.com/orderd/orderd/internal/testkit/archivetest"
 	"github.com/orderd/orderd/internal/testkit/testbed"
 	"github.com/orderd/orderd/ports"
 )
@@ -139,9 +141,9 @@ func testClockIsTheServers(t *testing.T, s *site, _ *testbed.MySQLServer) {
 		t.Fatalf("Now gives %v, %v; want %v", now, err, want)
 	}
 	receipt := domain.Receipt{Key: domain.ReceiptKey{1}, SKU: "A", ExpiresAt: now.Add(time.Second)}
-	_, err = store.Save(t.Context(), tenant, receipt)
-	must(t, errors.Join(err, store.Sweep(t.Context(), tenant)))
-	if found, err := store.Lookup(t.Context(), tenant, receipt.Key); err != nil || len(found) != 1 {
+	_, err = commit.On(store).Save(t.Context(), tenant, receipt)
+	must(t, errors.Join(err, archivetest.Sweep(t.Context(), store, tenant)))
+	if found, err := commit.On(store).Lookup(t.Context(), tenant, receipt.Key); err != nil || len(found) != 1 {
 		t.Fatalf("a receipt that is live by the server's clock gives %v, %v", found, err)
 	}
 }
@@ -189,7 +191,7 @@ func testEditedColumnsAreFaults(t *testing.T, s *site, _ *testbed.MySQLServer) {
 	s.exec("UPDATE {}_orders SET expires_at = NULL WHERE seq = 3")
 	s.exec("UPDATE {}_orders SET status = 'paid' WHERE seq = 4")
 	var faults []string
-	must(t, store.Snapshot(t.Context(), func(snapshot ports.Snapshot) error {
+	must(t, store.Snapshot(t.Context(), "", func(snapshot ports.Snapshot) error {
 		return snapshot.EachIndexFault(t.Context(), tenant, func(fault string) error {
 			faults = append(faults, fault)
 			return nil

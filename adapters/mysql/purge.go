@@ -7,7 +7,6 @@ import (
 	"gorm.io/gorm/clause"
 
 	"github.com/orderd/orderd/domain"
-	"github.com/orderd/orderd/internal/storage/guard"
 	"github.com/orderd/orderd/ports"
 )
 
@@ -21,7 +20,7 @@ func (s *store) Purge(
 	if err != nil {
 		return err
 	}
-	if err := allow(ctx); err != nil || version == (guard.Version{}) {
+	if err := allow(ctx); err != nil || version == (ports.Version{}) {
 		return err
 	}
 	p := purge{store: s, tenant: tenant, version: version, last: last}
@@ -43,7 +42,7 @@ func (s *store) Purge(
 type purge struct {
 	store   *store
 	tenant  domain.Tenant
-	version guard.Version
+	version ports.Version
 	last    domain.DocumentKey
 }
 
@@ -77,7 +76,7 @@ func (p purge) transact(ctx context.Context, work func(*gorm.DB) error) error {
 		err := p.rows(tx, p.store.tenants).
 			Where("version = ?", p.version.Number).
 			Clauses(clause.Locking{Strength: clause.LockingStrengthUpdate}).
-			Pluck("commit_ids", &commits).Error
+			Pluck(commitsColumn, &commits).Error
 		if err != nil {
 			return err
 		}

@@ -7,7 +7,7 @@ import (
 	"testing"
 
 	"github.com/orderd/orderd/domain"
-	"github.com/orderd/orderd/internal/storage/archive"
+	"github.com/orderd/orderd/internal/storage/commit"
 	"github.com/orderd/orderd/internal/testkit/testbed"
 	"github.com/orderd/orderd/ports"
 )
@@ -21,13 +21,13 @@ func testPurgeRemovesOneTenantAtOneVersion(t *testing.T, s *site, _ *testbed.MyS
 		change.Documents = append(change.Documents, domain.Document{DocumentKey: key})
 	}
 	for _, owner := range []domain.Tenant{tenant, "other"} {
-		must(t, store.Update(t.Context(), owner, func(ctx context.Context, load ports.Load) (domain.Change, error) {
+		must(t, commit.On(store).Maintain(t.Context(), owner, func(ctx context.Context, load commit.Load) (domain.Change, error) {
 			found, err := load(ctx, domain.Keys{})
 			change.Feed = found.Feed
 			return change, err
 		}))
 	}
-	purger := store.(archive.Purger)
+	purger := store
 	last := change.Documents[0].DocumentKey
 
 	commit := func(ctx context.Context) error { return apply(ctx, store, placing(t, "2", "A")) }

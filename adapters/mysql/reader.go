@@ -9,7 +9,6 @@ import (
 	"gorm.io/gorm"
 
 	"github.com/orderd/orderd/domain"
-	"github.com/orderd/orderd/internal/storage/guard"
 	"github.com/orderd/orderd/internal/storage/reserved"
 	"github.com/orderd/orderd/internal/storage/sqldb"
 	"github.com/orderd/orderd/ports"
@@ -36,41 +35,40 @@ func (r reader) Load(ctx context.Context, tenant domain.Tenant, keys domain.Keys
 // Through GORM each query would take a round trip, and so would beginning and ending their snapshot.
 func (r reader) load(
 	ctx context.Context, tenant domain.Tenant, keys domain.Keys, locking string,
-) (domain.Records, guard.Version, error) {
+) (domain.Records, ports.Version, error) {
 	var b sqldb.Batch
-	var version guard.Version
-	found := domain.Records{Format: domain.Format, Listings: emptyListings(keys.Ranges)}
+	var version ports.Version
+	var damage domain.Damage
+	found := domain.Records{Listings: emptyListings(keys.Ranges)}
 	if r.inFormat1 {
 		r.fetchFormat1Feed(&b, tenant, &found.Feed)
 	} else {
 		r.fetchGuard(&b, tenant, locking, &version, &found.Feed)
 		r.fetchDocuments(&b, tenant, keys.Documents, &found)
 	}
-	r.orders.fetch(&b, tenant, "by_id", byOrderID(keys.Orders), &found.Orders)
-	r.stock.fetch(&b, tenant, "PRIMARY", bySKU(keys.SKUs), &found.Items)
-	r.tallies.fetch(&b, tenant, "PRIMARY", byTallyKey(keys.Tallies), &found.Tallies)
-	r.receipts.fetch(&b, tenant, "PRIMARY", byReceiptKey(keys.Receipts), &found.Receipts)
-	r.events.fetch(&b, tenant, "PRIMARY", bySeq(keys.Events), &found.Events)
+	r.orders.fetch(&b, tenant, "by_id", byOrderID(keys.Orders), &found.Orders, &damage)
+	r.stock.fetch(&b, tenant, "PRIMARY", bySKU(keys.SKUs), &found.Items, &damage)
+	r.tallies.fetch(&b, tenant, "PRIMARY", byTallyKey(keys.Tallies), &found.Tallies, &damage)
+	r.receipts.fetch(&b, tenant, "PRIMARY", byReceiptKey(keys.Receipts), &found.Receipts, &damage)
+	r.events.fetch(&b, tenant, "PRIMARY", bySeq(keys.Events), &found.Events, &damage)
 	if err := r.Query(ctx, &b); err != nil {
-		return domain.Records{}, guard.Version{}, err
+		return domain.Records{}, ports.Version{}, err
 	}
-	return found, version, nil
+	return found, version, damage.Err()
 }
 
 // fetchGuard also checks the format. That covers the commit that follows, which
 // applies only if no release has committed to the tenant since this version.
 func (t *tables) fetchGuard(
-	b *sqldb.Batch, tenant domain.Tenant, locking string, version *guard.Version, feed *domain.Feed,
+	b *sqldb.Batch, tenant domain.Tenant, locking string, version *ports.Version, feed *domain.Feed,
 ) {
-	b.Add("SELECT version, commit_ids, "+feedColumns+" FROM "+t.tenants+" WHERE tenant = ?"+locking, string(tenant))
+	b.Add("SELECT "+headColumns+" FROM "+t.tenants+" WHERE tenant = ?"+locking, string(tenant))
 	b.EndQuery(func(rows *sql.Rows) error {
 		return rows.Scan(&version.Number, &version.Commits, &feed.Last, &feed.Trimmed.Seq, &feed.Trimmed.Stamp)
 	})
 	b.Add(t.laterFormats)
 	b.EndQuery(func(*sql.Rows) error { return ports.ErrNewerFormat })
 }
-
-const feedColumns = "last_event, trimmed_event, trimmed_stamp"
 
 func (r reader) Items(ctx context.Context, tenant domain.Tenant, after string, limit int) ([]domain.Item, error) {
 	return r.stock.list(r.ORM(ctx).Where("sku > ?", []byte(after)).Order("sku"), tenant, "PRIMARY", limit)

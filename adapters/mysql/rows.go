@@ -46,7 +46,8 @@ func scanOrderAndTotal(rows *sql.Rows) (order domain.Order, total int64, err err
 	err = cmp.Or(
 		sqldb.DecodeJSON(lines, &o.Lines), sqldb.DecodeJSON(metadata, &o.Metadata), sqldb.DecodeJSON(more, &o.OrderMore))
 	if err != nil {
-		return order, 0, fmt.Errorf("%w: the row of order %s: %w", ports.ErrDamaged, domain.OrderID(o.ID), err)
+		id := domain.OrderID(o.ID)
+		return domain.Order{Seq: o.Seq}, 0, damagedRow(domain.Keys{Orders: []domain.OrderID{id}}, "order "+id.String(), err)
 	}
 	return o.Domain(), total, nil
 }
@@ -68,7 +69,7 @@ func scanItem(rows *sql.Rows) (domain.Item, error) {
 		return domain.Item{}, err
 	}
 	if err := sqldb.DecodeJSON(more, &i.ItemMore); err != nil {
-		return domain.Item{}, fmt.Errorf("%w: the row of SKU %q: %w", ports.ErrDamaged, i.SKU, err)
+		return domain.Item{}, damagedRow(domain.Keys{SKUs: []string{i.SKU}}, fmt.Sprintf("SKU %q", i.SKU), err)
 	}
 	return i.Domain(), nil
 }
@@ -113,9 +114,13 @@ func scanEvent(rows *sql.Rows) (domain.Event, error) {
 		return domain.Event{}, err
 	}
 	if err := cmp.Or(sqldb.DecodeJSON(stock, &e.Stock), sqldb.DecodeJSON(more, &e.EventMore)); err != nil {
-		return domain.Event{}, fmt.Errorf("%w: the row of event %d: %w", ports.ErrDamaged, e.Seq, err)
+		return domain.Event{}, damagedRow(domain.Keys{Events: []uint64{e.Seq}}, fmt.Sprint("event ", e.Seq), err)
 	}
 	return e.Domain(), nil
+}
+
+func damagedRow(key domain.Keys, name string, cause error) error {
+	return &domain.Damage{Keys: key, Cause: fmt.Errorf("%w: the row of %s: %w", ports.ErrDamaged, name, cause)}
 }
 
 func moreOrNull(fields any) any { return orDefault(sqldb.EncodeMore(fields)) }

@@ -1,8 +1,10 @@
 package mysql
 
 import (
+	"cmp"
 	"context"
 	"database/sql"
+	"errors"
 	"fmt"
 
 	"gorm.io/gorm"
@@ -14,7 +16,7 @@ import (
 // pageSize bounds a walk's memory, even if every order is as large as it can be.
 const pageSize = 500
 
-func (s *store) Snapshot(ctx context.Context, read func(ports.Snapshot) error) error {
+func (s *store) Snapshot(ctx context.Context, _ domain.Tenant, read func(ports.Snapshot) error) error {
 	tx, err := s.db.Snapshot(ctx)
 	if err != nil {
 		return err
@@ -26,19 +28,20 @@ func (s *store) Snapshot(ctx context.Context, read func(ports.Snapshot) error) e
 // A snapshot is a [ports.Snapshot] over a read-only transaction.
 type snapshot struct{ reader }
 
-func (s snapshot) EachOrder(ctx context.Context, tenant domain.Tenant, visit func(domain.Order) error) error {
-	return s.orders.pages(s.ORM(ctx), tenant, "seq", afterOrder, each(visit))
-}
-
-func (s snapshot) EachTally(ctx context.Context, tenant domain.Tenant, visit func(domain.Tally) error) error {
-	after := func(query *gorm.DB, last *domain.Tally) *gorm.DB {
-		return query.Where("sku > ? OR (sku = ? AND customer_id > ?)", last.SKU, last.SKU, last.CustomerID)
+func (r reader) Walk(ctx context.Context, tenant domain.Tenant, table ports.Table, visit func(domain.Records) error) error {
+	switch table {
+	case ports.Orders:
+		return r.orders.pages(r.ORM(ctx), tenant, "seq", afterOrder, func(page []domain.Order) error {
+			return visit(domain.Records{Orders: page})
+		})
+	case ports.Tallies:
+		return r.tallies.pages(r.ORM(ctx), tenant, "sku, customer_id", afterTally, func(page []domain.Tally) error {
+			return visit(domain.Records{Tallies: page})
+		})
 	}
-	return s.tallies.pages(s.ORM(ctx), tenant, "sku, customer_id", after, each(visit))
-}
-
-func (s snapshot) EachReceipt(ctx context.Context, tenant domain.Tenant, visit func(domain.Receipt) error) error {
-	return s.receipts.pages(s.ORM(ctx), tenant, "key_hash", afterReceipt, each(visit))
+	return r.receipts.pages(r.ORM(ctx), tenant, "key_hash", afterReceipt, func(page []domain.Receipt) error {
+		return visit(domain.Records{Receipts: page})
+	})
 }
 
 // EachIndexFault checks what is derived from an order's other columns. InnoDB keeps the indexes themselves.
@@ -69,6 +72,10 @@ func (s snapshot) EachIndexFault(ctx context.Context, tenant domain.Tenant, visi
 
 func afterOrder(query *gorm.DB, last *domain.Order) *gorm.DB { return query.Where("seq > ?", last.Seq) }
 
+func afterTally(query *gorm.DB, last *domain.Tally) *gorm.DB {
+	return query.Where("sku > ? OR (sku = ? AND customer_id > ?)", last.SKU, last.SKU, last.CustomerID)
+}
+
 func afterReceipt(query *gorm.DB, last *domain.Receipt) *gorm.DB {
 	return query.Where("key_hash > ?", last.Key[:])
 }
@@ -77,16 +84,26 @@ func afterReceipt(query *gorm.DB, last *domain.Receipt) *gorm.DB {
 func (t *table[T]) pages(
 	orm *gorm.DB, tenant domain.Tenant, key string, after func(*gorm.DB, *T) *gorm.DB, visit func([]T) error,
 ) error {
-	query := orm
-	for {
-		page, err := t.list(query.Order(key), tenant, "PRIMARY", pageSize)
+	// A damaged row gives its key too, so that a page can follow it.
+	var last T
+	var damage domain.Damage
+	keeping := *t
+	keeping.scan = func(rows *sql.Rows) (_ T, err error) {
+		last, err = t.scan(rows)
+		return last, err
+	}
+	for query := orm; ; query = after(orm, &last) {
+		page, listErr := keeping.list(query.Order(key), tenant, "PRIMARY", pageSize)
+		damaged, err := domain.DamageIn(listErr)
 		if err != nil {
 			return err
 		}
-		if err := visit(page); err != nil || len(page) < pageSize {
-			return err
+		if damaged.Len() > 0 {
+			damage.Add(damaged, errors.Unwrap(listErr))
 		}
-		query = after(orm, &page[len(page)-1])
+		if err := visit(page); err != nil || len(page)+damaged.Len() < pageSize {
+			return cmp.Or(err, damage.Err())
+		}
 	}
 }
 

@@ -2,11 +2,12 @@
 // or later, in tables that people can query.
 //
 // A commit is one transaction that begins by advancing the tenant's version with
-// UPDATE ... WHERE version = ?. Loading takes one round trip and committing two,
+// UPDATE ... WHERE version = ?, or by locking those of all the tenants that share it.
+// Loading takes one round trip and committing two,
 // however many orders the commit carries, and one more for each further megabyte.
 //
 // Those two are written in SQL, because GORM spends a round trip on each statement that it builds.
-// Lists, snapshots, sweeps, purges, marks, the clock and the health check go through GORM.
+// Lists, snapshots, purges, marks, the clock and the health check go through GORM.
 package mysql
 
 import (
@@ -18,7 +19,7 @@ import (
 
 	"gorm.io/gorm/clause"
 
-	"github.com/orderd/orderd/internal/storage/guard"
+	"github.com/orderd/orderd/domain"
 	"github.com/orderd/orderd/internal/storage/namespace"
 	"github.com/orderd/orderd/internal/storage/sqldb"
 	"github.com/orderd/orderd/ports"
@@ -49,14 +50,13 @@ type Config struct {
 
 type store struct {
 	reader
-	guard.Locker
 	db *sqldb.DB
 }
 
 // Open connects, and creates or migrates the namespace's tables. Unless the config accepts data loss,
 // it refuses a server whose settings can lose acknowledged writes, and the store takes no writes
 // whenever it later finds such settings.
-func Open(ctx context.Context, config Config) (ports.Archive, error) {
+func Open(ctx context.Context, config Config) (ports.Store, error) {
 	s, prefix, err := newStore(config)
 	if err != nil {
 		return nil, err
@@ -70,7 +70,7 @@ func Open(ctx context.Context, config Config) (ports.Archive, error) {
 
 // Inspect is [Open] for a caller that only reads. It creates and migrates nothing, so the user
 // needs only SELECT. It reads an earlier format as it is, and refuses a namespace that has no tables.
-func Inspect(ctx context.Context, config Config) (ports.Archive, error) {
+func Inspect(ctx context.Context, config Config) (ports.Store, error) {
 	s, prefix, err := newStore(config)
 	if err != nil {
 		return nil, err
@@ -103,13 +103,14 @@ func newStore(config Config) (s *store, prefix string, err error) {
 		db.AcceptDataLoss()
 	}
 	s = &store{reader: reader{source: db, tables: newTables(prefix)}, db: db}
-	s.Begin = s.begin
 	return s, prefix, nil
 }
 
 func (s *store) Now(ctx context.Context) (time.Time, error) { return s.db.Now(ctx) }
 func (s *store) Ping(ctx context.Context) error             { return s.db.Writable(ctx, s.perTenant()...) }
 func (s *store) Close() error                               { return s.db.Close() }
+
+func (*store) ShardOf(context.Context, domain.Tenant) domain.Tenant { return "" }
 
 // A mark is a fact about the whole store.
 type mark struct {

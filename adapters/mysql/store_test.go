@@ -9,6 +9,7 @@ import (
 
 	"github.com/orderd/orderd/adapters/mysql"
 	"github.com/orderd/orderd/domain"
+	"github.com/orderd/orderd/internal/storage/commit"
 	"github.com/orderd/orderd/internal/testkit/testbed"
 	"github.com/orderd/orderd/ports"
 	"github.com/orderd/orderd/test/contract"
@@ -21,7 +22,6 @@ func TestContract(t *testing.T) {
 		return func() (ports.Store, error) { return mysql.Open(t.Context(), config) }
 	}
 	contract.Run(t, backend)
-	contract.RunArchive(t, backend)
 }
 
 const tenant = domain.Tenant("shop")
@@ -44,7 +44,7 @@ func newSite(t testing.TB, dsn string) *site {
 	return s
 }
 
-func (s *site) open() ports.Archive {
+func (s *site) open() ports.Store {
 	s.t.Helper()
 	store, err := mysql.Open(s.t.Context(), s.Config)
 	must(s.t, err)
@@ -84,7 +84,7 @@ func (s *site) until(what string, holds func() bool) {
 // restock adds one unit to item A. It calls between, if not nil, after each load.
 func restock(ctx context.Context, store ports.Store, between func()) error {
 	const sku = "A"
-	return store.Update(ctx, tenant, func(ctx context.Context, load ports.Load) (domain.Change, error) {
+	return commit.On(store).Maintain(ctx, tenant, func(ctx context.Context, load commit.Load) (domain.Change, error) {
 		found, err := load(ctx, domain.Keys{SKUs: []string{sku}})
 		if err != nil {
 			return domain.Change{}, err
@@ -104,7 +104,7 @@ func apply(ctx context.Context, store ports.Store, commands ...domain.Command) e
 }
 
 func applyFor(ctx context.Context, store ports.Store, tenant domain.Tenant, commands ...domain.Command) error {
-	return store.Update(ctx, tenant, func(ctx context.Context, load ports.Load) (domain.Change, error) {
+	return commit.On(store).Maintain(ctx, tenant, func(ctx context.Context, load commit.Load) (domain.Change, error) {
 		ledger := domain.NewLedger(1, domain.Policy{}, len(commands))
 		for missing := ledger.Missing(commands...); missing.Len() > 0; missing = ledger.Missing(commands...) {
 			found, err := load(ctx, missing)

@@ -1,19 +1,23 @@
 package mysql
 
 import (
+	"cmp"
 	"database/sql"
+	"errors"
 	"strings"
 
 	"gorm.io/gorm"
 
 	"github.com/orderd/orderd/domain"
 	"github.com/orderd/orderd/internal/storage/sqldb"
+	"github.com/orderd/orderd/ports"
 )
 
 // tables are those of one namespace.
 type tables struct {
 	tenants, marks string
 
+	heads     table[ports.Proposal] // the table of tenants, as a commit writes it
 	orders    table[domain.Order]
 	stock     table[domain.Item]
 	tallies   table[domain.Tally]
@@ -30,6 +34,7 @@ func newTables(prefix string) *tables {
 		tenants: prefix + "_tenants",
 		marks:   prefix + "_marks",
 
+		heads:     newTable(prefix+"_tenants", "", headColumns, headValues, nil),
 		orders:    newTable(prefix+"_orders", orderKey, orderState, orderValues, scanOrder),
 		stock:     newTable(prefix+"_stock", "sku", itemState, itemValues, scanItem),
 		tallies:   newTable(prefix+"_tallies", "sku, customer_id", "limit_since, units", tallyValues, scanTally),
@@ -56,7 +61,8 @@ type table[T any] struct {
 
 	// values gives nil for a column that is to take its default.
 	values func(into []any, record *T) []any
-	scan   func(*sql.Rows) (T, error)
+	// scan returns a [*domain.Damage] for a row that makes no sense.
+	scan func(*sql.Rows) (T, error)
 }
 
 // newTable takes the columns that never change and those that can. Values and scan follow that order.
@@ -66,7 +72,7 @@ func newTable[T any](name, fixed, state string, values func([]any, *T) []any, sc
 		// MySQL prefers a row alias to VALUES(), but MariaDB has none.
 		assignments = append(assignments, column+" = VALUES("+column+")")
 	}
-	columns := fixed + ", " + state
+	columns := strings.TrimPrefix(fixed+", "+state, ", ")
 	return table[T]{
 		name: name, columns: columns, values: values, scan: scan,
 		replace: " ON DUPLICATE KEY UPDATE " + strings.Join(assignments, ", "),
@@ -119,17 +125,25 @@ func byTallyKey(keys []domain.TallyKey) match {
 }
 
 // fetch adds the query that appends the matching records to found.
-func (t *table[T]) fetch(b *sqldb.Batch, tenant domain.Tenant, index string, where match, found *[]T) {
+func (t *table[T]) fetch(b *sqldb.Batch, tenant domain.Tenant, index string, where match, found *[]T, damage *domain.Damage) {
 	if where == nil {
 		return
 	}
 	b.Add("SELECT "+t.columns+" FROM "+t.withIndex(index)+" WHERE tenant = ? AND ", string(tenant))
 	where(b)
-	b.EndQuery(func(rows *sql.Rows) error {
-		record, err := t.scan(rows)
-		*found = append(*found, record)
-		return err
-	})
+	b.EndQuery(func(rows *sql.Rows) error { return t.scanInto(rows, found, damage) })
+}
+
+// scanInto adds a row to the sound records, or to the damage.
+func (t *table[T]) scanInto(rows *sql.Rows, sound *[]T, damage *domain.Damage) error {
+	record, err := t.scan(rows)
+	if err == nil {
+		*sound = append(*sound, record)
+	} else if named, isDamage := errors.AsType[*domain.Damage](err); isDamage {
+		damage.Add(named.Keys, named.Cause)
+		return nil
+	}
+	return err
 }
 
 // remove uses the form of DELETE that accepts an index hint.
@@ -149,12 +163,11 @@ func (t *table[T]) list(query *gorm.DB, tenant domain.Tenant, index string, limi
 		return nil, err
 	}
 	defer rows.Close()
+	var damage domain.Damage
 	for rows.Next() {
-		record, err := t.scan(rows)
-		if err != nil {
+		if err := t.scanInto(rows, &records, &damage); err != nil {
 			return nil, err
 		}
-		records = append(records, record)
 	}
-	return records, rows.Err()
+	return records, cmp.Or(rows.Err(), damage.Err())
 }

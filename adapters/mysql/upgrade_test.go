@@ -40,7 +40,7 @@ func (s *site) statements(path string) []string {
 	return strings.Split(strings.NewReplacer("{prefix}", "{}", "{namespace}", "{}").Replace(string(text)), ";\n")
 }
 
-func (s *site) inspect() ports.Archive {
+func (s *site) inspect() ports.Store {
 	s.t.Helper()
 	store, err := mysql.Inspect(s.t.Context(), s.Config)
 	must(s.t, err)
@@ -112,7 +112,7 @@ func expectFormat1(t *testing.T, store ports.Store) {
 	})
 	must(t, err)
 	records := len(found.Orders) + len(found.Items) + len(found.Events)
-	if found.Format != domain.Format || found.Feed.Last != 2 || records != 3 ||
+	if found.Feed.Last != 2 || records != 3 ||
 		found.Documents != nil || len(found.Listings) != 1 || found.Listings[0].Documents != nil {
 		t.Errorf("format 1 reads as %+v", found)
 	}

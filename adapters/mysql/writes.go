@@ -1,74 +1,92 @@
 package mysql
 
 import (
+	"slices"
+
 	"github.com/orderd/orderd/domain"
-	"github.com/orderd/orderd/internal/storage/guard"
 	"github.com/orderd/orderd/internal/storage/sqldb"
+	"github.com/orderd/orderd/ports"
 )
 
-// advanceVersion returns the guard: a statement that changes one row only if the tenant's version is from.
-func (t *tables) advanceVersion(tenant domain.Tenant, from, to guard.Version, feed domain.Feed) *sqldb.Batch {
-	const assignments = " SET version = ?, commit_ids = ?, last_event = ?, trimmed_event = ?, trimmed_stamp = ?"
-	values := []any{to.Number, []byte(to.Commits), feed.Last, feed.Trimmed.Seq, feed.Trimmed.Stamp}
-	b := new(sqldb.Batch)
-	if from == (guard.Version{}) {
-		b.Add("INSERT INTO "+t.tenants+assignments+", tenant = ?", append(values, string(tenant))...)
-	} else {
-		b.Add("UPDATE "+t.tenants+assignments+" WHERE tenant = ? AND version = ? AND commit_ids = ?",
-			append(values, string(tenant), from.Number, []byte(from.Commits))...)
-	}
-	return b
-}
-
-// writes returns the statements that store a change. The unique keys refuse a wrong guess.
+// write adds the statements that store the changes: one for each table, however many tenants add rows to it.
+// The unique keys refuse a wrong guess.
 //
 // They travel together with the COMMIT. Through GORM each would take a round trip of its own,
-// all while the tenant's row is locked and its next commit waits.
-func (t *tables) writes(tenant domain.Tenant, p guard.Proposal) *sqldb.Batch {
-	b := new(sqldb.Batch)
-	change := p.Change
-	t.orders.remove(b, tenant, oneOf("seq", change.RemovedOrders, func(o *domain.Order) any { return o.Seq }))
-	t.orders.insert(b, tenant, change.NewOrders)
-	t.orders.upsert(b, tenant, revised(change.RevisedOrders))
-
-	t.stock.remove(b, tenant, bySKU(change.RemovedSKUs))
-	t.stock.upsert(b, tenant, change.Items)
-
-	counting, emptied := splitTallies(change.Tallies)
-	t.tallies.remove(b, tenant, byTallyKey(emptied))
-	t.tallies.upsert(b, tenant, counting)
-
-	if p.Guessed {
-		t.receipts.insert(b, tenant, change.Receipts)
-	} else {
-		t.receipts.upsert(b, tenant, change.Receipts)
+// all while the tenants' rows are locked and their next commits wait.
+func (t *tables) write(b *sqldb.Batch, proposals []ports.Proposal) {
+	var rows newRows
+	for _, p := range proposals {
+		t.removeRows(b, p.Tenant, p.Change)
+		rows.add(p)
 	}
-
-	t.events.remove(b, tenant, bySeq(change.RemovedEvents))
-	t.events.insert(b, tenant, change.Events)
-
-	for _, keys := range byDocumentKey(change.RemovedDocuments) {
-		t.documents.remove(b, tenant, keys)
-	}
-	t.documents.upsert(b, tenant, change.Documents)
-	return b
+	t.orders.insert(b, rows.newOrders)
+	t.orders.upsert(b, rows.revisedOrders)
+	t.stock.upsert(b, rows.items)
+	t.tallies.upsert(b, rows.tallies)
+	t.receipts.insert(b, rows.guessedReceipts)
+	t.receipts.upsert(b, rows.receipts)
+	t.events.insert(b, rows.events)
+	t.documents.upsert(b, rows.documents)
 }
 
-func revised(revisions []domain.Revision) []domain.Order {
-	orders := make([]domain.Order, len(revisions))
-	for i := range revisions {
-		orders[i] = revisions[i].After
-	}
-	return orders
-}
-
-func splitTallies(tallies []domain.Tally) (counting []domain.Tally, emptied []domain.TallyKey) {
-	for _, tally := range tallies {
+func (t *tables) removeRows(b *sqldb.Batch, tenant domain.Tenant, c *domain.Change) {
+	var emptied []domain.TallyKey
+	for _, tally := range c.Tallies {
 		if tally.Units == 0 {
 			emptied = append(emptied, tally.TallyKey)
-		} else {
-			counting = append(counting, tally)
 		}
 	}
-	return counting, emptied
+	t.orders.remove(b, tenant, oneOf("seq", c.RemovedOrders, func(o *domain.Order) any { return o.Seq }))
+	t.stock.remove(b, tenant, bySKU(c.RemovedSKUs))
+	t.tallies.remove(b, tenant, byTallyKey(emptied))
+	t.receipts.remove(b, tenant, byReceiptKey(c.RemovedReceipts))
+	t.events.remove(b, tenant, bySeq(c.RemovedEvents))
+	for _, keys := range byDocumentKey(c.RemovedDocuments) {
+		t.documents.remove(b, tenant, keys)
+	}
+}
+
+// An owned record is one with its tenant.
+type owned[T any] struct {
+	tenant domain.Tenant
+	record *T
+}
+
+func appendOwned[T any](rows []owned[T], tenant domain.Tenant, records []T) []owned[T] {
+	rows = slices.Grow(rows, len(records))
+	for i := range records {
+		rows = append(rows, owned[T]{tenant, &records[i]})
+	}
+	return rows
+}
+
+// newRows are what some proposals create or replace.
+type newRows struct {
+	newOrders, revisedOrders  []owned[domain.Order]
+	items                     []owned[domain.Item]
+	tallies                   []owned[domain.Tally]
+	receipts, guessedReceipts []owned[domain.Receipt]
+	events                    []owned[domain.Event]
+	documents                 []owned[domain.Document]
+}
+
+func (r *newRows) add(p ports.Proposal) {
+	c := p.Change
+	r.newOrders = appendOwned(r.newOrders, p.Tenant, c.NewOrders)
+	for i := range c.RevisedOrders {
+		r.revisedOrders = append(r.revisedOrders, owned[domain.Order]{p.Tenant, &c.RevisedOrders[i].After})
+	}
+	r.items = appendOwned(r.items, p.Tenant, c.Items)
+	for i := range c.Tallies {
+		if c.Tallies[i].Units != 0 {
+			r.tallies = append(r.tallies, owned[domain.Tally]{p.Tenant, &c.Tallies[i]})
+		}
+	}
+	if p.Guessed {
+		r.guessedReceipts = appendOwned(r.guessedReceipts, p.Tenant, c.Receipts)
+	} else {
+		r.receipts = appendOwned(r.receipts, p.Tenant, c.Receipts)
+	}
+	r.events = appendOwned(r.events, p.Tenant, c.Events)
+	r.documents = appendOwned(r.documents, p.Tenant, c.Documents)
 }

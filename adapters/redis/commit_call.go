@@ -5,7 +5,7 @@ import (
 	"strconv"
 	"time"
 
-	"github.com/orderd/orderd/internal/kv"
+	"github.com/orderd/orderd/adapters/kv"
 )
 
 // An action is what a write does to one hash or sorted set.
@@ -63,7 +63,7 @@ func commitCall(t tenantKeys, token string, expected []byte, writes []kv.Write) 
 		w := &writes[i]
 		if w.Table == kv.Receipts {
 			keys = append(keys, t.receipt(w.Name))
-			args = append(args, w.Value, expiryArg(w.ExpiresAt))
+			args = append(args, w.Value, receiptExpiry(w))
 		} else {
 			gathered.write(w)
 		}
@@ -86,6 +86,14 @@ func commitCall(t tenantKeys, token string, expected []byte, writes []kv.Write) 
 
 // mustBeNew holds for all of a commit's receipts or for none.
 func mustBeNew(w kv.Write) bool { return w.Table == kv.Receipts && w.MustBeNew }
+
+// receiptExpiry deletes a receipt by giving it a time that is past.
+func receiptExpiry(w *kv.Write) string {
+	if w.Delete {
+		return "1"
+	}
+	return expiryArg(w.ExpiresAt)
+}
 
 func expiryArg(t time.Time) string {
 	if t.IsZero() {

@@ -9,10 +9,9 @@ import (
 	lru "github.com/hashicorp/golang-lru/v2"
 	goredis "github.com/redis/go-redis/v9"
 
+	"github.com/orderd/orderd/adapters/kv"
 	"github.com/orderd/orderd/domain"
-	"github.com/orderd/orderd/internal/kv"
 	"github.com/orderd/orderd/internal/process/syncmap"
-	"github.com/orderd/orderd/internal/storage/archive"
 	"github.com/orderd/orderd/internal/storage/reserved"
 	"github.com/orderd/orderd/ports"
 )
@@ -76,13 +75,13 @@ func (e *engine) SetMark(ctx context.Context, name, value string) error {
 }
 
 // Snapshot cannot hold Redis still, so it checks afterwards that no version moved.
-func (e *engine) Snapshot(ctx context.Context, read func(kv.Source) error) error {
-	before, err := e.versions(ctx)
+func (e *engine) Snapshot(ctx context.Context, only domain.Tenant, read func(kv.Source) error) error {
+	before, err := e.versions(ctx, only)
 	if err != nil {
 		return err
 	}
 	readErr := read(&walker{source: e.source})
-	after, err := e.versions(ctx)
+	after, err := e.versions(ctx, only)
 	switch {
 	case err != nil:
 		return err
@@ -92,9 +91,9 @@ func (e *engine) Snapshot(ctx context.Context, read func(kv.Source) error) error
 	return readErr
 }
 
-func (e *engine) versions(ctx context.Context) (map[domain.Tenant]string, error) {
-	tenants := []domain.Tenant{archive.OnlyTenant(ctx)}
-	if tenants[0] == "" {
+func (e *engine) versions(ctx context.Context, only domain.Tenant) (map[domain.Tenant]string, error) {
+	tenants := []domain.Tenant{only}
+	if only == "" {
 		var err error
 		if tenants, err = e.Tenants(ctx); err != nil {
 			return nil, err

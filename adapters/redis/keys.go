@@ -3,8 +3,8 @@ package redis
 import (
 	"strings"
 
+	"github.com/orderd/orderd/adapters/kv"
 	"github.com/orderd/orderd/domain"
-	"github.com/orderd/orderd/internal/kv"
 )
 
 // A keyspace is a namespace's keys, which are part of the storage format:

@@ -3,24 +3,20 @@ package redis
 import (
 	"context"
 
-	goredis "github.com/redis/go-redis/v9"
-
+	"github.com/orderd/orderd/adapters/kv"
 	"github.com/orderd/orderd/domain"
-	"github.com/orderd/orderd/internal/kv"
 	"github.com/orderd/orderd/internal/storage/namespace"
 )
 
-// receipts is a [ports.IdempotencyStore] whose entries Redis expires by itself.
-type receipts struct {
-	source
-	kind string
-}
+// A ReplayCache is a [ports.IdempotencyStore] that instances share in front of
+// their store. Nothing is lost if Redis evicts or forgets what it holds.
+type ReplayCache struct{ source }
 
-func (r receipts) Lookup(ctx context.Context, tenant domain.Tenant, keys ...domain.ReceiptKey) ([]domain.Receipt, error) {
+func (c *ReplayCache) Lookup(ctx context.Context, tenant domain.Tenant, keys ...domain.ReceiptKey) ([]domain.Receipt, error) {
 	if len(keys) == 0 {
 		return nil, nil
 	}
-	entries, err := getReceipts(ctx, r.client, r.keys.of(tenant).key(r.kind), keys)
+	entries, err := getReceipts(ctx, c.client, c.keys.of(tenant).key(cachedReceipts), keys)
 	found := make([]domain.Receipt, len(entries))
 	for i := 0; i < len(entries) && err == nil; i++ {
 		found[i], err = kv.DecodeReceipt(entries[i])
@@ -28,24 +24,18 @@ func (r receipts) Lookup(ctx context.Context, tenant domain.Tenant, keys ...doma
 	return found, err
 }
 
-func (r receipts) Save(ctx context.Context, tenant domain.Tenant, receipts ...domain.Receipt) (int, error) {
-	return r.saveOn(ctx, r.client, tenant, receipts)
-}
-
-func (r receipts) saveOn(
-	ctx context.Context, server goredis.Scripter, tenant domain.Tenant, receipts []domain.Receipt,
-) (int, error) {
+func (c *ReplayCache) Save(ctx context.Context, tenant domain.Tenant, receipts ...domain.Receipt) (int, error) {
 	if len(receipts) == 0 {
 		return 0, nil
 	}
-	prefix := r.keys.of(tenant).key(r.kind)
+	prefix := c.keys.of(tenant).key(cachedReceipts)
 	names := make([]string, len(receipts))
 	args := make([]any, 0, 2*len(receipts))
 	for i := range receipts {
 		names[i] = prefix + string(receipts[i].Key[:])
 		args = append(args, kv.EncodeReceipt(&receipts[i]), expiryArg(receipts[i].ExpiresAt))
 	}
-	saved, err := saveOnceScript.run(ctx, server, names, args).Int()
+	saved, err := saveOnceScript.run(ctx, c.client, names, args).Int()
 	return saved, markFull(err)
 }
 
@@ -65,10 +55,6 @@ func getReceipts(ctx context.Context, c *client, prefix string, keys []domain.Re
 	return entries, err
 }
 
-// A ReplayCache is a [ports.IdempotencyStore] that instances share in front of
-// their store. Nothing is lost if Redis evicts or forgets what it holds.
-type ReplayCache struct{ receipts }
-
 // OpenReplayCache connects to Redis. It takes any settings, and does not wait for replicas.
 func OpenReplayCache(ctx context.Context, c Config) (*ReplayCache, error) {
 	name, err := namespace.Clean(c.Namespace)
@@ -79,7 +65,7 @@ func OpenReplayCache(ctx context.Context, c Config) (*ReplayCache, error) {
 	if err != nil {
 		return nil, err
 	}
-	return &ReplayCache{receipts{source{client, keyspace(name)}, cachedReceipts}}, nil
+	return &ReplayCache{source{client, keyspace(name)}}, nil
 }
 
 // Close releases the connections.

@@ -11,8 +11,8 @@ import (
 
 	goredis "github.com/redis/go-redis/v9"
 
+	"github.com/orderd/orderd/adapters/lock"
 	"github.com/orderd/orderd/adapters/redis/internal/redlock"
-	"github.com/orderd/orderd/internal/storage/guard"
 	"github.com/orderd/orderd/internal/storage/namespace"
 	"github.com/orderd/orderd/ports"
 )
@@ -38,7 +38,7 @@ func OpenRedLock(ctx context.Context, config RedLockConfig) (ports.Lock, error) 
 	if err != nil {
 		return nil, err
 	}
-	ttl, err := guard.LockTTL(config.TTL)
+	ttl, err := lock.TTL(config.TTL)
 	if err != nil {
 		return nil, err
 	}

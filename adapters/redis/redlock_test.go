@@ -63,7 +63,7 @@ func (s *redlockSite) client(node int) *goredis.Client {
 }
 
 func (s *redlockSite) touch(l ports.Lock) error {
-	return l.Hold(s.ctx, "shop", func(context.Context) error { return nil })
+	return testbed.Holding(s.ctx, l, "shop", func(context.Context) error { return nil })
 }
 
 func TestRedLockOpenSaysWhatIsWrong(t *testing.T) {
@@ -95,7 +95,7 @@ func TestRedLockOfOneNodeWithPasswordAndTLS(t *testing.T) {
 	}
 	defer l.Close()
 	errWork := errors.New("the work's own error")
-	if err := l.Hold(t.Context(), "shop", func(context.Context) error { return errWork }); !errors.Is(err, errWork) {
+	if err := testbed.Holding(t.Context(), l, "shop", func(context.Context) error { return errWork }); !errors.Is(err, errWork) {
 		t.Errorf("got %v, want %v", err, errWork)
 	}
 	config.Nodes = []string{"rediss://:wrong@" + addr}
@@ -117,7 +117,7 @@ func TestRedLockHasOneHolderStarvesNobodyAndLeavesNoKey(t *testing.T) {
 	for i := range int32(instances) {
 		rivals.Go(func() {
 			for holds := 1; served.Load() < instances && !t.Failed(); holds++ {
-				err := locks[i].Hold(s.ctx, "shop", func(context.Context) error {
+				err := testbed.Holding(s.ctx, locks[i], "shop", func(context.Context) error {
 					defer holders.Add(-1)
 					if holders.Add(1) > 1 {
 						return errors.New("two hold the lock")
@@ -153,10 +153,10 @@ func TestRedLockWatchdogKeepsTheLockPastItsTTL(t *testing.T) {
 	const ttl = 4 * time.Second
 	s := newRedlockSite(t)
 	holder, rival := s.open(ttl), s.open(ttl)
-	s.must(holder.Hold(s.ctx, "shop", func(work context.Context) error {
+	s.must(testbed.Holding(s.ctx, holder, "shop", func(work context.Context) error {
 		ctx, cancel := context.WithTimeout(s.ctx, ttl+ttl/4)
 		defer cancel()
-		if err := rival.Hold(ctx, "shop", func(context.Context) error { return nil }); !errors.Is(err, context.DeadlineExceeded) {
+		if err := testbed.Holding(ctx, rival, "shop", func(context.Context) error { return nil }); !errors.Is(err, context.DeadlineExceeded) {
 			t.Errorf("the rival got %v, want to wait until its deadline", err)
 		}
 		return work.Err()
@@ -174,7 +174,7 @@ func TestRedLockWatchdogCancelsTheWork(t *testing.T) {
 	} {
 		t.Run(reason, func(t *testing.T) {
 			s := newRedlockSite(t)
-			err := s.open(c.ttl).Hold(s.ctx, "shop", func(ctx context.Context) error {
+			err := testbed.Holding(s.ctx, s.open(c.ttl), "shop", func(ctx context.Context) error {
 				for _, node := range s.nodes[:3] {
 					c.fault(node)
 				}
@@ -194,7 +194,7 @@ func TestRedLockOfADeadHolderLapses(t *testing.T) {
 	s := newRedlockSite(t)
 	dying, err := redis.OpenRedLock(s.ctx, redis.RedLockConfig{Nodes: s.urls, TTL: ttl})
 	s.must(err)
-	s.must(dying.Hold(s.ctx, "shop", func(context.Context) error {
+	s.must(testbed.Holding(s.ctx, dying, "shop", func(context.Context) error {
 		for i := range s.nodes {
 			if left := s.client(i).PTTL(s.ctx, redlockKey).Val(); left == -1 || left > ttl {
 				t.Errorf("the key on node %d lasts %v, want at most %v", i, left, ttl)

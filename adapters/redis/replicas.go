@@ -6,9 +6,7 @@ import (
 	"fmt"
 	"time"
 
-	"github.com/orderd/orderd/domain"
 	"github.com/orderd/orderd/internal/process/pause"
-	"github.com/orderd/orderd/ports"
 )
 
 const (
@@ -31,6 +29,16 @@ const (
 )
 
 func (s standing) waits() bool { return s == followed || s == thinned || s == deserted }
+
+// historyToConfirm returns the ID of the master's history, or "" if it has no replica to wait for.
+func (s *session) historyToConfirm(ctx context.Context) (string, error) {
+	found, history, err := s.standing(ctx)
+	wanted := s.keeper.config.WaitReplicas
+	if wanted == NoWait || wanted == 0 && !found.waits() {
+		return "", err
+	}
+	return history, err
+}
 
 // awaitReplicas waits until enough replicas have all that the server has written so far.
 func (s *session) awaitReplicas(ctx context.Context) error {
@@ -86,23 +94,4 @@ func (s *session) askReplicas(ctx context.Context, wanted int) (int, error) {
 		return 0, markFull(err)
 	}
 	return confirmed.Int()
-}
-
-// readerKey names a context's **txn, in which a txn that reads under that context leaves itself.
-// That is how Update finds the connection to confirm, since the guard begins the txn and does not show it.
-type readerKey struct{}
-
-// Update also waits for the replicas when there is nothing to commit. A replay
-// writes nothing, yet acknowledges an order that they may never have confirmed.
-func (s *store) Update(ctx context.Context, tenant domain.Tenant, decide ports.Decide) error {
-	return s.Archive.Update(ctx, tenant, func(ctx context.Context, load ports.Load) (domain.Change, error) {
-		var reader *txn
-		change, err := decide(ctx, func(ctx context.Context, keys domain.Keys) (domain.Records, error) {
-			return load(context.WithValue(ctx, readerKey{}, &reader), keys)
-		})
-		if err != nil || !change.Empty() || reader == nil {
-			return change, err
-		}
-		return change, reader.confirmRead(ctx)
-	})
 }

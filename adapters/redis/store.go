@@ -11,17 +11,16 @@ import (
 	"time"
 
 	lru "github.com/hashicorp/golang-lru/v2"
-	goredis "github.com/redis/go-redis/v9"
 
+	"github.com/orderd/orderd/adapters/kv"
 	"github.com/orderd/orderd/domain"
-	"github.com/orderd/orderd/internal/kv"
 	"github.com/orderd/orderd/internal/storage/namespace"
 	"github.com/orderd/orderd/ports"
 )
 
 // Open connects to Redis. Unless the config accepts data loss, it refuses a server whose settings can lose
 // acknowledged writes, and the store takes no writes whenever it later finds such settings.
-func Open(ctx context.Context, c Config) (ports.Archive, error) {
+func Open(ctx context.Context, c Config) (ports.Store, error) {
 	e, err := openEngine(ctx, c)
 	if err != nil {
 		return nil, err
@@ -30,16 +29,16 @@ func Open(ctx context.Context, c Config) (ports.Archive, error) {
 		_ = e.Close()
 		return nil, err
 	}
-	shared, err := kv.Open(ctx, e, nil)
+	shared, err := kv.Open(ctx, e)
 	if err != nil {
 		return nil, err
 	}
-	return newStore(shared, e), nil
+	return &store{shared, e}, nil
 }
 
 // Inspect is [Open] for a caller that only reads, such as an audit or a dump.
 // It stores nothing, and works while the server takes no writes.
-func Inspect(ctx context.Context, c Config) (ports.Archive, error) {
+func Inspect(ctx context.Context, c Config) (ports.Store, error) {
 	e, err := openEngine(ctx, c)
 	if err != nil {
 		return nil, err
@@ -48,7 +47,7 @@ func Inspect(ctx context.Context, c Config) (ports.Archive, error) {
 	if err != nil {
 		return nil, err
 	}
-	return newStore(shared, e), nil
+	return &store{shared, e}, nil
 }
 
 func openEngine(ctx context.Context, c Config) (*engine, error) {
@@ -70,29 +69,13 @@ func openEngine(ctx context.Context, c Config) (*engine, error) {
 
 // A store is the shared key-value store, with receipts left to Redis's own expiry.
 type store struct {
-	ports.Archive
-	engine   *engine
-	receipts receipts
+	ports.Store
+	engine *engine
 }
 
-func newStore(shared ports.Archive, e *engine) *store {
-	return &store{Archive: shared, engine: e, receipts: receipts{e.source, storedReceipts}}
-}
-
-func (s *store) Lookup(ctx context.Context, tenant domain.Tenant, keys ...domain.ReceiptKey) ([]domain.Receipt, error) {
-	return s.receipts.Lookup(ctx, tenant, keys...)
-}
-
-func (s *store) Save(ctx context.Context, tenant domain.Tenant, receipts ...domain.Receipt) (int, error) {
-	if err := s.engine.register(ctx, tenant, true); err != nil {
-		return 0, err
+func (s *store) Walk(ctx context.Context, tenant domain.Tenant, table ports.Table, visit func(domain.Records) error) error {
+	if table == ports.UnsweptReceipts {
+		return nil
 	}
-	var saved int
-	err := s.engine.keeper.runConfirmed(ctx, s.engine.keys.of(tenant), func(server goredis.Scripter) (err error) {
-		saved, err = s.receipts.saveOn(ctx, server, tenant, receipts)
-		return err
-	})
-	return saved, err
+	return s.Store.Walk(ctx, tenant, table, visit)
 }
-
-func (*store) Sweep(context.Context, domain.Tenant) error { return nil }

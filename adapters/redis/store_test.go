@@ -9,6 +9,7 @@ import (
 
 	"github.com/orderd/orderd/adapters/redis"
 	"github.com/orderd/orderd/domain"
+	"github.com/orderd/orderd/internal/storage/commit"
 	"github.com/orderd/orderd/internal/testkit/testbed"
 	"github.com/orderd/orderd/ports"
 	"github.com/orderd/orderd/test/contract"
@@ -39,7 +40,6 @@ func runContract(t *testing.T, server redis.Config) {
 		return func() (ports.Store, error) { return redis.Open(context.Background(), config) }
 	}
 	contract.Run(t, backend)
-	contract.RunArchive(t, backend)
 }
 
 func TestReplayCache(t *testing.T) {
@@ -54,7 +54,7 @@ func TestReplayCache(t *testing.T) {
 	})
 }
 
-func mustOpen(t *testing.T, config redis.Config) ports.Archive {
+func mustOpen(t *testing.T, config redis.Config) ports.Store {
 	t.Helper()
 	store, err := redis.Open(t.Context(), config)
 	if err != nil {
@@ -66,7 +66,7 @@ func mustOpen(t *testing.T, config redis.Config) ports.Archive {
 
 // addUnit commits one more unit of SKU A with an event, and returns the count that it found.
 func addUnit(t *testing.T, store ports.Store) (found int64, err error) {
-	err = store.Update(t.Context(), "shop", func(ctx context.Context, load ports.Load) (domain.Change, error) {
+	err = commit.On(store).Maintain(t.Context(), "shop", func(ctx context.Context, load commit.Load) (domain.Change, error) {
 		records, err := load(ctx, domain.Keys{SKUs: []string{"A"}})
 		if len(records.Items) > 0 {
 			found = records.Items[0].OnHand
@@ -135,7 +135,7 @@ func TestWithoutItsReplicasNeitherAWriteNorAReplayIsAcknowledged(t *testing.T) {
 	if _, err := addUnit(t, store); !errors.Is(err, ports.ErrUnknownOutcome) {
 		t.Errorf("a write got %v", err)
 	}
-	err := store.Update(t.Context(), "shop", func(ctx context.Context, load ports.Load) (domain.Change, error) {
+	err := commit.On(store).Maintain(t.Context(), "shop", func(ctx context.Context, load commit.Load) (domain.Change, error) {
 		_, err := load(ctx, domain.Keys{})
 		return domain.Change{}, err
 	})

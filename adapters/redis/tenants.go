@@ -4,14 +4,13 @@ import (
 	"context"
 
 	"github.com/orderd/orderd/domain"
-	"github.com/orderd/orderd/internal/storage/archive"
 )
 
 // Purge also takes the tenant off the list, and puts it back if a new owner of the name has written meanwhile.
 func (s *store) Purge(
 	ctx context.Context, tenant domain.Tenant, last domain.DocumentKey, allow func(context.Context) error,
 ) error {
-	if err := s.Archive.(archive.Purger).Purge(ctx, tenant, last, allow); err != nil {
+	if err := s.Store.Purge(ctx, tenant, last, allow); err != nil {
 		return err
 	}
 	e := s.engine

@@ -9,10 +9,9 @@ import (
 
 	goredis "github.com/redis/go-redis/v9"
 
+	"github.com/orderd/orderd/adapters/kv"
 	"github.com/orderd/orderd/domain"
-	"github.com/orderd/orderd/internal/kv"
 	"github.com/orderd/orderd/internal/process/pause"
-	"github.com/orderd/orderd/internal/storage/guard"
 	"github.com/orderd/orderd/ports"
 )
 
@@ -30,8 +29,8 @@ type txn struct {
 	token    string
 	takeTurn bool // whether it is, or may be, in the queue
 
-	// readConn is the connection of the latest read.
-	readConn *session
+	// unconfirmed is the history of the master that answered the latest read, if its replicas may lack what that found.
+	unconfirmed string
 }
 
 func (e *engine) Begin(tenant domain.Tenant, takeTurn bool) kv.Txn {
@@ -39,9 +38,6 @@ func (e *engine) Begin(tenant domain.Tenant, takeTurn bool) kv.Txn {
 }
 
 func (t *txn) Read(ctx context.Context, query kv.Query) (kv.Reply, error) {
-	if reader, ok := ctx.Value(readerKey{}).(**txn); ok {
-		*reader = t
-	}
 	for {
 		reply, err := t.read(ctx, query)
 		if !errors.Is(err, goredis.Nil) {
@@ -54,49 +50,56 @@ func (t *txn) Read(ctx context.Context, query kv.Query) (kv.Reply, error) {
 	}
 }
 
-// read fails with [goredis.Nil] while it is another writer's turn.
+// read fails with [goredis.Nil] while it is another writer's turn. It keeps no connection,
+// since writers that hold one while they wait for a second could use the pool up.
 func (t *txn) read(ctx context.Context, query kv.Query) (kv.Reply, error) {
 	names := t.keys.of(t.tenant)
-	t.releaseReadConn()
-	var err error
-	if t.readConn, err = t.keeper.sessionFor(ctx, names); err != nil {
+	s, err := t.keeper.sessionFor(ctx, names)
+	if err != nil {
 		return kv.Reply{}, err
 	}
+	defer s.Close()
 	reply, err := readRecords(names, query, func(keys []string, args []any) *goredis.Cmd {
-		return readInTurnScript.run(ctx, t.readConn, append(keys, names.turns()), append(args, t.token, t.takeTurn))
+		return readInTurnScript.run(ctx, s, append(keys, names.turns()), append(args, t.token, t.takeTurn))
 	})
 	if err == nil {
-		err = t.readConn.vet(ctx)
+		err = s.vet(ctx)
 	}
 	if err == nil {
-		return reply, nil
+		t.unconfirmed, err = s.historyToConfirm(ctx)
 	}
-	t.releaseReadConn()
-	if !errors.Is(err, goredis.Nil) {
+	if err != nil && !errors.Is(err, goredis.Nil) {
 		t.client.refresh(ctx)
 	}
-	return kv.Reply{}, markMoved(err)
+	return reply, markMoved(err)
 }
 
-// confirmRead waits until the replicas have what the latest read found.
-func (t *txn) confirmRead(ctx context.Context) error {
-	if t.readConn == nil {
-		return errors.New("a decision followed a failed read, which no Redis replica can confirm")
+// Confirm waits for the replicas. A replay writes nothing, yet acknowledges an order that they may never have confirmed.
+func (t *txn) Confirm(ctx context.Context) error {
+	t.leaveQueue()
+	if t.unconfirmed == "" {
+		return nil
 	}
-	return t.readConn.confirm(ctx)
-}
-
-// releaseReadConn comes before any other call, since writers that hold one connection
-// while they wait for a second could use the pool up.
-func (t *txn) releaseReadConn() {
-	if t.readConn != nil {
-		_ = t.readConn.Close()
-		t.readConn = nil
+	s, err := t.keeper.sessionFor(ctx, t.keys.of(t.tenant))
+	if err != nil {
+		return err
 	}
+	defer s.Close()
+	if err := s.confirm(ctx); err != nil {
+		return markMoved(err)
+	}
+	_, history, err := s.standing(ctx)
+	if err == nil && history != t.unconfirmed {
+		return fmt.Errorf("%w: the Redis master has changed since the read", ports.ErrLostRace)
+	}
+	return err
 }
 
-func (t *txn) Commit(ctx context.Context, expected []byte, writes []kv.Write) ([]byte, error) {
-	t.releaseReadConn()
+// Shares is false, because a pipeline that tenants share is slower than a connection for each.
+func (*txn) Shares() bool { return false }
+
+func (t *txn) Commit(ctx context.Context, commits []kv.Commit) ([][]byte, error) {
+	expected, writes := commits[0].Expected, commits[0].Writes
 	if err := t.register(ctx, t.tenant, expected == nil); err != nil {
 		return nil, err
 	}
@@ -116,9 +119,9 @@ func (t *txn) Commit(ctx context.Context, expected []byte, writes []kv.Write) ([
 		return nil, err
 	}
 	if version == "" {
-		return nil, nil
+		return [][]byte{nil}, nil
 	}
-	return []byte(version), nil
+	return [][]byte{[]byte(version)}, nil
 }
 
 // explain sorts a failed commit. The script checks everything before it writes,
@@ -135,15 +138,17 @@ func (t *txn) explain(ctx context.Context, err error) error {
 func markMoved(err error) error {
 	for _, moved := range []string{"MOVED ", "ASK ", "TRYAGAIN ", "READONLY "} {
 		if goredis.HasErrorPrefix(err, moved) {
-			return fmt.Errorf("%w: %w", guard.ErrLostRace, err)
+			return fmt.Errorf("%w: %w", ports.ErrLostRace, err)
 		}
 	}
 	return err
 }
 
-func (t *txn) Close() {
-	t.releaseReadConn()
+func (t *txn) Close() { t.leaveQueue() }
+
+func (t *txn) leaveQueue() {
 	if t.takeTurn {
+		t.takeTurn = false
 		ctx, cancel := context.WithTimeout(context.Background(), leaveTimeout)
 		defer cancel()
 		leaveScript.run(ctx, t.client, []string{t.keys.of(t.tenant).turns()}, []any{t.token})

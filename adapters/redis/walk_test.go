@@ -8,8 +8,8 @@ import (
 
 	goredis "github.com/redis/go-redis/v9"
 
+	"github.com/orderd/orderd/adapters/kv"
 	"github.com/orderd/orderd/domain"
-	"github.com/orderd/orderd/internal/kv"
 	"github.com/orderd/orderd/internal/testkit/testbed"
 )
 
@@ -78,7 +78,7 @@ func TestAWalkVisitsEachNameOnceAndScansTheKeyspaceOnce(t *testing.T) {
 			t.Errorf("%s: %d visits to %d names, want %d: %v", what, visits, len(distinct), names, err)
 		}
 	}
-	err = e.Snapshot(ctx, func(source kv.Source) error {
+	err = e.Snapshot(ctx, "", func(source kv.Source) error {
 		for _, tenant := range tenants {
 			for _, table := range []kv.Table{kv.Orders, kv.Receipts} {
 				expectEachOnce(string(table), func(visit func([]kv.Entry) error) error {

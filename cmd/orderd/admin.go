@@ -16,7 +16,7 @@ func (s *server) adminHandler() http.Handler {
 	runtime.SetBlockProfileRate(int(10 * time.Millisecond))
 
 	mux := http.NewServeMux()
-	mux.Handle("GET "+dump.Path, dump.Handler(s.archive))
+	mux.Handle("GET "+dump.Path, dump.Handler(s.backend))
 	mux.HandleFunc("/debug/pprof/", pprof.Index)
 	mux.HandleFunc("/debug/pprof/profile", pprof.Profile)
 	mux.HandleFunc("/debug/pprof/symbol", pprof.Symbol)

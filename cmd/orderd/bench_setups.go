@@ -101,10 +101,10 @@ func (s *benchSetups) each(ctx context.Context, names []string, notes io.Writer,
 func (s *benchSetups) erase(ctx context.Context, backend, namespace string) error {
 	store := s.store
 	store.Backend, store.Namespace = backend, namespace
-	archive, cleanup, err := openArchive(ctx, &store)
+	opened, cleanup, err := ownBackend(ctx, &store)
 	if err != nil {
 		return err
 	}
 	defer cleanup()
-	return archive.Erase(ctx)
+	return opened.Erase(ctx)
 }

@@ -17,7 +17,7 @@ var errNotDurable = errors.New("--backend memory exists only inside a running or
 	"choose a durable backend, or use orderd dump --admin-url")
 
 // inspectStore opens the backend for a command that only reads, and must leave it as it was.
-func inspectStore(ctx context.Context, c *config.Store) (ports.Archive, error) {
+func inspectStore(ctx context.Context, c *config.Store) (ports.Store, error) {
 	if err := c.Check(); err != nil {
 		return nil, err
 	}

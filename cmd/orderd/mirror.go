@@ -5,11 +5,11 @@ import (
 
 	"github.com/orderd/orderd/internal/process/config"
 	"github.com/orderd/orderd/internal/serving/mirror"
-	"github.com/orderd/orderd/ports"
+	"github.com/orderd/orderd/internal/storage/commit"
 )
 
 // openMirror returns nil if there is no mirror. It reads the store past the breakers, so that its failures cannot turn requests away.
-func openMirror(ctx context.Context, c *config.Serve, archive ports.Archive) (*mirror.Mirror, func(), error) {
+func openMirror(ctx context.Context, c *config.Serve, backend backend, store *commit.Store) (*mirror.Mirror, func(), error) {
 	if c.Mirror.DSN == "" {
 		return nil, func() {}, nil
 	}
@@ -20,7 +20,8 @@ func openMirror(ctx context.Context, c *config.Serve, archive ports.Archive) (*m
 	m, err := mirror.Open(ctx, mirror.Config{
 		DSN: c.Mirror.DSN, Namespace: c.Store.Namespace, TLS: tls,
 		MaxConnections: c.Mirror.MaxConnections, Delay: c.CompensationDelay, AcceptDataLoss: c.Store.AcceptDataLoss,
-	}, archive)
+		Commits: store,
+	}, backend)
 	if err != nil {
 		return nil, nil, err
 	}

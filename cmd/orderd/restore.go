@@ -81,7 +81,7 @@ func restore(cmd *cobra.Command, c *config.Store, options dump.RestoreOptions, i
 	return err
 }
 
-func openToRestore(ctx context.Context, c *config.Store) (ports.Archive, error) {
+func openToRestore(ctx context.Context, c *config.Store) (ports.Store, error) {
 	if c.Backend != config.Embedded {
 		return openBackend(ctx, c)
 	}

@@ -18,8 +18,7 @@ import (
 	"github.com/orderd/orderd/internal/serving/mirror"
 	"github.com/orderd/orderd/internal/serving/operator"
 	"github.com/orderd/orderd/internal/serving/webhook"
-	"github.com/orderd/orderd/internal/storage/archive"
-	"github.com/orderd/orderd/ports"
+	"github.com/orderd/orderd/internal/storage/commit"
 )
 
 func newServeCommand() *cobra.Command {
@@ -61,7 +60,7 @@ func serve(ctx context.Context, settings *config.Serve) error {
 	return s.run(ctx, hangups)
 }
 
-func serviceOptions(c *config.Serve, store ports.Store, cache replayCache, m *mirror.Mirror) app.Options {
+func serviceOptions(c *config.Serve, store *commit.Store, cache replayCache, m *mirror.Mirror) app.Options {
 	return app.Options{
 		MaxBatch: c.MaxBatch, Timeout: c.RequestTimeout, StaleReads: c.StaleReads, ReplayCache: cache,
 		Policy: domain.Policy{ReceiptFloor: c.ReceiptFloor, Retain: c.Retain},
@@ -76,7 +75,7 @@ func serviceOptions(c *config.Serve, store ports.Store, cache replayCache, m *mi
 	}
 }
 
-func newService(ctx context.Context, store ports.Store, options app.Options) (*app.Service, func(), error) {
+func newService(ctx context.Context, store *commit.Store, options app.Options) (*app.Service, func(), error) {
 	service, err := app.New(ctx, store, options)
 	if err != nil {
 		return nil, nil, err
@@ -85,7 +84,7 @@ func newService(ctx context.Context, store ports.Store, options app.Options) (*a
 }
 
 // openDemo returns nil without --demo.
-func openDemo(ctx context.Context, c *config.Serve, store ports.Store) (*demo.Shop, error) {
+func openDemo(ctx context.Context, c *config.Serve, store *commit.Store) (*demo.Shop, error) {
 	if !c.Demo {
 		return nil, nil
 	}
@@ -94,7 +93,7 @@ func openDemo(ctx context.Context, c *config.Serve, store ports.Store) (*demo.Sh
 
 // newOperator also reads the stored keys, so that they work from the first request.
 func newOperator(
-	ctx context.Context, c *config.Serve, keys *apikey.Ring, backend ports.Archive, store ports.Store, m *mirror.Mirror,
+	ctx context.Context, c *config.Serve, keys *apikey.Ring, store *commit.Store, m *mirror.Mirror,
 ) (*operator.Operator, error) {
 	if keys != nil {
 		if err := keys.Attach(ctx, store); err != nil {
@@ -102,7 +101,6 @@ func newOperator(
 		}
 	}
 	settings := operator.Config{Store: store, Keys: keys, Timeout: c.RequestTimeout}
-	settings.Purger, _ = backend.(archive.Purger)
 	if m != nil {
 		settings.Forget = m.Forget
 	}

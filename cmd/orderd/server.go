@@ -23,7 +23,6 @@ import (
 	"github.com/orderd/orderd/internal/serving/mirror"
 	"github.com/orderd/orderd/internal/serving/operator"
 	"github.com/orderd/orderd/internal/serving/webhook"
-	"github.com/orderd/orderd/ports"
 )
 
 // What a slow or stalled client is allowed.
@@ -41,7 +40,7 @@ type server struct {
 	keys      *apikey.Ring
 	guard     *webhook.Guard
 	listeners *listeners
-	archive   ports.Archive
+	backend   backend
 	mirror    *mirror.Mirror // nil if there is none
 	demo      *demo.Shop     // likewise
 	service   *app.Service

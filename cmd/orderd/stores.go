@@ -14,22 +14,25 @@ import (
 	"github.com/orderd/orderd/internal/process/config"
 	"github.com/orderd/orderd/internal/storage/archive"
 	"github.com/orderd/orderd/internal/storage/breaker"
+	"github.com/orderd/orderd/internal/storage/commit"
 	"github.com/orderd/orderd/ports"
 )
 
 // localReceipts is the size of the replay cache in memory: about 30 MiB when full.
 const localReceipts = 100_000
 
-// openArchive opens the backend alone, for commands that need no lock and no cache.
-func openArchive(ctx context.Context, c *config.Store) (ports.Archive, func(), error) {
-	backend, err := openBackend(ctx, c)
+// A backend is the store with no breaker, lock or cache. It has a type of its own so that wire can tell it from that.
+type backend ports.Store
+
+func ownBackend(ctx context.Context, c *config.Store) (backend, func(), error) {
+	store, err := openBackend(ctx, c)
 	if err != nil {
 		return nil, nil, err
 	}
-	return backend, closer(backend), nil
+	return store, closer(store), nil
 }
 
-func openBackend(ctx context.Context, c *config.Store) (ports.Archive, error) {
+func openBackend(ctx context.Context, c *config.Store) (ports.Store, error) {
 	if err := c.Check(); err != nil {
 		return nil, err
 	}
@@ -49,12 +52,11 @@ func openBackend(ctx context.Context, c *config.Store) (ports.Archive, error) {
 
 // guardStore returns the store that serves requests. The lock goes outside the
 // breakers, so that reads go on while the lock service is down.
-func guardStore(ctx context.Context, c *config.Store, backend ports.Archive) (ports.Store, func(), error) {
+func guardStore(ctx context.Context, c *config.Store, backend backend) (*commit.Store, func(), error) {
 	if err := archive.CheckWhole(ctx, backend); err != nil {
 		return nil, nil, err
 	}
-	shards, _ := backend.(breaker.Sharded)
-	store := breaker.Store(borrowed{backend}, shards)
+	store := breaker.Store(borrowed{backend})
 	l, err := openLock(ctx, c)
 	if err != nil {
 		return nil, nil, err
@@ -62,7 +64,7 @@ func guardStore(ctx context.Context, c *config.Store, backend ports.Archive) (po
 	if l != nil {
 		store = lock.Wrap(store, l)
 	}
-	return store, closer(store), nil
+	return commit.On(store), closer(store), nil
 }
 
 // A borrowed store is closed by its owner, not by what wraps it.

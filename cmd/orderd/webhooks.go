@@ -8,7 +8,7 @@ import (
 	"github.com/orderd/orderd/internal/serving/apikey"
 	"github.com/orderd/orderd/internal/serving/httpapi"
 	"github.com/orderd/orderd/internal/serving/webhook"
-	"github.com/orderd/orderd/ports"
+	"github.com/orderd/orderd/internal/storage/commit"
 )
 
 func newWebhookGuard(c *config.Serve) (*webhook.Guard, error) {
@@ -20,7 +20,7 @@ func newWebhookGuard(c *config.Serve) (*webhook.Guard, error) {
 }
 
 func newWebhooks(
-	c *config.Serve, store ports.Store, service *app.Service, keys *apikey.Ring, guard *webhook.Guard,
+	c *config.Serve, store *commit.Store, service *app.Service, keys *apikey.Ring, guard *webhook.Guard,
 ) *webhook.Service {
 	return webhook.New(webhook.Config{
 		Store: store, Agenda: service.Agenda(), Keys: keys, Guard: guard,

@@ -15,7 +15,7 @@ func newServer(ctx context.Context, settings *config.Serve, metrics http.Handler
 	panic(wire.Build(
 		wire.FieldsOf(new(*config.Serve), "Store"),
 		openKeys, newWebhookGuard, openListeners,
-		openArchive, guardStore, openReplayCache, openMirror, openDemo,
+		ownBackend, guardStore, openReplayCache, openMirror, openDemo,
 		serviceOptions, newService, newOperator, newWebhooks,
 		wire.Struct(new(server), "*"),
 	))

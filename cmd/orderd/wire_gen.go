@@ -8,8 +8,9 @@ package main
 
 import (
 	"context"
-	"github.com/orderd/orderd/internal/process/config"
 	"net/http"
+
+	"github.com/orderd/orderd/internal/process/config"
 )
 
 // Injectors from wire.go:
@@ -28,25 +29,25 @@ func newServer(ctx context.Context, settings *config.Serve, metrics http.Handler
 		return nil, nil, err
 	}
 	store := &settings.Store
-	archive, cleanup2, err := openArchive(ctx, store)
+	mainBackend, cleanup2, err := ownBackend(ctx, store)
 	if err != nil {
 		cleanup()
 		return nil, nil, err
 	}
-	mirror, cleanup3, err := openMirror(ctx, settings, archive)
+	commitStore, cleanup3, err := guardStore(ctx, store, mainBackend)
 	if err != nil {
 		cleanup2()
 		cleanup()
 		return nil, nil, err
 	}
-	portsStore, cleanup4, err := guardStore(ctx, store, archive)
+	mirror, cleanup4, err := openMirror(ctx, settings, mainBackend, commitStore)
 	if err != nil {
 		cleanup3()
 		cleanup2()
 		cleanup()
 		return nil, nil, err
 	}
-	shop, err := openDemo(ctx, settings, portsStore)
+	shop, err := openDemo(ctx, settings, commitStore)
 	if err != nil {
 		cleanup4()
 		cleanup3()
@@ -62,8 +63,8 @@ func newServer(ctx context.Context, settings *config.Serve, metrics http.Handler
 		cleanup()
 		return nil, nil, err
 	}
-	options := serviceOptions(settings, portsStore, mainReplayCache, mirror)
-	service, cleanup6, err := newService(ctx, portsStore, options)
+	options := serviceOptions(settings, commitStore, mainReplayCache, mirror)
+	service, cleanup6, err := newService(ctx, commitStore, options)
 	if err != nil {
 		cleanup5()
 		cleanup4()
@@ -72,7 +73,7 @@ func newServer(ctx context.Context, settings *config.Serve, metrics http.Handler
 		cleanup()
 		return nil, nil, err
 	}
-	operator, err := newOperator(ctx, settings, ring, archive, portsStore, mirror)
+	operator, err := newOperator(ctx, settings, ring, commitStore, mirror)
 	if err != nil {
 		cleanup6()
 		cleanup5()
@@ -82,13 +83,13 @@ func newServer(ctx context.Context, settings *config.Serve, metrics http.Handler
 		cleanup()
 		return nil, nil, err
 	}
-	webhookService := newWebhooks(settings, portsStore, service, ring, guard)
+	webhookService := newWebhooks(settings, commitStore, service, ring, guard)
 	mainServer := &server{
 		settings:  settings,
 		keys:      ring,
 		guard:     guard,
 		listeners: mainListeners,
-		archive:   archive,
+		backend:   mainBackend,
 		mirror:    mirror,
 		demo:      shop,
 		service:   service,

@@ -3,25 +3,13 @@ package contract
 import (
 	"context"
 	"errors"
-	"slices"
-	"testing"
 
 	"github.com/orderd/orderd/domain"
+	"github.com/orderd/orderd/internal/storage/archive"
 	"github.com/orderd/orderd/ports"
 )
 
-// RunArchive checks what a [ports.Archive] adds to a store. The backend's handles must be archives.
-func RunArchive(t *testing.T, backend Backend) {
-	t.Run("Archive", func(t *testing.T) {
-		site := newSite(t, backend)
-		if _, ok := site.stores[0].(ports.Archive); !ok {
-			t.Fatalf("%T is not a ports.Archive", site.stores[0])
-		}
-		// These act on the whole store, which must hold still for them.
-		subject{checks: slices.Concat(archiveChecks, archivedFormat2Checks), serial: true}.run(t, site)
-	})
-}
-
+// These act on the whole store, which must hold still for them.
 var archiveChecks = []check{
 	{"ANewStoreIsEmptyAndUnmarked", aNewStoreIsEmptyAndUnmarked},
 	{"ARestoredTenantReadsBackWhole", aRestoredTenantReadsBackWhole},
@@ -36,13 +24,11 @@ var archivedFormat2Checks = []check{
 	{"DocumentsAreSnapshottedAndErased", documentsAreSnapshottedAndErased},
 }
 
-func (s *scene) archive(i int) ports.Archive { return s.stores[i].(ports.Archive) }
-
 // snapshot runs read on a store that nobody is writing to.
 func (s *scene) snapshot(read func(ports.Snapshot)) {
 	s.Helper()
 	ran := false
-	must(s, "Snapshot", s.archive(1).Snapshot(s.ctx, func(snapshot ports.Snapshot) error {
+	must(s, "Snapshot", s.stores[1].Snapshot(s.ctx, "", func(snapshot ports.Snapshot) error {
 		read(snapshot)
 		ran = true
 		return nil
@@ -50,8 +36,14 @@ func (s *scene) snapshot(read func(ports.Snapshot)) {
 	equal(s, "Snapshot ran its callback", ran, true)
 }
 
-// A walk is one of a snapshot's Each methods.
+// A walk visits records of a snapshot.
 type walk[T any] func(context.Context, domain.Tenant, func(T) error) error
+
+func walkOf[T any](r ports.Reader, each func(context.Context, ports.Reader, domain.Tenant, func(T) error) error) walk[T] {
+	return func(ctx context.Context, tenant domain.Tenant, visit func(T) error) error {
+		return each(ctx, r, tenant, visit)
+	}
+}
 
 func visited[T any](s *scene, walk walk[T]) (all []T) {
 	s.Helper()
@@ -67,22 +59,22 @@ func (s *scene) expectArchived(want domain.Change) {
 	s.Helper()
 	s.snapshot(func(snapshot ports.Snapshot) {
 		s.through(snapshot).expect(want)
-		equalSet(s, "EachOrder", visited(s, snapshot.EachOrder), want.NewOrders, newestFirst)
-		equalSet(s, "EachTally", visited(s, snapshot.EachTally), want.Tallies, byTallyKey)
-		equalSet(s, "EachReceipt", visited(s, snapshot.EachReceipt), want.Receipts, byReceiptKey)
+		equalSet(s, "EachOrder", visited(s, walkOf(snapshot, archive.EachOrder)), want.NewOrders, newestFirst)
+		equalSet(s, "EachTally", visited(s, walkOf(snapshot, archive.EachTally)), want.Tallies, byTallyKey)
+		equalSet(s, "EachReceipt", visited(s, walkOf(snapshot, archive.EachReceipt)), want.Receipts, byReceiptKey)
 		equalList(s, "EachIndexFault", visited(s, snapshot.EachIndexFault), nil)
 	})
 }
 
-func (s *scene) expectMark(archive ports.Archive, want bool) {
+func (s *scene) expectMark(store ports.Store, want bool) {
 	s.Helper()
-	restoring, err := archive.Restoring(s.ctx)
+	restoring, err := store.Restoring(s.ctx)
 	must(s, "Restoring", err)
 	equal(s, "Restoring", restoring, want)
 }
 
 func aNewStoreIsEmptyAndUnmarked(s *scene) {
-	s.expectMark(s.archive(0), false)
+	s.expectMark(s.stores[0], false)
 	equalList(s, "Tenants", s.view().tenants(), nil)
 	s.expectArchived(domain.Change{})
 }
@@ -128,11 +120,11 @@ func walksGoPastOnePage(s *scene) {
 func walksStopAtAnError(s *scene) {
 	s.commit(plainChange(3))
 	s.snapshot(func(snapshot ports.Snapshot) {
-		expectStop(s, snapshot, snapshot.EachOrder)
-		expectStop(s, snapshot, snapshot.EachTally)
-		expectStop(s, snapshot, snapshot.EachReceipt)
+		expectStop(s, snapshot, walkOf(snapshot, archive.EachOrder))
+		expectStop(s, snapshot, walkOf(snapshot, archive.EachTally))
+		expectStop(s, snapshot, walkOf(snapshot, archive.EachReceipt))
 	})
-	if err := s.archive(0).Snapshot(s.ctx, func(ports.Snapshot) error { return errEnough }); !errors.Is(err, errEnough) {
+	if err := s.stores[0].Snapshot(s.ctx, "", func(ports.Snapshot) error { return errEnough }); !errors.Is(err, errEnough) {
 		s.Fatalf("Snapshot returned %v, want its callback's error", err)
 	}
 }
@@ -145,7 +137,7 @@ func expectStop[T any](s *scene, snapshot ports.Snapshot, walk walk[T]) {
 	visits := 0
 	err := walk(s.ctx, s.tenant, func(T) error {
 		s.through(snapshot).expect(plainChange(3))
-		equal(s, "tallies visited inside a visit", len(visited(s, snapshot.EachTally)), 3)
+		equal(s, "tallies visited inside a visit", len(visited(s, walkOf(snapshot, archive.EachTally))), 3)
 		if visits++; visits == 2 {
 			return errEnough
 		}
@@ -165,7 +157,7 @@ func aSnapshotHoldsStillOrSaysSo(s *scene) {
 		for _, verdict := range []error{nil, errEnough} {
 			before, rival := target.view().onHand("A"), target.rival(adding(1, "A"))
 			var during domain.Records
-			err := s.archive(0).Snapshot(s.ctx, func(snapshot ports.Snapshot) (err error) {
+			err := s.stores[0].Snapshot(s.ctx, "", func(snapshot ports.Snapshot) (err error) {
 				if _, err = snapshot.Items(s.ctx, s.tenant, "", 1); err == nil {
 					rival.cutIn()
 					during, err = snapshot.Load(s.ctx, target.tenant, domain.Keys{SKUs: []string{"A"}})
@@ -186,12 +178,12 @@ func aSnapshotHoldsStillOrSaysSo(s *scene) {
 
 func theMarkIsSharedAndKept(s *scene) {
 	for i, mark := range []bool{false, true, true} {
-		must(s, "SetRestoring", s.archive(i).SetRestoring(s.ctx, mark))
-		s.expectMark(s.archive((i+1)%instances), mark)
+		must(s, "SetRestoring", s.stores[i].SetRestoring(s.ctx, mark))
+		s.expectMark(s.stores[(i+1)%instances], mark)
 	}
-	s.expectMark(s.handle(s).(ports.Archive), true)
-	must(s, "SetRestoring", s.archive(0).SetRestoring(s.ctx, false))
-	s.expectMark(s.archive(1), false)
+	s.expectMark(s.handle(s), true)
+	must(s, "SetRestoring", s.stores[0].SetRestoring(s.ctx, false))
+	s.expectMark(s.stores[1], false)
 }
 
 func eraseLeavesOnlyTheMark(s *scene) {
@@ -199,9 +191,9 @@ func eraseLeavesOnlyTheMark(s *scene) {
 		s.commit(richChange(0))
 		s.as(s.newTenant()).receipts(s.stores[0]).save(plainReceipt(1))
 		tenants := s.view().tenants()
-		must(s, "SetRestoring and Erase", s.archive(0).SetRestoring(s.ctx, mark), s.archive(2).Erase(s.ctx))
+		must(s, "SetRestoring and Erase", s.stores[0].SetRestoring(s.ctx, mark), s.stores[2].Erase(s.ctx))
 
-		s.expectMark(s.archive(1), mark)
+		s.expectMark(s.stores[1], mark)
 		equalList(s, "Tenants", s.view().tenants(), nil)
 		s.view().expectNoneOf(richChange(0))
 		for _, tenant := range tenants {
@@ -222,7 +214,7 @@ func documentsAreSnapshottedAndErased(s *scene) {
 		s.through(snapshot).expectDocuments(stored.Documents)
 		s.through(snapshot).expectEventsByNumber(stored.Events)
 	})
-	must(s, "Erase", s.archive(2).Erase(s.ctx))
+	must(s, "Erase", s.stores[2].Erase(s.ctx))
 	s.view().expectNoneOf(stored)
 	s.view().expectDocuments(nil)
 }

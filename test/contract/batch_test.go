@@ -12,9 +12,9 @@ import (
 
 	"github.com/orderd/orderd/app"
 	"github.com/orderd/orderd/domain"
+	"github.com/orderd/orderd/internal/storage/commit"
 	"github.com/orderd/orderd/internal/storage/index"
 	"github.com/orderd/orderd/internal/testkit/model"
-	"github.com/orderd/orderd/ports"
 )
 
 // The two shops are the same tenant on two stores, so their orders have the same IDs.
@@ -72,11 +72,11 @@ func (s *shop) records() []any {
 // It learns the orders' IDs from the other shop's replies, since a move may be for an order of the same batch.
 func (s *shop) playInBatches(script []model.Move, others []reply, random *rand.Rand) (replies []reply, commits int) {
 	turns := make(chan struct{})
-	service := s.serve(updating{s.stores[0], func(ctx context.Context, decide ports.Decide) error {
+	service := s.serveUpdating(func(ctx context.Context, decide commit.Decide, update update) error {
 		<-turns
 		commits++
-		return s.stores[0].Update(ctx, s.tenant, decide)
-	}}, app.Options{Now: s.now})
+		return update(ctx, decide)
+	})
 	s.services = [instances]*app.Service{service, service, service}
 
 	var waiting sync.WaitGroup

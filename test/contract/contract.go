@@ -4,12 +4,10 @@
 // An adapter joins by saying how to make an empty store and open handles on it:
 //
 //	func TestContract(t *testing.T) {
-//		backend := func(t *testing.T) func() (ports.Store, error) {
+//		contract.Run(t, func(t *testing.T) func() (ports.Store, error) {
 //			config := emptyStore(t)
 //			return func() (ports.Store, error) { return Open(t.Context(), config) }
-//		}
-//		contract.Run(t, backend)
-//		contract.RunArchive(t, backend)
+//		})
 //	}
 //
 // The store's clock must be within a quarter of a second of this machine's.
@@ -28,7 +26,7 @@ import (
 // suite closes each of them once.
 type Backend func(t *testing.T) (open func() (ports.Store, error))
 
-// Run checks a [ports.Store]. Its subtests share one store, each as a tenant of its own.
+// Run checks a [ports.Store]. Most of its subtests share one store, each as a tenant of its own.
 func Run(t *testing.T, backend Backend) {
 	site := newSite(t, backend)
 	for _, subject := range subjects {
@@ -37,10 +35,14 @@ func Run(t *testing.T, backend Backend) {
 	t.Run("Receipts", func(t *testing.T) {
 		runReceipts(t, site.stores[0], site.stores[1], site.stores[2])
 	})
+	t.Run("Archive", func(t *testing.T) { subject{checks: archiveChecks, serial: true}.run(t, newSite(t, backend)) })
+	t.Run("Serving", func(t *testing.T) { aStoreServesAShopsWholeLife(newSite(t, backend).scene(t)) })
 }
 
 var subjects = []subject{
 	{name: "Update", checks: updateChecks},
+	{name: "Sessions", checks: sessionChecks},
+	{name: "Purge", checks: purgeChecks},
 	{name: "Lists", checks: listChecks},
 	{name: "Format", checks: slices.Concat(documentChecks, format2Checks)},
 

@@ -39,6 +39,9 @@ func TestTheSuiteRejects(t *testing.T) {
 		{ttlIgnored, "Receipts/ALapsedReceiptDoesNotCount", "receipts that have not lapsed"},
 		{unknownAsFailed, "EveryRequestEndsByItsDeadline/OutcomesAreHonest", "was applied, yet its error is not ErrUnknownOutcome"},
 		{eventsDisordered, "Lists/EventsAreInOrder", "all events"},
+		{verdictsSwapped, "Sessions/EachProposalGetsItsOwnVerdict", "the proposals that apply"},
+		{guessUnchecked, "Sessions/AGuessIsChecked", "a guess with a used key applies"},
+		{purgeUnguarded, "Purge/APurgeThatIsNotAllowedOrIsOvertakenRemovesNothing", "Purge returned <nil>"},
 
 		{documentsApart, "Format/DocumentsAreOfOneVersionWithTheRest", "documents and ranges of one load"},
 		{noGuard, "Format/ARangeIsGuardedToo", "the documents that each writer saw"},

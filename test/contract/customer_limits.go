@@ -5,7 +5,7 @@ import (
 	"sync/atomic"
 
 	"github.com/orderd/orderd/domain"
-	"github.com/orderd/orderd/ports"
+	"github.com/orderd/orderd/internal/storage/commit"
 )
 
 var customerLimitChecks = []check{
@@ -76,8 +76,8 @@ func aLatePaymentMeetsTheLimit(s *shop) {
 
 func noLimitCostsNoTally(s *shop) {
 	var tallies atomic.Int64
-	s.intercept(func(decide ports.Decide) ports.Decide {
-		return func(ctx context.Context, load ports.Load) (domain.Change, error) {
+	s.intercept(func(decide commit.Decide) commit.Decide {
+		return func(ctx context.Context, load commit.Load) (domain.Change, error) {
 			change, err := decide(ctx, func(ctx context.Context, keys domain.Keys) (domain.Records, error) {
 				tallies.Add(int64(len(keys.Tallies)))
 				return load(ctx, keys)

@@ -9,6 +9,7 @@ import (
 	"time"
 
 	"github.com/orderd/orderd/domain"
+	"github.com/orderd/orderd/internal/storage/commit"
 	"github.com/orderd/orderd/ports"
 )
 
@@ -22,7 +23,7 @@ var deadlineChecks = []check{
 }
 
 // queries returns a call of each method that must not wait for a writer.
-func (s *scene) queries(ctx context.Context, store ports.Store) map[string]func() error {
+func (s *scene) queries(ctx context.Context, store handle) map[string]func() error {
 	return map[string]func() error{
 		"Load":    func() error { return errorOf(store.Load(ctx, s.tenant, domain.Keys{SKUs: []string{"A"}})) },
 		"Items":   func() error { return errorOf(store.Items(ctx, s.tenant, "", 1)) },
@@ -104,8 +105,8 @@ func newGate(s *scene) gate {
 	return gate{reached.Done(), opened.Done(), reach, open}
 }
 
-func (g gate) after(decide ports.Decide) ports.Decide {
-	return func(ctx context.Context, load ports.Load) (domain.Change, error) {
+func (g gate) after(decide commit.Decide) commit.Decide {
+	return func(ctx context.Context, load commit.Load) (domain.Change, error) {
 		change, err := decide(ctx, load)
 		g.reach()
 		<-g.opened
@@ -121,7 +122,7 @@ func outcomesAreHonest(s *scene) {
 		ctx, hangUp := context.WithCancel(s.ctx)
 		defer hangUp()
 		outcomes[sku] = promptly(s, "Update", func() error {
-			return s.stores[0].Update(ctx, s.tenant, func(ctx context.Context, load ports.Load) (domain.Change, error) {
+			return s.stores[0].Update(ctx, s.tenant, func(ctx context.Context, load commit.Load) (domain.Change, error) {
 				defer decided(hangUp)
 				return adding(1, sku)(ctx, load)
 			})

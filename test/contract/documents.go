@@ -8,7 +8,7 @@ import (
 	"strings"
 
 	"github.com/orderd/orderd/domain"
-	"github.com/orderd/orderd/ports"
+	"github.com/orderd/orderd/internal/storage/commit"
 )
 
 var documentChecks = []check{
@@ -181,8 +181,8 @@ func documentsAreOfOneVersionWithTheRest(s *scene) {
 
 // aRangeIsGuardedToo has two writers each add a document that counts those before it. They change nothing else.
 func aRangeIsGuardedToo(s *scene) {
-	counting := func(name string) ports.Decide {
-		return func(ctx context.Context, load ports.Load) (domain.Change, error) {
+	counting := func(name string) commit.Decide {
+		return func(ctx context.Context, load commit.Load) (domain.Change, error) {
 			found, err := load(ctx, domain.Keys{Ranges: []domain.Range{{Kind: probe, Limit: 9}}})
 			if err != nil {
 				return domain.Change{}, err

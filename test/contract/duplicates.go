@@ -1,11 +1,13 @@
 package contract
 
 import (
+	"context"
 	"fmt"
 	"time"
 
 	"github.com/orderd/orderd/app"
 	"github.com/orderd/orderd/domain"
+	"github.com/orderd/orderd/ports"
 )
 
 var duplicateChecks = []check{
@@ -135,10 +137,17 @@ func aRepeatShowsTheOrderAsItStands(s *shop) {
 // aReplayCacheIsOnlyAHint uses the store itself as the cache, so that every retry is a hit.
 func aReplayCacheIsOnlyAHint(s *shop) {
 	for i, store := range s.stores {
-		s.services[i] = s.serve(store, app.Options{Now: s.now, ReplayCache: store})
+		s.services[i] = s.serve(store, app.Options{Now: s.now, ReplayCache: committedReceipts{store}})
 	}
 	aRepeatShowsTheOrderAsItStands(s)
 	anotherPayloadIsRefused(s)
+}
+
+// committedReceipts is a cache that has all receipts already, since their commits stored them.
+type committedReceipts struct{ ports.IdempotencyStore }
+
+func (committedReceipts) Save(context.Context, domain.Tenant, ...domain.Receipt) (int, error) {
+	return 0, nil
 }
 
 func aBatchSharesItsKeys(s *shop) {

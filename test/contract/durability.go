@@ -8,8 +8,9 @@ var durabilityChecks = []check{
 // aCommitOutlivesItsHandle has a store of its own, so that no other handle keeps the data alive.
 func aCommitOutlivesItsHandle(s *scene) {
 	alone := &site{open: s.backend(s.T)}
-	store, err := alone.open()
+	opened, err := alone.open()
 	must(s, "open a handle", err)
+	store := handle{opened}
 	want := richChange(0)
 	must(s, "Update", store.Update(s.ctx, s.tenant, deciding(want)))
 	must(s, "Save", errorOf(store.Save(s.ctx, s.tenant, plainReceipt(1))))

@@ -3,7 +3,6 @@ package contract_test
 import (
 	"cmp"
 	"context"
-	"errors"
 	"fmt"
 	"slices"
 	"strings"
@@ -28,6 +27,9 @@ const (
 	ttlIgnored       fault = "IgnoredTTL"
 	unknownAsFailed  fault = "UnknownOutcomeReportedAsNotApplied"
 	eventsDisordered fault = "EventsOutOfOrder"
+	verdictsSwapped  fault = "VerdictsGivenToOtherTenants"
+	guessUnchecked   fault = "GuessTakenOnTrust"
+	purgeUnguarded   fault = "PurgeWithoutAGuard"
 )
 
 // exchange stands for a round trip to a server, in which others get to run.
@@ -43,49 +45,63 @@ type faultyStore struct {
 	fault fault
 
 	mu       sync.Mutex
-	versions map[domain.Tenant]int
+	versions map[domain.Tenant]ports.Version
 }
 
 func newFaultyStore(f fault) *faultyStore {
-	return &faultyStore{Store: memory.New(), fault: f, versions: map[domain.Tenant]int{}}
+	return &faultyStore{Store: memory.New(), fault: f, versions: map[domain.Tenant]ports.Version{}}
 }
 
-var errLostRace = errors.New("lost a race")
-
-func (s *faultyStore) Update(ctx context.Context, tenant domain.Tenant, decide ports.Decide) error {
-	for {
-		if err := s.attempt(ctx, tenant, decide); !errors.Is(err, errLostRace) {
-			return err
-		}
-	}
+func (s *faultyStore) Begin(_ context.Context, tenant domain.Tenant, _ bool) (ports.Session, error) {
+	return &faultySession{store: s, tenant: tenant}, nil
 }
 
-func (s *faultyStore) attempt(ctx context.Context, tenant domain.Tenant, decide ports.Decide) error {
-	var read []int
-	change, err := decide(ctx, func(ctx context.Context, keys domain.Keys) (domain.Records, error) {
-		found, version, err := s.loadWithVersion(ctx, tenant, keys)
-		if read = append(read, version); version != read[0] && s.fault != tornRefusal {
-			return domain.Records{}, errLostRace
-		}
-		return found, err
-	})
-	if err = cmp.Or(err, ctx.Err()); err != nil || change.Empty() {
-		return err
+type faultySession struct {
+	store  *faultyStore
+	tenant domain.Tenant
+	first  *ports.Version // that a load has shown since the last commit
+}
+
+func (*faultySession) Shares() bool                  { return true }
+func (*faultySession) Confirm(context.Context) error { return nil }
+func (*faultySession) Close()                        {}
+
+func (s *faultySession) Load(ctx context.Context, keys domain.Keys) (domain.Records, ports.Version, error) {
+	found, version, err := s.store.loadWithVersion(ctx, s.tenant, keys)
+	s.first = cmp.Or(s.first, &version)
+	if s.store.fault == tornRefusal {
+		version = *s.first
 	}
-	if err := s.commit(context.WithoutCancel(ctx), tenant, read[0], change); err != nil {
-		return err
+	return found, version, err
+}
+
+func (s *faultySession) Commit(ctx context.Context, proposals []ports.Proposal) []ports.Verdict {
+	s.first = nil
+	if ctx.Err() != nil {
+		return slices.Repeat([]ports.Verdict{{Err: ctx.Err()}}, len(proposals))
+	}
+	verdicts := make([]ports.Verdict, len(proposals))
+	for i, p := range proposals {
+		verdicts[i].Version, verdicts[i].Err = s.store.commit(context.WithoutCancel(ctx), p)
 	}
 	exchange()
-	if s.fault == unknownAsFailed {
+	switch s.store.fault {
+	case unknownAsFailed:
 		time.Sleep(lateReply)
+	case verdictsSwapped:
+		slices.Reverse(verdicts)
 	}
-	if ctx.Err() == nil || s.fault == unknownAsFailed {
-		return ctx.Err()
+	err := ctx.Err()
+	if err == nil {
+		return verdicts
 	}
-	return fmt.Errorf("%w: %w", ports.ErrUnknownOutcome, ctx.Err())
+	if s.store.fault != unknownAsFailed {
+		err = fmt.Errorf("%w: %w", ports.ErrUnknownOutcome, err)
+	}
+	return slices.Repeat([]ports.Verdict{{Err: err}}, len(proposals))
 }
 
-func (s *faultyStore) loadWithVersion(ctx context.Context, tenant domain.Tenant, keys domain.Keys) (domain.Records, int, error) {
+func (s *faultyStore) loadWithVersion(ctx context.Context, tenant domain.Tenant, keys domain.Keys) (domain.Records, ports.Version, error) {
 	s.mu.Lock()
 	defer s.mu.Unlock()
 	found, err := s.Load(ctx, tenant, keys)
@@ -97,14 +113,13 @@ func (s *faultyStore) loadWithVersion(ctx context.Context, tenant domain.Tenant,
 	return found, s.versions[tenant], err
 }
 
-func (s *faultyStore) commit(ctx context.Context, tenant domain.Tenant, read int, change domain.Change) error {
+func (s *faultyStore) commit(ctx context.Context, p ports.Proposal) (ports.Version, error) {
 	s.mu.Lock()
 	defer s.mu.Unlock()
-	if s.versions[tenant] != read && s.fault != noGuard {
-		return errLostRace
+	if s.versions[p.Tenant] != p.From && s.fault != noGuard {
+		return s.versions[p.Tenant], nil
 	}
-	s.versions[tenant]++
-
+	change := *p.Change
 	if lose := losses[s.fault]; lose != nil {
 		lose(&change)
 	}
@@ -117,13 +132,17 @@ func (s *faultyStore) commit(ctx context.Context, tenant domain.Tenant, read int
 	case documentsApart:
 		rest.Documents, change.Documents = change.Documents, nil
 	case caseIgnored:
-		return s.write(ctx, tenant, s.withLookalikesReplaced(ctx, tenant, change))
-	default:
-		return s.write(ctx, tenant, change)
+		change = s.withLookalikesReplaced(ctx, p.Tenant, change)
 	}
-	err := s.write(ctx, tenant, change)
+	if err := s.write(ctx, p.Tenant, change, p.Guessed && s.fault != guessUnchecked); err != nil {
+		return p.From, err
+	}
+	s.versions[p.Tenant] = p.To
+	if s.fault != halfACommit && s.fault != receiptApart && s.fault != documentsApart {
+		return p.To, nil
+	}
 	exchange()
-	return cmp.Or(err, s.write(ctx, tenant, rest))
+	return p.To, s.write(ctx, p.Tenant, rest, false)
 }
 
 func (s *faultyStore) withLookalikesReplaced(ctx context.Context, tenant domain.Tenant, change domain.Change) domain.Change {
@@ -138,11 +157,46 @@ func (s *faultyStore) withLookalikesReplaced(ctx context.Context, tenant domain.
 	return change
 }
 
-func (s *faultyStore) write(ctx context.Context, tenant domain.Tenant, change domain.Change) error {
-	return s.Store.Update(ctx, tenant, func(ctx context.Context, load ports.Load) (domain.Change, error) {
-		_, err := load(ctx, domain.Keys{})
-		return change, err
-	})
+// write commits to the memory store, whose own versions nobody else sees.
+func (s *faultyStore) write(ctx context.Context, tenant domain.Tenant, change domain.Change, guessed bool) error {
+	session, err := s.Store.Begin(ctx, tenant, false)
+	if err != nil {
+		return err
+	}
+	defer session.Close()
+	_, from, err := session.Load(ctx, domain.Keys{})
+	if err != nil {
+		return err
+	}
+	p := ports.Proposal{Tenant: tenant, From: from, To: ports.Version{Number: from.Number + 1}, Change: &change, Guessed: guessed}
+	verdict := session.Commit(ctx, []ports.Proposal{p})[0]
+	if verdict.Err == nil && verdict.Version != p.To {
+		return ports.ErrLostRace
+	}
+	return verdict.Err
+}
+
+func (s *faultyStore) Purge(ctx context.Context, tenant domain.Tenant, last domain.DocumentKey, allow func(context.Context) error) error {
+	if s.fault == purgeUnguarded {
+		if err := allow(ctx); err != nil {
+			return err
+		}
+		allow = func(context.Context) error { return nil }
+	}
+	err := s.Store.Purge(ctx, tenant, last, allow)
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	if err == nil {
+		delete(s.versions, tenant)
+	}
+	return err
+}
+
+func (s *faultyStore) Erase(ctx context.Context) error {
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	clear(s.versions)
+	return s.Store.Erase(ctx)
 }
 
 func (s *faultyStore) Load(ctx context.Context, tenant domain.Tenant, keys domain.Keys) (domain.Records, error) {
@@ -166,24 +220,10 @@ func (s *faultyStore) Events(ctx context.Context, tenant domain.Tenant, after ui
 	return events, err
 }
 
-// century is how far expiries are put off, out of sight, to keep the memory store from honouring them.
-const century = 100 * 365 * 24 * time.Hour
-
-func (s *faultyStore) Save(ctx context.Context, tenant domain.Tenant, receipts ...domain.Receipt) (int, error) {
-	return s.Store.Save(ctx, tenant, s.postponed(receipts, century)...)
-}
-
-func (s *faultyStore) Lookup(ctx context.Context, tenant domain.Tenant, keys ...domain.ReceiptKey) ([]domain.Receipt, error) {
-	receipts, err := s.Store.Lookup(ctx, tenant, keys...)
-	return s.postponed(receipts, -century), err
-}
-
-func (s *faultyStore) postponed(receipts []domain.Receipt, by time.Duration) []domain.Receipt {
-	receipts = slices.Clone(receipts)
-	for i, r := range receipts {
-		if s.fault == ttlIgnored && !r.ExpiresAt.IsZero() {
-			receipts[i].ExpiresAt = r.ExpiresAt.Add(by)
-		}
+// Now is too early for any receipt to have lapsed, with the fault ttlIgnored.
+func (s *faultyStore) Now(ctx context.Context) (time.Time, error) {
+	if s.fault == ttlIgnored {
+		return time.Unix(0, 0), nil
 	}
-	return receipts
+	return s.Store.Now(ctx)
 }

@@ -2,7 +2,6 @@ package contract
 
 import (
 	"cmp"
-	"context"
 	"fmt"
 	"math"
 	"slices"
@@ -10,11 +9,9 @@ import (
 	"time"
 
 	"github.com/orderd/orderd/domain"
-	"github.com/orderd/orderd/ports"
 )
 
 var format2Checks = []check{
-	{"EveryLoadStatesTheFormat", everyLoadStatesTheFormat},
 	{"EveryNewFieldComesBack", everyNewFieldComesBack},
 	{"LinesAndNewFieldsAreRevised", linesAndNewFieldsAreRevised},
 	{"EventsAreFoundByNumber", eventsAreFoundByNumber},
@@ -64,21 +61,6 @@ func format2Change() domain.Change {
 		c.Events = append(c.Events, e)
 	}
 	return c
-}
-
-func everyLoadStatesTheFormat(s *scene) {
-	for range 2 {
-		for _, keys := range []domain.Keys{{}, keysOf(plainChange(1))} {
-			var inCommit domain.Records
-			must(s, "Update", s.stores[2].Update(s.ctx, s.tenant, func(ctx context.Context, load ports.Load) (_ domain.Change, err error) {
-				inCommit, err = load(ctx, keys)
-				return domain.Change{}, err
-			}))
-			equal(s, "the format of a load in a commit", inCommit.Format, domain.Format)
-			equal(s, "the format of a load", s.view().load(keys).Format, domain.Format)
-		}
-		must(s, "Update", s.stores[0].Update(s.ctx, s.tenant, adding(1, "sku-0001")))
-	}
 }
 
 func everyNewFieldComesBack(s *scene) {

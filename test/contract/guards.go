@@ -6,7 +6,7 @@ import (
 	"time"
 
 	"github.com/orderd/orderd/domain"
-	"github.com/orderd/orderd/ports"
+	"github.com/orderd/orderd/internal/storage/commit"
 )
 
 var guardChecks = []check{
@@ -17,7 +17,7 @@ var guardChecks = []check{
 	{"ConcurrentUpdatesLoseNothing", concurrentUpdatesLoseNothing},
 }
 
-func (s *scene) rival(decide ports.Decide) *rival {
+func (s *scene) rival(decide commit.Decide) *rival {
 	return newRival(func() error { return s.stores[1].Update(s.ctx, s.tenant, decide) })
 }
 
@@ -42,8 +42,8 @@ func (s *scene) addAgainstRival() {
 // onlyTheLastRunCounts has two writers each create an item unless the other's
 // exists. They write different records, so a guard on each record would let both through.
 func onlyTheLastRunCounts(s *scene) {
-	unless := func(theirs, mine string) ports.Decide {
-		return func(ctx context.Context, load ports.Load) (domain.Change, error) {
+	unless := func(theirs, mine string) commit.Decide {
+		return func(ctx context.Context, load commit.Load) (domain.Change, error) {
 			found, err := load(ctx, domain.Keys{SKUs: []string{theirs}})
 			if len(found.Items) > 0 {
 				return domain.Change{}, err
@@ -61,7 +61,7 @@ func aRefusalStandsOnOneVersion(s *scene) {
 	must(s, "Update", s.stores[0].Update(s.ctx, s.tenant, adding(1, "A", "B")))
 	rival := s.rival(adding(1, "A", "B"))
 	var a, b domain.Records
-	err := s.stores[0].Update(s.ctx, s.tenant, func(ctx context.Context, load ports.Load) (_ domain.Change, err error) {
+	err := s.stores[0].Update(s.ctx, s.tenant, func(ctx context.Context, load commit.Load) (_ domain.Change, err error) {
 		if a, err = load(ctx, domain.Keys{SKUs: []string{"A"}}); err == nil {
 			rival.cutIn()
 			b, err = load(ctx, domain.Keys{SKUs: []string{"B"}})
@@ -75,7 +75,7 @@ func aRefusalStandsOnOneVersion(s *scene) {
 // concurrentUpdatesLoseNothing has two writers on each handle, which must be safe for that.
 func concurrentUpdatesLoseNothing(s *scene) {
 	const writers, rounds = 2 * instances, 8
-	next := func(ctx context.Context, load ports.Load) (domain.Change, error) {
+	next := func(ctx context.Context, load commit.Load) (domain.Change, error) {
 		change, err := adding(1, "A")(ctx, load)
 		time.Sleep(time.Millisecond) // Even the quickest store's writers must overlap.
 		change.Feed.Last++

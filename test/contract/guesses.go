@@ -7,12 +7,11 @@ import (
 	"time"
 
 	"github.com/orderd/orderd/domain"
-	"github.com/orderd/orderd/internal/storage/guard"
-	"github.com/orderd/orderd/ports"
+	"github.com/orderd/orderd/internal/storage/commit"
 )
 
-// A busy lane's commits form a streak, in which a built-in store decides new orders on a guess.
-// Any store must answer as if it had read.
+// A busy lane's commits form a streak, in which new orders are decided on a guess.
+// The store must answer as if it had read.
 var guessChecks = []check{
 	{"ARepeatInAStreakIsReplayed", aRepeatInAStreakIsReplayed},
 	{"AKeyInAStreakIsNotUsedTwice", aKeyInAStreakIsNotUsedTwice},
@@ -21,15 +20,15 @@ var guessChecks = []check{
 
 type streak struct {
 	*scene
-	*guard.Streak
+	writer *commit.Writer
 	placed int
 }
 
 // newStreak has placed enough new orders for the next to be decided on a guess.
 func newStreak(s *scene, onHand int64) *streak {
 	s.commit(domain.Change{Feed: domain.Feed{Last: 1}, Events: []domain.Event{plainEvent(1)}, Items: []domain.Item{{SKU: "A", OnHand: onHand, Since: 1}}})
-	k := &streak{scene: s, Streak: guard.NewStreak(s.tenant)}
-	s.Cleanup(k.End)
+	k := &streak{scene: s, writer: commit.On(s.stores[0].Store).Writer(s.tenant)}
+	s.Cleanup(k.writer.Close)
 	k.warmUp()
 	return k
 }
@@ -44,7 +43,7 @@ func (k *streak) warmUp() {
 func (k *streak) place(key, ref string) (answer string) {
 	command, err := domain.OrderRequest{Key: key, ExternalRef: ref, CustomerID: "ann", Lines: []domain.Line{{SKU: "A", Quantity: 1}}}.Command(k.tenant)
 	must(k, "make a command", err)
-	must(k, "Update", k.stores[0].Update(k.Join(k.ctx, true), k.tenant, func(ctx context.Context, load ports.Load) (domain.Change, error) {
+	must(k, "Update", k.writer.Update(k.ctx, func(ctx context.Context, load commit.Load) (domain.Change, error) {
 		ledger := domain.NewLedger(1, domain.Policy{}, 1)
 		for missing := ledger.Missing(command); missing.Len() > 0; missing = ledger.Missing(command) {
 			found, err := load(ctx, missing)
@@ -79,7 +78,7 @@ func aKeyInAStreakIsNotUsedTwice(s *scene) {
 
 func aStreakSeesARivalsCommit(s *scene) {
 	k := newStreak(s, 4)
-	k.End() // The rival needs the lock, if there is one.
+	k.writer.Close() // The rival needs the lock, if there is one.
 	must(s, "Update", s.stores[1].Update(s.ctx, s.tenant, adding(-4, "A")))
 	equal(s, "an order for stock that a rival took away", k.place("late", ""), "insufficient_stock")
 }

@@ -103,8 +103,8 @@ func noRowIsMissedWhileIndexesFill(original *shop) {
 		s.expectFound(300, app.OrderFilter{SKU: "bulk"}, app.OrderFilter{Status: domain.Created})
 		s.expectEventsFound(4)
 
-		_, err := index.Fill(s.ctx, s.stores[0], s.tenant, s.now())
-		must(s, "fill some of the indexes", err)
+		filler := index.Filler{Store: s.stores[0], Tenant: s.tenant, Now: s.now()}
+		must(s, "fill some of the indexes", s.stores[0].Update(s.ctx, s.tenant, filler.Decide))
 	}
 	// The filling has also recalled what moved before the copy.
 	s.is(accepted, s.countAsOf(counted, "a", "", 100))

@@ -7,7 +7,7 @@ import (
 	"strings"
 
 	"github.com/orderd/orderd/domain"
-	"github.com/orderd/orderd/ports"
+	"github.com/orderd/orderd/internal/storage/commit"
 )
 
 var limitChecks = []check{
@@ -52,7 +52,7 @@ func (s *shop) commitTogether(requests ...interface {
 		must(s, "check a request", err)
 		commands[i] = command
 	}
-	must(s, "Update", s.stores[0].Update(s.ctx, s.tenant, func(ctx context.Context, load ports.Load) (domain.Change, error) {
+	must(s, "Update", s.stores[0].Update(s.ctx, s.tenant, func(ctx context.Context, load commit.Load) (domain.Change, error) {
 		ledger := domain.NewLedger(1, domain.Policy{}, len(commands))
 		for keys := ledger.Missing(commands...); keys.Len() > 0; keys = ledger.Missing(commands...) {
 			found, err := load(ctx, keys)

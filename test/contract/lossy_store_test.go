@@ -50,7 +50,7 @@ var losses = map[fault]func(*domain.Change){
 	},
 	checkpointsLost: func(c *domain.Change) {
 		c.Documents = slices.DeleteFunc(slices.Clone(c.Documents), func(d domain.Document) bool {
-			return !slices.Contains(domain.DocumentKinds(), d.Kind)
+			return d.Kind == "moved"
 		})
 	},
 }

@@ -6,6 +6,7 @@ import (
 	"runtime"
 
 	"github.com/orderd/orderd/domain"
+	"github.com/orderd/orderd/internal/storage/commit"
 	"github.com/orderd/orderd/ports"
 )
 
@@ -17,7 +18,7 @@ var oneWriteChecks = []check{
 
 func anErrorWritesNothing(s *scene) {
 	refusal := errors.New("the callback says no")
-	err := s.stores[0].Update(s.ctx, s.tenant, func(ctx context.Context, load ports.Load) (domain.Change, error) {
+	err := s.stores[0].Update(s.ctx, s.tenant, func(ctx context.Context, load commit.Load) (domain.Change, error) {
 		change, err := deciding(richChange(0))(ctx, load)
 		return change, errors.Join(err, refusal)
 	})
@@ -36,7 +37,7 @@ func aPanicWritesNothingAndLetsGo(s *scene) {
 				err = errors.New("panicked")
 			}
 		}()
-		return s.stores[0].Update(s.ctx, s.tenant, func(ctx context.Context, load ports.Load) (domain.Change, error) {
+		return s.stores[0].Update(s.ctx, s.tenant, func(ctx context.Context, load commit.Load) (domain.Change, error) {
 			if _, err := load(ctx, domain.Keys{SKUs: []string{"A"}}); err != nil {
 				return domain.Change{}, err
 			}

@@ -7,6 +7,7 @@ import (
 
 	"github.com/orderd/orderd/app"
 	"github.com/orderd/orderd/domain"
+	"github.com/orderd/orderd/internal/storage/commit"
 	"github.com/orderd/orderd/ports"
 )
 
@@ -56,9 +57,9 @@ func anAbandonedRequestIsSafeToResend(s *shop) {
 // aWriteWhoseReplyWasLostIsSafeToResend has the store apply each commit, and report that it may not have.
 func aWriteWhoseReplyWasLostIsSafeToResend(s *shop) {
 	s.stock("A", 5)
-	deaf := s.serve(updating{s.stores[0], func(ctx context.Context, decide ports.Decide) error {
-		return errors.Join(s.stores[0].Update(ctx, s.tenant, decide), ports.ErrUnknownOutcome)
-	}}, app.Options{Now: s.now})
+	deaf := s.serveUpdating(func(ctx context.Context, decide commit.Decide, update update) error {
+		return errors.Join(update(ctx, decide), ports.ErrUnknownOutcome)
+	})
 
 	order := request("ann", units(2, "A"))
 	s.expectUnknown(errorOf(deaf.PlaceOrder(s.ctx, s.tenant, order)))

@@ -9,6 +9,7 @@ import (
 	"time"
 
 	"github.com/orderd/orderd/domain"
+	"github.com/orderd/orderd/internal/storage/commit"
 	"github.com/orderd/orderd/ports"
 )
 
@@ -34,7 +35,7 @@ const (
 type site struct {
 	backend Backend
 	open    func() (ports.Store, error)
-	stores  [instances]ports.Store
+	stores  [instances]handle
 	tenants atomic.Int64
 }
 
@@ -48,12 +49,12 @@ func newSite(t *testing.T, backend Backend) *site {
 }
 
 // handle opens a handle that lasts as long as the test.
-func (s *site) handle(t testing.TB) ports.Store {
+func (s *site) handle(t testing.TB) handle {
 	t.Helper()
 	store, err := s.open()
 	must(t, "open a handle", err)
 	t.Cleanup(func() { must(t, "close a handle", store.Close()) })
-	return store
+	return handle{store}
 }
 
 // A scene is one check's test, deadline and tenant.
@@ -92,16 +93,16 @@ func (s *scene) commit(change domain.Change) {
 }
 
 // deciding returns the decision to make the change, whatever is stored.
-func deciding(change domain.Change) ports.Decide {
-	return func(ctx context.Context, load ports.Load) (domain.Change, error) {
+func deciding(change domain.Change) commit.Decide {
+	return func(ctx context.Context, load commit.Load) (domain.Change, error) {
 		_, err := load(ctx, domain.Keys{})
 		return change, err
 	}
 }
 
 // adding returns the decision to add units to each of the items, which need not exist yet.
-func adding(units int64, skus ...string) ports.Decide {
-	return func(ctx context.Context, load ports.Load) (domain.Change, error) {
+func adding(units int64, skus ...string) commit.Decide {
+	return func(ctx context.Context, load commit.Load) (domain.Change, error) {
 		found, err := load(ctx, domain.Keys{SKUs: skus})
 		change := domain.Change{Feed: found.Feed}
 		for _, sku := range skus {
@@ -152,8 +153,8 @@ func (r *rival) wait() error {
 }
 
 // after returns decide, with the rival cutting in after its last load.
-func (r *rival) after(decide ports.Decide) ports.Decide {
-	return func(ctx context.Context, load ports.Load) (domain.Change, error) {
+func (r *rival) after(decide commit.Decide) commit.Decide {
+	return func(ctx context.Context, load commit.Load) (domain.Change, error) {
 		defer r.cutIn()
 		return decide(ctx, load)
 	}

@@ -9,6 +9,7 @@ import (
 
 	"github.com/orderd/orderd/app"
 	"github.com/orderd/orderd/domain"
+	"github.com/orderd/orderd/internal/storage/commit"
 	"github.com/orderd/orderd/internal/storage/reserved"
 	"github.com/orderd/orderd/ports"
 )
@@ -68,8 +69,21 @@ func (s soleTenant) place(tenant domain.Tenant) domain.Tenant {
 	return tenant
 }
 
-func (s soleTenant) Update(ctx context.Context, tenant domain.Tenant, decide ports.Decide) error {
-	return s.Store.Update(ctx, s.place(tenant), decide)
+func (s soleTenant) Begin(ctx context.Context, tenant domain.Tenant, takeTurn bool) (ports.Session, error) {
+	session, err := s.Store.Begin(ctx, s.place(tenant), takeTurn)
+	return placedSession{session, s}, err
+}
+
+type placedSession struct {
+	ports.Session
+	store soleTenant
+}
+
+func (s placedSession) Commit(ctx context.Context, proposals []ports.Proposal) []ports.Verdict {
+	return s.Session.Commit(ctx, each(proposals, func(p ports.Proposal) ports.Proposal {
+		p.Tenant = s.store.place(p.Tenant)
+		return p
+	}))
 }
 
 func (s soleTenant) Load(ctx context.Context, tenant domain.Tenant, keys domain.Keys) (domain.Records, error) {
@@ -260,22 +274,20 @@ func (s *shop) expectHistory(id domain.OrderID, statuses ...domain.Status) {
 func typeOf(e domain.Event) domain.EventType { return e.Type }
 
 // intercept replaces the shop's services with one, on the first handle, whose decisions are wrapped.
-func (s *shop) intercept(wrap func(ports.Decide) ports.Decide) {
-	service := s.serve(updating{s.stores[0], func(ctx context.Context, decide ports.Decide) error {
-		return s.stores[0].Update(ctx, s.tenant, wrap(decide))
-	}}, app.Options{Now: s.now})
+func (s *shop) intercept(wrap func(commit.Decide) commit.Decide) {
+	service := s.serveUpdating(func(ctx context.Context, decide commit.Decide, update update) error {
+		return update(ctx, wrap(decide))
+	})
 	s.services = [instances]*app.Service{service, service, service}
 }
 
-// updating is a store with another Update.
-type updating struct {
-	ports.Store
-	update func(context.Context, ports.Decide) error
-}
+type update = func(context.Context, commit.Decide) error
 
-func (u updating) Update(ctx context.Context, tenant domain.Tenant, decide ports.Decide) error {
-	if reserved.Is(tenant) {
-		return u.Store.Update(ctx, tenant, decide)
+// serveUpdating returns a service on the first handle, whose updates go through around.
+func (s *shop) serveUpdating(around func(context.Context, commit.Decide, update) error) *app.Service {
+	service := s.serve(s.stores[0], app.Options{Now: s.now})
+	service.Agenda().Store().Intercept = func(ctx context.Context, _ domain.Tenant, decide commit.Decide, update update) error {
+		return around(ctx, decide, update)
 	}
-	return u.update(ctx, decide)
+	return service
 }

@@ -6,7 +6,7 @@ import (
 	"time"
 
 	"github.com/orderd/orderd/domain"
-	"github.com/orderd/orderd/ports"
+	"github.com/orderd/orderd/internal/storage/commit"
 )
 
 var updateChecks = []check{
@@ -33,7 +33,7 @@ func decideLoadsInSteps(s *scene) {
 	s.commit(stored)
 	keys := keysOf(stored)
 	var steps [4]domain.Records
-	must(s, "Update", s.stores[1].Update(s.ctx, s.tenant, func(ctx context.Context, load ports.Load) (_ domain.Change, err error) {
+	must(s, "Update", s.stores[1].Update(s.ctx, s.tenant, func(ctx context.Context, load commit.Load) (_ domain.Change, err error) {
 		for i, keys := range []domain.Keys{
 			{},
 			{Orders: append(keys.Orders, hashOf(99)), Receipts: append(keys.Receipts, hashOf(99))},

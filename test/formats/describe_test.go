@@ -11,6 +11,7 @@ import (
 	"github.com/orderd/orderd/internal/serving/webhook"
 	"github.com/orderd/orderd/internal/storage/agenda"
 	"github.com/orderd/orderd/internal/storage/archive"
+	"github.com/orderd/orderd/internal/storage/commit"
 	"github.com/orderd/orderd/internal/storage/index"
 	"github.com/orderd/orderd/internal/storage/reserved"
 	"github.com/orderd/orderd/ports"
@@ -51,7 +52,7 @@ func bookkeeping(t *testing.T, store ports.Store) (described []string) {
 
 func webhooks(t *testing.T, store ports.Store, tenant domain.Tenant) []webhook.Report {
 	t.Helper()
-	reports, err := webhook.New(webhook.Config{Store: store, Timeout: timeout}).List(t.Context(), tenant)
+	reports, err := webhook.New(webhook.Config{Store: commit.On(store), Timeout: timeout}).List(t.Context(), tenant)
 	must(t, err)
 	return reports
 }

@@ -34,7 +34,7 @@ func TestDump(t *testing.T) {
 // retry matches a webhook's schedule of retries, which a restore drops.
 var retry = regexp.MustCompile(`,"retry":\{[^}]*\}`)
 
-func (f format) restore(t *testing.T, store ports.Archive) {
+func (f format) restore(t *testing.T, store ports.Store) {
 	t.Helper()
 	r, err := dump.Open(strings.NewReader(f.read(t, "dump.jsonl")))
 	must(t, err)
@@ -43,7 +43,7 @@ func (f format) restore(t *testing.T, store ports.Archive) {
 	must(t, err)
 }
 
-func dumped(t *testing.T, store ports.Archive) string {
+func dumped(t *testing.T, store ports.Store) string {
 	t.Helper()
 	var text strings.Builder
 	_, err := dump.Write(t.Context(), store, &text, io.Discard)

@@ -18,7 +18,7 @@ func TestEmbedded(t *testing.T) {
 	pin(t, "embedded.zip", func(t *testing.T) rawStore {
 		dir := t.TempDir()
 		return rawStore{
-			open: func() (ports.Archive, error) { return embedded.Open(t.Context(), dir) },
+			open: func() (ports.Store, error) { return embedded.Open(t.Context(), dir) },
 			load: func(fixture string) {
 				folder, err := zip.NewReader(strings.NewReader(fixture), int64(len(fixture)))
 				must(t, err)

@@ -26,7 +26,7 @@ func TestEtcd(t *testing.T) {
 			must(t, err)
 		}
 		return rawStore{
-			open: func() (ports.Archive, error) {
+			open: func() (ports.Store, error) {
 				return etcd.Open(t.Context(), etcd.Config{Endpoints: endpoints, Namespace: namespace})
 			},
 			load:    func(fixture string) { eachLineOfWords(t, fixture, put) },

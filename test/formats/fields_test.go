@@ -28,16 +28,16 @@ import (
 	"github.com/orderd/orderd/ports"
 )
 
-var emptyStores = map[string]func(*testing.T) (ports.Archive, error){
-	"memory":   func(*testing.T) (ports.Archive, error) { return memory.New(), nil },
-	"embedded": func(t *testing.T) (ports.Archive, error) { return embedded.Open(t.Context(), t.TempDir()) },
-	"redis": func(t *testing.T) (ports.Archive, error) {
+var emptyStores = map[string]func(*testing.T) (ports.Store, error){
+	"memory":   func(*testing.T) (ports.Store, error) { return memory.New(), nil },
+	"embedded": func(t *testing.T) (ports.Store, error) { return embedded.Open(t.Context(), t.TempDir()) },
+	"redis": func(t *testing.T) (ports.Store, error) {
 		return redis.Open(t.Context(), redis.Config{URL: testbed.RedisURL(t), Namespace: testbed.Namespace()})
 	},
-	"mysql": func(t *testing.T) (ports.Archive, error) {
+	"mysql": func(t *testing.T) (ports.Store, error) {
 		return mysql.Open(t.Context(), mysql.Config{DSN: testbed.MySQLDSN(t), Namespace: testbed.Namespace()})
 	},
-	"etcd": func(t *testing.T) (ports.Archive, error) {
+	"etcd": func(t *testing.T) (ports.Store, error) {
 		return etcd.Open(t.Context(), etcd.Config{Endpoints: testbed.EtcdEndpoints(t), Namespace: testbed.Namespace()})
 	},
 }
@@ -82,7 +82,7 @@ func (all *fullTenant) expectIn(t *testing.T, store ports.Store) {
 	}
 	found.Documents = nil
 	want := domain.Records{
-		Format: domain.Format, Feed: all.Feed, Orders: []domain.Order{all.Order}, Items: all.Items,
+		Feed: all.Feed, Orders: []domain.Order{all.Order}, Items: all.Items,
 		Tallies: []domain.Tally{all.Tally}, Receipts: all.Receipts, Events: []domain.Event{all.Event},
 	}
 	anyOrder := cmp.Options{

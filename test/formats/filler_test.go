@@ -10,6 +10,7 @@ import (
 	"time"
 
 	"github.com/orderd/orderd/domain"
+	"github.com/orderd/orderd/internal/storage/commit"
 	"github.com/orderd/orderd/ports"
 )
 
@@ -127,7 +128,7 @@ func (all *fullTenant) change(t *testing.T) domain.Change {
 
 // create stores the records as new ones.
 func (all *fullTenant) create(t *testing.T, store ports.Store) {
-	commit(t, store, all.name, all.change(t))
+	commitChange(t, store, all.name, all.change(t))
 }
 
 // replace stores them over bare ones, since a store may write fewer fields of a record that it has.
@@ -148,15 +149,15 @@ func (all *fullTenant) replace(t *testing.T, store ports.Store) {
 	for key := range all.documents() {
 		before.Documents = append(before.Documents, domain.Document{DocumentKey: key, Value: []byte("null")})
 	}
-	commit(t, store, all.name, before)
+	commitChange(t, store, all.name, before)
 	after := all.change(t)
 	after.NewOrders, after.RevisedOrders = nil, []domain.Revision{{Before: bare, After: o}}
-	commit(t, store, all.name, after)
+	commitChange(t, store, all.name, after)
 }
 
-func commit(t *testing.T, store ports.Store, tenant domain.Tenant, change domain.Change) {
+func commitChange(t *testing.T, store ports.Store, tenant domain.Tenant, change domain.Change) {
 	t.Helper()
-	must(t, store.Update(t.Context(), tenant, func(ctx context.Context, load ports.Load) (domain.Change, error) {
+	must(t, commit.On(store).Maintain(t.Context(), tenant, func(ctx context.Context, load commit.Load) (domain.Change, error) {
 		_, err := load(ctx, domain.Keys{})
 		return change, err
 	}))

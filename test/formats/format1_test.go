@@ -57,7 +57,7 @@ const (
 	afterTrimmed = "AAAAAAAAAAZuju5nUEwHgE5Acb7mQlTa"
 )
 
-func useFormat1(t *testing.T, store ports.Archive) {
+func useFormat1(t *testing.T, store ports.Store) {
 	// The fixture's two unpaid holds are still running at this time.
 	now := archivetest.Epoch.Add(time.Hour + time.Minute)
 	service := newService(t, store, &now)

@@ -15,6 +15,8 @@ import (
 	"github.com/orderd/orderd/domain"
 	"github.com/orderd/orderd/internal/serving/apikey"
 	"github.com/orderd/orderd/internal/storage/agenda"
+	"github.com/orderd/orderd/internal/storage/chore"
+	"github.com/orderd/orderd/internal/storage/commit"
 	"github.com/orderd/orderd/internal/storage/index"
 	"github.com/orderd/orderd/internal/testkit/archivetest"
 	"github.com/orderd/orderd/internal/testkit/testbed"
@@ -66,7 +68,7 @@ func expectFormat2Rows(f format, tables sqlTables) {
 	))
 }
 
-func resumeFormat2(t *testing.T, f format, store ports.Archive) {
+func resumeFormat2(t *testing.T, f format, store ports.Store) {
 	f.expectLines(t, "bookkeeping.txt", bookkeeping(t, store))
 	keepSweepPlans(t, store)
 	for topic, tenant := range map[agenda.Topic]domain.Tenant{
@@ -97,7 +99,7 @@ func keepSweepPlans(t *testing.T, store ports.Store) {
 	if len(before) > 0 && state.Receipts != 9 {
 		t.Errorf("the shop has counted %d receipts, want 9", state.Receipts)
 	}
-	must(t, store.Sweep(t.Context(), shop))
+	must(t, archivetest.Sweep(t.Context(), store, shop))
 	if diff := cmp.Diff(before, documents(t, store, sweepKind)); diff != "" {
 		t.Errorf("a sweep that was not due changed the plans:\n%s", diff)
 	}
@@ -125,7 +127,7 @@ func (unlisted) Tenants(context.Context) ([]domain.Tenant, error) { return nil, 
 func expectOnAgenda(t *testing.T, store ports.Store, topic agenda.Topic, want domain.Tenant) {
 	t.Helper()
 	var found atomic.Bool
-	duty := agenda.Duty{
+	duty := chore.Chore{
 		Topic:    topic,
 		Interval: time.Second,
 		Next:     func(context.Context, domain.Tenant) (agenda.Need, error) { return agenda.Need{At: agenda.AtOnce}, nil },
@@ -134,15 +136,15 @@ func expectOnAgenda(t *testing.T, store ports.Store, topic agenda.Topic, want do
 			return nil
 		},
 	}
-	duties := agenda.New(unlisted{store}, func() time.Time { return format2Time.Add(time.Hour) }, timeout)
+	duties := chore.NewAgenda(unlisted{store}, func() time.Time { return format2Time.Add(time.Hour) }, timeout)
 	stop := inBackground(t, func(ctx context.Context) { duties.Serve(ctx, duty) })
 	defer stop()
 	testbed.Until(t, fmt.Sprintf("the agenda of %s to name %s", topic, want), found.Load)
 }
 
-func useFormat2(t *testing.T, store ports.Archive) {
-	ring := apikey.NewRing(store)
-	must(t, ring.Attach(t.Context(), store))
+func useFormat2(t *testing.T, store ports.Store) {
+	ring := apikey.NewRing(commit.On(store))
+	must(t, ring.Attach(t.Context(), commit.On(store)))
 	expectGrants(t, ring, map[string]apikey.Grant{
 		"orderd_EXAMPLE_TILL":   {Tenant: shop, Name: "till"},
 		"orderd_EXAMPLE_VIEWER": {Tenant: shop, ReadOnly: true, Name: "viewer"},

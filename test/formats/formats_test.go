@@ -46,10 +46,10 @@ type format struct {
 	fileKeys map[string]apikey.Grant
 
 	// resume checks what a store keeps and a dump leaves out. It is nil if there is nothing.
-	resume func(*testing.T, format, ports.Archive)
+	resume func(*testing.T, format, ports.Store)
 
 	// use does what the clients of its time would.
-	use func(*testing.T, ports.Archive)
+	use func(*testing.T, ports.Store)
 
 	mirror mirrored
 }
@@ -70,7 +70,7 @@ type rawStore struct {
 	load    func(fixture string) // puts a fixture into the empty place
 	save    func() string        // returns what is in the place, as a fixture
 	advance func()               // marks the place as being in newerFormat
-	open    func() (ports.Archive, error)
+	open    func() (ports.Store, error)
 
 	unused []domain.Kind // the kinds of document that this store does without
 }
@@ -105,7 +105,7 @@ func (f format) checkStore(t *testing.T, place rawStore) {
 	f.carryOn(t, store)
 }
 
-func opened(t *testing.T, place rawStore) ports.Archive {
+func opened(t *testing.T, place rawStore) ports.Store {
 	t.Helper()
 	store, err := place.open()
 	must(t, err)
@@ -113,13 +113,13 @@ func opened(t *testing.T, place rawStore) ports.Archive {
 }
 
 // expectWhole reads all of a loaded fixture.
-func (f format) expectWhole(t *testing.T, store ports.Archive) {
+func (f format) expectWhole(t *testing.T, store ports.Store) {
 	t.Helper()
 	f.expectLines(t, "contents.txt", slices.Concat(archivetest.Contents(t, store), accesses(t, store)))
 	must(t, audittest.Verify(t.Context(), store))
 }
 
-func (f format) carryOn(t *testing.T, store ports.Archive) {
+func (f format) carryOn(t *testing.T, store ports.Store) {
 	f.use(t, store)
 	must(t, audittest.Verify(t.Context(), store))
 }

@@ -19,7 +19,7 @@ func TestMySQL(t *testing.T) {
 	pin(t, "mysql.sql", func(t *testing.T) rawStore {
 		tables := newSQLTables(t, dsn)
 		return rawStore{
-			open: func() (ports.Archive, error) {
+			open: func() (ports.Store, error) {
 				return mysql.Open(t.Context(), mysql.Config{DSN: dsn, Namespace: tables.namespace})
 			},
 			load:    tables.load,

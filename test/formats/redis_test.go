@@ -34,7 +34,7 @@ func TestRedis(t *testing.T) {
 			must(t, client.Do(t.Context(), args...).Err())
 		}
 		return rawStore{
-			open: func() (ports.Archive, error) {
+			open: func() (ports.Store, error) {
 				return redis.Open(t.Context(), redis.Config{URL: url, Namespace: namespace})
 			},
 			load:    func(fixture string) { eachLineOfWords(t, fixture, do) },

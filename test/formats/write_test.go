@@ -11,6 +11,7 @@ import (
 	"github.com/orderd/orderd/internal/serving/webhook"
 	"github.com/orderd/orderd/internal/storage/agenda"
 	"github.com/orderd/orderd/internal/storage/reserved"
+	"github.com/orderd/orderd/internal/testkit/archivetest"
 	"github.com/orderd/orderd/internal/testkit/testbed"
 	"github.com/orderd/orderd/ports"
 )
@@ -28,7 +29,7 @@ func (f format) writeStore(t *testing.T, fixture string, place rawStore) {
 	stop()
 	service.Close()
 	for _, tenant := range tenants(t, store) {
-		must(t, store.Sweep(t.Context(), tenant))
+		must(t, archivetest.Sweep(t.Context(), store, tenant))
 	}
 	duties := service.Agenda()
 	must(t, duties.Summon(t.Context(), outlet, agenda.Retention, agenda.Mirror, agenda.Indexes))
@@ -49,7 +50,7 @@ func (f format) interruptWebhooks(t *testing.T, store ports.Store) {
 		if e := line.Annex.Value; e.Status() == webhook.Failing {
 			e.Lease = webhook.Lease{Holder: "example", Until: e.Retry.At.Add(6 * time.Second)}
 			d := domain.Document{DocumentKey: domain.DocumentKey{Kind: webhook.Kind, Name: e.ID}, Value: asJSON(t, e)}
-			commit(t, store, reserved.Annex(shop), domain.Change{Documents: []domain.Document{d}})
+			commitChange(t, store, reserved.Annex(shop), domain.Change{Documents: []domain.Document{d}})
 		}
 	}
 }

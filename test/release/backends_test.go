@@ -17,14 +17,14 @@ import (
 // A backend is an empty store: the flags that name it, and a way to read it without changing it.
 type backend struct {
 	flags   []string
-	inspect func(context.Context) (ports.Archive, error)
+	inspect func(context.Context) (ports.Store, error)
 }
 
 func onEmbedded(t *testing.T) backend {
 	dir := t.TempDir()
 	return backend{
 		[]string{"--data-dir", dir},
-		func(ctx context.Context) (ports.Archive, error) { return embedded.Inspect(ctx, dir) },
+		func(ctx context.Context) (ports.Store, error) { return embedded.Inspect(ctx, dir) },
 	}
 }
 
@@ -32,7 +32,7 @@ func onRedis(t *testing.T) backend {
 	c := redis.Config{URL: testbed.RedisURL(t), Namespace: testbed.Namespace()}
 	return backend{
 		[]string{"--backend", "redis", "--redis-url", c.URL, "--namespace", c.Namespace},
-		func(ctx context.Context) (ports.Archive, error) { return redis.Inspect(ctx, c) },
+		func(ctx context.Context) (ports.Store, error) { return redis.Inspect(ctx, c) },
 	}
 }
 
@@ -40,7 +40,7 @@ func onMySQL(t *testing.T) backend {
 	c := mysql.Config{DSN: testbed.MySQLDSN(t), Namespace: testbed.Namespace()}
 	return backend{
 		[]string{"--backend", "mysql", "--mysql-dsn", c.DSN, "--namespace", c.Namespace},
-		func(ctx context.Context) (ports.Archive, error) { return mysql.Inspect(ctx, c) },
+		func(ctx context.Context) (ports.Store, error) { return mysql.Inspect(ctx, c) },
 	}
 }
 
@@ -48,7 +48,7 @@ func onEtcd(t *testing.T) backend {
 	c := etcd.Config{Endpoints: testbed.EtcdEndpoints(t), Namespace: testbed.Namespace()}
 	return backend{
 		[]string{"--backend", "etcd", "--etcd-endpoints", c.Endpoints[0], "--namespace", c.Namespace},
-		func(ctx context.Context) (ports.Archive, error) { return etcd.Inspect(ctx, c) },
+		func(ctx context.Context) (ports.Store, error) { return etcd.Inspect(ctx, c) },
 	}
 }
 

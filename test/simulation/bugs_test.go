@@ -8,7 +8,7 @@ import (
 	"sync"
 	"testing"
 
-	"github.com/orderd/orderd/internal/kv"
+	"github.com/orderd/orderd/adapters/kv"
 )
 
 // A bug makes a tap for each instance, which it plants on one side of the network. The zero bug is none.
@@ -35,8 +35,8 @@ var bugs = []bug{
 	{name: "a stale cached index", inInstance: staleCache(kv.Documents)},
 	{name: "a skipped check that an order is new", inStore: assumeNew(kv.Orders)},
 	{name: "a skipped check that a key is new", inStore: assumeNew(kv.Receipts)},
-	{name: "a re-sent commit applied twice", inStore: applyCopies},
-	{name: "a re-sent commit taken for a lost race", inStore: disownCopies},
+	{name: "a re-sent writeSet applied twice", inStore: applyCopies},
+	{name: "a re-sent writeSet taken for a lost race", inStore: disownCopies},
 	{name: "no guard", inStore: ignoreGuard},
 	{name: "a lost race taken for a commit", inInstance: assumeApplied},
 	{name: "a lost reply taken for a refusal", inInstance: assumeRefused},
@@ -72,7 +72,7 @@ func staleCache(table kv.Table) func() tap {
 			}
 			return found, err
 		}
-		return tap{read: read, commit: func(ctx context.Context, c commit, next committer) ([]byte, error) {
+		return tap{read: read, commit: func(ctx context.Context, c writeSet, next committer) ([]byte, error) {
 			version, err := next(ctx, c)
 			for _, w := range c.writes {
 				if w.Table == table && bytes.Equal(version, c.version()) {
@@ -87,7 +87,7 @@ func staleCache(table kv.Table) func() tap {
 // assumeNew takes a guess's word that its entries of a table do not exist yet.
 func assumeNew(table kv.Table) func() tap {
 	return func() tap {
-		return tap{commit: func(ctx context.Context, c commit, next committer) ([]byte, error) {
+		return tap{commit: func(ctx context.Context, c writeSet, next committer) ([]byte, error) {
 			c.writes = slices.Clone(c.writes)
 			for n, w := range c.writes {
 				c.writes[n].MustBeNew = w.MustBeNew && w.Table != table
@@ -99,7 +99,7 @@ func assumeNew(table kv.Table) func() tap {
 
 // trustMemory applies a commit that was decided on remembered items, even if a rival has committed since.
 func trustMemory() tap {
-	return tap{commit: func(ctx context.Context, c commit, next committer) ([]byte, error) {
+	return tap{commit: func(ctx context.Context, c writeSet, next committer) ([]byte, error) {
 		if c.guessed() {
 			return force(ctx, c, next)
 		}
@@ -108,9 +108,9 @@ func trustMemory() tap {
 }
 
 // onCopies treats the copies of a commit that has been applied in a way of its own.
-func onCopies(treat func(ctx context.Context, c commit, next committer) ([]byte, error)) tap {
+func onCopies(treat func(ctx context.Context, c writeSet, next committer) ([]byte, error)) tap {
 	applied := map[string]bool{}
-	return tap{commit: func(ctx context.Context, c commit, next committer) ([]byte, error) {
+	return tap{commit: func(ctx context.Context, c writeSet, next committer) ([]byte, error) {
 		if applied[string(c.version())] {
 			return treat(ctx, c, next)
 		}
@@ -124,7 +124,7 @@ func applyCopies() tap { return onCopies(force) }
 
 // disownCopies answers with a version that lacks the commit's ID.
 func disownCopies() tap {
-	return onCopies(func(ctx context.Context, c commit, next committer) ([]byte, error) {
+	return onCopies(func(ctx context.Context, c writeSet, next committer) ([]byte, error) {
 		version, err := next(ctx, c)
 		if bytes.Equal(version, c.version()) {
 			return nil, err
@@ -136,7 +136,7 @@ func disownCopies() tap {
 func ignoreGuard() tap { return tap{commit: force} }
 
 // force applies a commit on top of whatever version is stored.
-func force(ctx context.Context, c commit, next committer) ([]byte, error) {
+func force(ctx context.Context, c writeSet, next committer) ([]byte, error) {
 	version, err := next(ctx, c)
 	if err != nil || bytes.Equal(version, c.version()) {
 		return version, err
@@ -146,14 +146,14 @@ func force(ctx context.Context, c commit, next committer) ([]byte, error) {
 }
 
 func assumeApplied() tap {
-	return tap{commit: func(ctx context.Context, c commit, next committer) ([]byte, error) {
+	return tap{commit: func(ctx context.Context, c writeSet, next committer) ([]byte, error) {
 		_, err := next(ctx, c)
 		return c.version(), err
 	}}
 }
 
 func assumeRefused() tap {
-	return tap{commit: func(ctx context.Context, c commit, next committer) ([]byte, error) {
+	return tap{commit: func(ctx context.Context, c writeSet, next committer) ([]byte, error) {
 		version, err := next(ctx, c)
 		if errors.Is(err, errNoReply) {
 			return nil, errRefused
@@ -164,7 +164,7 @@ func assumeRefused() tap {
 
 func omit(table kv.Table) func() tap {
 	return func() tap {
-		return tap{commit: func(ctx context.Context, c commit, next committer) ([]byte, error) {
+		return tap{commit: func(ctx context.Context, c writeSet, next committer) ([]byte, error) {
 			c.writes = slices.DeleteFunc(slices.Clone(c.writes), func(w kv.Write) bool { return w.Table == table })
 			return next(ctx, c)
 		}}

@@ -6,10 +6,10 @@ import (
 	"slices"
 	"time"
 
+	"github.com/orderd/orderd/adapters/kv"
 	"github.com/orderd/orderd/app"
 	"github.com/orderd/orderd/domain"
-	"github.com/orderd/orderd/internal/kv"
-	"github.com/orderd/orderd/internal/storage/reserved"
+	"github.com/orderd/orderd/internal/storage/commit"
 	"github.com/orderd/orderd/internal/testkit/model"
 	"github.com/orderd/orderd/ports"
 )
@@ -19,7 +19,7 @@ import (
 // It also stands between the service and the store, to see which requests each decision is about.
 // For that it relies on one rule: a lane takes all requests that wait for it, in order of arrival.
 type instance struct {
-	ports.Archive
+	ports.Store
 	run     *run
 	number  int
 	service *app.Service
@@ -48,7 +48,7 @@ func (i *instance) String() string { return fmt.Sprint("instance ", i.number) }
 
 func (r *run) startInstance() *instance {
 	i := &instance{run: r, number: len(r.started) + 1}
-	i.Archive = kv.New(r.bug.plant(r.engine, i.network()), nil)
+	i.Store = kv.New(r.bug.plant(r.engine, i.network()))
 	// The model's receipts never lapse.
 	policy := domain.Policy{ReceiptFloor: 24 * time.Hour}
 	r.mu.Unlock()
@@ -57,6 +57,7 @@ func (r *run) startInstance() *instance {
 	if err != nil {
 		panic(err) // It only asks for the time, which is not parked.
 	}
+	service.Agenda().Store().Intercept = i.update
 	i.service = service
 	r.started = append(r.started, i)
 	return i
@@ -114,7 +115,7 @@ func (i *instance) latestDecision() *decision {
 func (i *instance) Holds(
 	ctx context.Context, tenant domain.Tenant, after ports.Hold, due time.Time, limit int,
 ) ([]ports.Hold, error) {
-	holds, err := i.Archive.Holds(ctx, tenant, after, due, limit)
+	holds, err := i.Store.Holds(ctx, tenant, after, due, limit)
 	i.run.mu.Lock()
 	defer i.run.mu.Unlock()
 	for _, hold := range holds {
@@ -128,17 +129,14 @@ func (i *instance) Holds(
 	return holds, err
 }
 
-// Update plays a decision that writes nothing. One that writes is played when its commit reaches the store.
-func (i *instance) Update(ctx context.Context, tenant domain.Tenant, decide ports.Decide) error {
-	if reserved.Is(tenant) {
-		return i.Archive.Update(ctx, tenant, decide)
-	}
+// update plays a decision that writes nothing. One that writes is played when its commit reaches the store.
+func (i *instance) update(ctx context.Context, _ domain.Tenant, decide commit.Decide, update func(context.Context, commit.Decide) error) error {
 	i.run.mu.Lock()
 	batch := i.queue
 	i.queue = nil
 	i.run.mu.Unlock()
 
-	err := i.Archive.Update(ctx, tenant, func(ctx context.Context, load ports.Load) (change domain.Change, err error) {
+	err := update(ctx, func(ctx context.Context, load commit.Load) (change domain.Change, err error) {
 		d := i.beginDecision()
 		defer func() { i.endDecision(change) }()
 		return decide(ctx, i.watchLoads(d, batch, load))
@@ -173,7 +171,7 @@ func (i *instance) endDecision(change domain.Change) {
 // watchLoads notes whose callers still wait after the first load. A later load may come in the middle
 // of the batch. If a caller gives up during one, nobody can tell from outside whether its request
 // had been decided, so that load fails.
-func (i *instance) watchLoads(d *decision, batch []*request, load ports.Load) ports.Load {
+func (i *instance) watchLoads(d *decision, batch []*request, load commit.Load) commit.Load {
 	return func(ctx context.Context, keys domain.Keys) (domain.Records, error) {
 		found, err := load(ctx, keys)
 		i.run.mu.Lock()

@@ -8,9 +8,9 @@ import (
 
 	"github.com/google/go-cmp/cmp"
 
+	"github.com/orderd/orderd/adapters/kv"
 	"github.com/orderd/orderd/app"
 	"github.com/orderd/orderd/domain"
-	"github.com/orderd/orderd/internal/kv"
 	"github.com/orderd/orderd/internal/testkit/audittest"
 	"github.com/orderd/orderd/internal/testkit/model"
 	"github.com/orderd/orderd/ports"
@@ -151,7 +151,7 @@ func (r *run) judgeFailure(request *request, op *operation, err error) {
 
 // judgeStore audits the store, and compares all of it with the model.
 func (r *run) judgeStore() {
-	ctx, store := context.Background(), kv.New(r.engine, nil)
+	ctx, store := context.Background(), kv.New(r.engine)
 	if err := audittest.Verify(ctx, store); err != nil {
 		r.fail("the audit: %v", err)
 	}

@@ -9,7 +9,7 @@ import (
 	"slices"
 	"time"
 
-	"github.com/orderd/orderd/internal/kv"
+	"github.com/orderd/orderd/adapters/kv"
 	"github.com/orderd/orderd/ports"
 )
 
@@ -77,7 +77,7 @@ func (i *instance) parkRead(ctx context.Context, query kv.Query, next reader) (k
 	return r.found, r.err
 }
 
-func (i *instance) parkCommit(ctx context.Context, sent commit, next committer) ([]byte, error) {
+func (i *instance) parkCommit(ctx context.Context, sent writeSet, next committer) ([]byte, error) {
 	// The commit may arrive after its sender has put these bytes to another use.
 	sent.writes = slices.Clone(sent.writes)
 	for n := range sent.writes {

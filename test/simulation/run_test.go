@@ -8,9 +8,9 @@ import (
 	"testing/synctest"
 	"time"
 
+	"github.com/orderd/orderd/adapters/kv"
 	"github.com/orderd/orderd/adapters/memory"
 	"github.com/orderd/orderd/domain"
-	"github.com/orderd/orderd/internal/kv"
 	"github.com/orderd/orderd/internal/testkit/model"
 )
 

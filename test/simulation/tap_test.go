@@ -4,28 +4,28 @@ import (
 	"context"
 	"slices"
 
+	"github.com/orderd/orderd/adapters/kv"
 	"github.com/orderd/orderd/domain"
-	"github.com/orderd/orderd/internal/kv"
 	"github.com/orderd/orderd/internal/storage/reserved"
 )
 
-// A commit is the arguments of [kv.Txn.Commit].
-type commit struct {
+// A writeSet is one tenant's part of a [kv.Txn.Commit].
+type writeSet struct {
 	expected []byte
 	writes   []kv.Write
 }
 
 // version returns the version that the commit stores.
-func (c commit) version() []byte { return c.writes[0].Value }
+func (c writeSet) version() []byte { return c.writes[0].Value }
 
 // guessed reports whether the commit was decided on what its instance remembered.
-func (c commit) guessed() bool {
+func (c writeSet) guessed() bool {
 	return slices.ContainsFunc(c.writes, func(w kv.Write) bool { return w.MustBeNew })
 }
 
 type (
 	reader    func(context.Context, kv.Query) (kv.Reply, error)
-	committer func(context.Context, commit) ([]byte, error)
+	committer func(context.Context, writeSet) ([]byte, error)
 )
 
 // A tap is an engine whose reads and commits pass through functions, each of which
@@ -33,7 +33,7 @@ type (
 type tap struct {
 	kv.Engine
 	read   func(ctx context.Context, query kv.Query, next reader) (kv.Reply, error)
-	commit func(ctx context.Context, c commit, next committer) ([]byte, error)
+	commit func(ctx context.Context, c writeSet, next committer) ([]byte, error)
 }
 
 func (t tap) over(engine kv.Engine) kv.Engine {
@@ -70,14 +70,19 @@ func (t tappedTxn) Read(ctx context.Context, query kv.Query) (kv.Reply, error) {
 	return t.tap.readBy(ctx, query, t.Txn.Read)
 }
 
-func (t tappedTxn) Commit(ctx context.Context, expected []byte, writes []kv.Write) ([]byte, error) {
-	c := commit{expected, writes}
-	if t.tap.commit == nil {
-		return t.send(ctx, c)
+func (t tappedTxn) Commit(ctx context.Context, commits []kv.Commit) ([][]byte, error) {
+	c := writeSet{commits[0].Expected, commits[0].Writes}
+	send := func(ctx context.Context, c writeSet) ([]byte, error) {
+		versions, err := t.Txn.Commit(ctx, []kv.Commit{{Tenant: commits[0].Tenant, Expected: c.expected, Writes: c.writes}})
+		if err != nil {
+			return nil, err
+		}
+		return versions[0], nil
 	}
-	return t.tap.commit(ctx, c, t.send)
-}
-
-func (t tappedTxn) send(ctx context.Context, c commit) ([]byte, error) {
-	return t.Txn.Commit(ctx, c.expected, c.writes)
+	pass := t.tap.commit
+	if pass == nil {
+		pass = func(ctx context.Context, c writeSet, next committer) ([]byte, error) { return next(ctx, c) }
+	}
+	version, err := pass(ctx, c, send)
+	return [][]byte{version}, err
 }

@@ -8,7 +8,7 @@ import (
 
 	"github.com/spf13/pflag"
 
-	"github.com/orderd/orderd/internal/storage/guard"
+	"github.com/orderd/orderd/adapters/lock"
 	"github.com/orderd/orderd/internal/storage/namespace"
 	"github.com/orderd/orderd/internal/storage/sqldb"
 )
@@ -61,7 +61,7 @@ func (s *Store) AddFlags(flags *pflag.FlagSet) {
 	flags.StringVar(&s.DataDir, "data-dir", "orderd-data", "the embedded store's folder")
 	addChoice(flags, &s.Lock, "lock", "",
 		"a lock around commits to redis or mysql, in place of the backend's own way", RedLock, Etcd)
-	flags.DurationVar(&s.LockTTL, "lock-ttl", guard.DefaultLockTTL, "how long a dead instance keeps a lock")
+	flags.DurationVar(&s.LockTTL, "lock-ttl", lock.DefaultTTL, "how long a dead instance keeps a lock")
 	addChoice(flags, &s.ReplayCache, "replay-cache", None, "a cache that answers retries with plain reads", None, Memory, Redis)
 	flags.BoolVar(&s.AcceptDataLoss, "accept-data-loss", false,
 		"write to a server even if its settings can lose acknowledged writes")
@@ -90,8 +90,8 @@ func (s *Store) Check() error {
 	if s.Lock != "" && s.Lock != s.Backend && s.Backend != Redis && s.Backend != MySQL {
 		return fmt.Errorf("--lock %s works only with --backend redis or mysql: choose one, or leave --lock out", s.Lock)
 	}
-	if s.LockTTL < guard.MinLockTTL {
-		return fmt.Errorf("--lock-ttl must be at least %v", guard.MinLockTTL)
+	if s.LockTTL < lock.MinTTL {
+		return fmt.Errorf("--lock-ttl must be at least %v", lock.MinTTL)
 	}
 	if s.Backend == Embedded && s.DataDir == "" {
 		return errors.New("--data-dir is empty: name a folder")

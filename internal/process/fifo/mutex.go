@@ -15,15 +15,20 @@ type TenantMutex struct {
 	held syncmap.Leased[domain.Tenant, chan struct{}]
 }
 
-// Hold waits for the tenant's mutex, and keeps it while work runs.
-func (m *TenantMutex) Hold(ctx context.Context, tenant domain.Tenant, work func(context.Context) error) error {
+// Lock waits for the tenant's mutex.
+func (m *TenantMutex) Lock(ctx context.Context, tenant domain.Tenant) (unlock func(), err error) {
 	held := m.held.Acquire(tenant, func() chan struct{} { return make(chan struct{}, 1) })
-	defer m.held.Release(tenant)
 	select {
 	case held <- struct{}{}:
-		defer func() { <-held }()
-		return work(ctx)
+		return func() {
+			<-held
+			m.held.Release(tenant)
+		}, nil
 	case <-ctx.Done():
-		return fmt.Errorf("wait for the previous commit: %w", ctx.Err())
+		m.held.Release(tenant)
+		return nil, fmt.Errorf("wait for the previous commit: %w", ctx.Err())
 	}
 }
+
+// IsAwaited tells the holder of the tenant's mutex whether anyone is waiting for it.
+func (m *TenantMutex) IsAwaited(tenant domain.Tenant) bool { return m.held.Users(tenant) > 1 }

@@ -39,3 +39,13 @@ func (l *Leased[K, V]) Release(key K) {
 		delete(l.leases, key)
 	}
 }
+
+// Users returns how many uses of the key have not ended.
+func (l *Leased[K, V]) Users(key K) int {
+	l.mu.Lock()
+	defer l.mu.Unlock()
+	if found := l.leases[key]; found != nil {
+		return found.users
+	}
+	return 0
+}

@@ -57,5 +57,5 @@ func (r *Ring) Confirm(ctx context.Context, key *Key) error {
 	if err != nil {
 		return err
 	}
-	return r.ConfirmIn(ctx, key, agenda.EpochIn(found))
+	return r.ConfirmIn(ctx, key, agenda.StateIn(found).Epoch)
 }

@@ -7,8 +7,8 @@ import (
 	"strings"
 
 	"github.com/orderd/orderd/domain"
+	"github.com/orderd/orderd/internal/storage/commit"
 	"github.com/orderd/orderd/internal/storage/reserved"
-	"github.com/orderd/orderd/ports"
 )
 
 // maxRestorable bounds the list of a name that is deleted again and again. The oldest IDs go first.
@@ -67,7 +67,7 @@ func (r restorable) listing(ids []string) []domain.Document {
 }
 
 // Restore replaces a tenant's stored keys with those from a dump. It leaves out, and returns, those that have been revoked since.
-func Restore(ctx context.Context, store ports.Store, tenant domain.Tenant, dumped []Key) (revoked []Key, err error) {
+func Restore(ctx context.Context, store *commit.Store, tenant domain.Tenant, dumped []Key) (revoked []Key, err error) {
 	if len(dumped) > MaxStored {
 		return nil, errors.New("the dump is damaged: it has more of them than a tenant can")
 	}

@@ -12,13 +12,13 @@ import (
 	"time"
 
 	"github.com/orderd/orderd/domain"
-	"github.com/orderd/orderd/ports"
+	"github.com/orderd/orderd/internal/storage/commit"
 )
 
 // A Ring is the keys that an instance honours, in memory: those of one file, and those of the store. A nil Ring has none.
 type Ring struct {
 	path  string
-	store ports.Store
+	store *commit.Store
 
 	// Only the one goroutine that refreshes uses these.
 	revision string
@@ -30,7 +30,7 @@ type Ring struct {
 }
 
 // NewRing returns a ring that has read nothing. It can change the store's keys, and honours only those that it makes.
-func NewRing(store ports.Store) *Ring {
+func NewRing(store *commit.Store) *Ring {
 	return &Ring{store: store, stored: make(keySet), recent: make(keySet)}
 }
 

@@ -10,8 +10,8 @@ import (
 
 	"github.com/orderd/orderd/domain"
 	"github.com/orderd/orderd/internal/process/background"
+	"github.com/orderd/orderd/internal/storage/commit"
 	"github.com/orderd/orderd/internal/storage/reserved"
-	"github.com/orderd/orderd/ports"
 )
 
 const (
@@ -23,7 +23,7 @@ const (
 )
 
 // Attach reads the store's keys into the ring. It comes before any use of the ring that needs the store.
-func (r *Ring) Attach(ctx context.Context, store ports.Store) error {
+func (r *Ring) Attach(ctx context.Context, store *commit.Store) error {
 	r.store = store
 	if err := r.refresh(ctx); err != nil {
 		return fmt.Errorf("read the stored keys: %w", err)

@@ -12,6 +12,7 @@ import (
 
 	"github.com/orderd/orderd/domain"
 	"github.com/orderd/orderd/internal/storage/archive"
+	"github.com/orderd/orderd/internal/storage/commit"
 	"github.com/orderd/orderd/internal/storage/record"
 	"github.com/orderd/orderd/internal/storage/reserved"
 	"github.com/orderd/orderd/ports"
@@ -111,8 +112,8 @@ type tenantKeys struct {
 type edit func(ctx context.Context, has tenantKeys) (domain.Change, error)
 
 // commitEdit commits the edit with a new revision.
-func commitEdit(ctx context.Context, store ports.Store, tenant domain.Tenant, decide edit) error {
-	return store.Update(ctx, reserved.Keys, func(ctx context.Context, load ports.Load) (domain.Change, error) {
+func commitEdit(ctx context.Context, store *commit.Store, tenant domain.Tenant, decide edit) error {
+	return store.Maintain(ctx, reserved.Keys, func(ctx context.Context, load commit.Load) (domain.Change, error) {
 		keys := rangeOf(tenant)
 		keys.Documents = []domain.DocumentKey{restorableKey(tenant)}
 		found, err := load(ctx, keys)

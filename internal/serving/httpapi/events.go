@@ -9,7 +9,7 @@ import (
 	"github.com/orderd/orderd/app"
 	"github.com/orderd/orderd/client"
 	"github.com/orderd/orderd/domain"
-	"github.com/orderd/orderd/internal/serving/feed"
+	"github.com/orderd/orderd/internal/storage/feed"
 )
 
 func newMovement(m *app.Movement) client.Movement {

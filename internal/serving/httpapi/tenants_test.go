@@ -23,6 +23,7 @@ import (
 	"github.com/orderd/orderd/internal/serving/fair"
 	"github.com/orderd/orderd/internal/serving/operator"
 	"github.com/orderd/orderd/internal/serving/webhook"
+	"github.com/orderd/orderd/internal/storage/commit"
 	"github.com/orderd/orderd/internal/testkit/archivetest"
 	"github.com/orderd/orderd/ports"
 )
@@ -33,7 +34,7 @@ var openRoutes = []string{"GET /healthz", "GET /readyz"}
 // A twoShops is a handler with keys for the tenants owner and other, and an admin key.
 type twoShops struct {
 	*testing.T
-	store                       ports.Archive
+	store                       ports.Store
 	loads                       atomic.Int64
 	handler                     http.Handler
 	owner, other, reader, admin string
@@ -49,7 +50,7 @@ func (s countedStore) Load(ctx context.Context, tenant domain.Tenant, keys domai
 	return s.Store.Load(ctx, tenant, keys)
 }
 
-func newTwoShops(t *testing.T, backend ports.Archive) *twoShops {
+func newTwoShops(t *testing.T, backend ports.Store) *twoShops {
 	s := &twoShops{T: t, store: backend}
 	file := filepath.Join(t.TempDir(), "keys.yaml")
 	add := func(grant apikey.Grant) string {
@@ -59,7 +60,7 @@ func newTwoShops(t *testing.T, backend ports.Archive) *twoShops {
 	}
 	s.owner, s.other = add(apikey.Grant{Tenant: "owner"}), add(apikey.Grant{Tenant: "other"})
 	s.reader, s.admin = add(apikey.Grant{Tenant: "owner", ReadOnly: true}), add(apikey.Grant{Admin: true})
-	store := countedStore{backend, &s.loads}
+	store := commit.On(countedStore{backend, &s.loads})
 	keys, err := apikey.Open(file)
 	s.must(err)
 	s.must(keys.Attach(t.Context(), store))

@@ -8,7 +8,7 @@ import (
 	"strconv"
 
 	"github.com/orderd/orderd/domain"
-	"github.com/orderd/orderd/internal/serving/feed"
+	"github.com/orderd/orderd/internal/storage/feed"
 )
 
 const (

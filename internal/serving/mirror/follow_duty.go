@@ -7,8 +7,9 @@ import (
 
 	"github.com/orderd/orderd/domain"
 	"github.com/orderd/orderd/internal/process/pause"
-	"github.com/orderd/orderd/internal/serving/feed"
 	"github.com/orderd/orderd/internal/storage/agenda"
+	"github.com/orderd/orderd/internal/storage/chore"
+	"github.com/orderd/orderd/internal/storage/feed"
 	"github.com/orderd/orderd/internal/storage/sqldb"
 	"github.com/orderd/orderd/ports"
 )
@@ -31,8 +32,8 @@ type cachedBookmark struct {
 	at   time.Time
 }
 
-func (m *Mirror) followDuty() agenda.Duty {
-	return agenda.Duty{
+func (m *Mirror) followDuty() chore.Chore {
+	return chore.Chore{
 		Topic: agenda.Mirror, Name: "follow the feeds for the mirror", Interval: followInterval, Linger: followLinger,
 		Next: m.need, Work: m.follow,
 	}

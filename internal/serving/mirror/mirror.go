@@ -25,7 +25,7 @@ import (
 	"github.com/orderd/orderd/internal/process/metrics"
 	"github.com/orderd/orderd/internal/process/pause"
 	"github.com/orderd/orderd/internal/process/syncmap"
-	"github.com/orderd/orderd/internal/storage/agenda"
+	"github.com/orderd/orderd/internal/storage/chore"
 	"github.com/orderd/orderd/internal/storage/sqldb"
 	"github.com/orderd/orderd/ports"
 )
@@ -56,6 +56,9 @@ type Config struct {
 
 	// Delay is [DefaultDelay] if 0. The worker's retries and the rolling check keep pace with it.
 	Delay time.Duration
+
+	// Commits, if set, is the handle that the instance's other commits go through. The agenda is then kept through it too.
+	Commits ports.Store
 }
 
 // A Mirror is one instance's part in keeping the tables.
@@ -69,7 +72,7 @@ type Mirror struct {
 	everPrepared   atomic.Bool
 	tablesMayBeNew atomic.Bool // set each time that they are prepared, until the check has listed the tenants again
 
-	agenda          *agenda.Agenda
+	agenda          *chore.Agenda
 	followSlots     *fifo.Slots
 	cachedBookmarks *lru.Cache[domain.Tenant, cachedBookmark]
 	behindSince     syncmap.Map[domain.Tenant, time.Time] // on this machine's clock
@@ -90,7 +93,7 @@ func Open(ctx context.Context, config Config, store ports.Store) (*Mirror, error
 		store:       store,
 		delay:       cmp.Or(config.Delay, DefaultDelay),
 		started:     time.Now(),
-		agenda:      agenda.New(store, time.Now, transactionTimeout), // Any clock will do: new events are due at once.
+		agenda:      chore.NewAgenda(cmp.Or(config.Commits, store), time.Now, transactionTimeout), // Any clock will do: new events are due at once.
 		followSlots: fifo.NewSlots(tenantsAtOnce, transactionTimeout),
 	}
 	m.cachedBookmarks, _ = lru.New[domain.Tenant, cachedBookmark](maxCachedBookmarks) // It fails only for a size below 1.

@@ -5,7 +5,7 @@ import (
 	"strconv"
 
 	"github.com/orderd/orderd/domain"
-	"github.com/orderd/orderd/internal/serving/feed"
+	"github.com/orderd/orderd/internal/storage/feed"
 )
 
 // settle makes the mirror say what the store says. It returns what keeps the task from succeeding, if anything does.

@@ -4,8 +4,8 @@ import (
 	"context"
 
 	"github.com/orderd/orderd/domain"
-	"github.com/orderd/orderd/internal/serving/feed"
 	"github.com/orderd/orderd/internal/storage/agenda"
+	"github.com/orderd/orderd/internal/storage/feed"
 	"github.com/orderd/orderd/ports"
 )
 

@@ -11,7 +11,7 @@ import (
 	"github.com/orderd/orderd/internal/process/pause"
 	"github.com/orderd/orderd/internal/serving/apikey"
 	"github.com/orderd/orderd/internal/storage/agenda"
-	"github.com/orderd/orderd/internal/storage/archive"
+	"github.com/orderd/orderd/internal/storage/chore"
 	"github.com/orderd/orderd/ports"
 )
 
@@ -53,11 +53,8 @@ func (o *Operator) checkDeletable(ctx context.Context, tenant domain.Tenant) err
 
 // Run carries out deletions until ctx ends, also those that a crash has cut short.
 func (o *Operator) Run(ctx context.Context) {
-	if o.Purger == nil {
-		return
-	}
 	slots := fifo.NewSlots(deletionsAtOnce, purgeTime)
-	o.agenda.Serve(ctx, agenda.Duty{
+	o.agenda.Serve(ctx, chore.Chore{
 		Topic: agenda.Deletion, Name: "delete a tenant", Interval: deletionInterval,
 		Next: func(ctx context.Context, tenant domain.Tenant) (need agenda.Need, _ error) {
 			closed, err := o.agenda.Closure(ctx, tenant)
@@ -80,13 +77,7 @@ var errDeleted = &domain.Refusal{Code: domain.NotFound, Detail: "the tenant has 
 
 // stillDeleting guards each step. Every instance works on a deletion, and a slow one must not touch the name's next owner.
 func (o *Operator) stillDeleting(tenant domain.Tenant) func(context.Context) error {
-	return func(ctx context.Context) error {
-		closed, err := o.agenda.Closure(ctx, tenant)
-		if err == nil && closed != agenda.Deleting {
-			return errDeleted
-		}
-		return err
-	}
+	return func(ctx context.Context) error { return o.agenda.CheckClosed(ctx, tenant, agenda.Deleting, errDeleted) }
 }
 
 func (o *Operator) delete(ctx context.Context, tenant domain.Tenant, slots *fifo.Slots) error {
@@ -102,7 +93,7 @@ func (o *Operator) delete(ctx context.Context, tenant domain.Tenant, slots *fifo
 				return err
 			}
 		}
-		if err := archive.PurgeTenant(ctx, o.Purger, tenant, o.stillDeleting(tenant)); err != nil {
+		if err := o.agenda.Purge(ctx, tenant, agenda.Deleting, errDeleted); err != nil {
 			return err
 		}
 		slog.InfoContext(ctx, "deleted a tenant", "tenant", tenant)

@@ -11,17 +11,15 @@ import (
 	"github.com/orderd/orderd/app"
 	"github.com/orderd/orderd/domain"
 	"github.com/orderd/orderd/internal/serving/apikey"
-	"github.com/orderd/orderd/internal/storage/agenda"
-	"github.com/orderd/orderd/internal/storage/archive"
-	"github.com/orderd/orderd/ports"
+	"github.com/orderd/orderd/internal/storage/chore"
+	"github.com/orderd/orderd/internal/storage/commit"
 )
 
 // Config is what an [Operator] works on.
 type Config struct {
-	Store   ports.Store
-	Purger  archive.Purger // nil if the store cannot delete a tenant
-	Keys    *apikey.Ring   // attached to the store; nil if the service has no keys
-	Timeout time.Duration  // of one request
+	Store   *commit.Store
+	Keys    *apikey.Ring  // attached to the store; nil if the service has no keys
+	Timeout time.Duration // of one request
 
 	// Forget, if set, removes the copy that a follower keeps of a tenant that is being deleted.
 	Forget func(context.Context, domain.Tenant) error
@@ -30,13 +28,13 @@ type Config struct {
 // An Operator is safe for concurrent use. Its errors are like those of package app.
 type Operator struct {
 	Config
-	agenda *agenda.Agenda
+	agenda *chore.Agenda
 }
 
 // New returns an operator. Call [Operator.Run] too, or no deletion ends.
 func New(config Config) *Operator {
 	// This machine's clock will do, because a deletion is always due at once.
-	return &Operator{Config: config, agenda: agenda.New(config.Store, time.Now, config.Timeout)}
+	return &Operator{Config: config, agenda: chore.NewAgenda(config.Store, time.Now, config.Timeout)}
 }
 
 // runRequest checks the tenant, and runs the request with a deadline.

@@ -6,6 +6,7 @@ import (
 	"math"
 
 	"github.com/orderd/orderd/domain"
+	"github.com/orderd/orderd/internal/storage/commit"
 	"github.com/orderd/orderd/ports"
 )
 
@@ -41,7 +42,7 @@ func Damaged(ctx context.Context, store ports.Reader, tenant domain.Tenant) (dam
 
 // Restore stores one tenant's endpoints from a dump. Unless they are to
 // resume, it disables them, so that a staging copy does not call production.
-func Restore(ctx context.Context, store ports.Store, tenant domain.Tenant, dumped []domain.Document, resume bool) error {
+func Restore(ctx context.Context, store *commit.Store, tenant domain.Tenant, dumped []domain.Document, resume bool) error {
 	if len(dumped) > MaxEndpoints {
 		return errors.New("the dump is damaged: it has more of them than a tenant can")
 	}

@@ -7,7 +7,7 @@ import (
 	"slices"
 
 	"github.com/orderd/orderd/domain"
-	"github.com/orderd/orderd/internal/serving/feed"
+	"github.com/orderd/orderd/internal/storage/feed"
 	"github.com/orderd/orderd/ports"
 )
 

@@ -13,6 +13,7 @@ import (
 	"github.com/orderd/orderd/internal/process/pause"
 	"github.com/orderd/orderd/internal/serving/fair"
 	"github.com/orderd/orderd/internal/storage/agenda"
+	"github.com/orderd/orderd/internal/storage/chore"
 )
 
 const (
@@ -69,7 +70,7 @@ func (s *Service) Run(ctx context.Context) {
 	defer d.poster.close()
 	defer d.running.Wait()
 	countFromZero(ctx)
-	s.Agenda.Serve(ctx, agenda.Duty{
+	s.Agenda.Serve(ctx, chore.Chore{
 		Topic: agenda.Webhooks, Name: choreName, Interval: agendaInterval, Linger: agendaLinger,
 		Next: d.need, Work: d.dispatch,
 	})

@@ -11,6 +11,7 @@ import (
 
 	"github.com/orderd/orderd/domain"
 	"github.com/orderd/orderd/internal/storage/agenda"
+	"github.com/orderd/orderd/internal/storage/commit"
 	"github.com/orderd/orderd/internal/storage/reserved"
 	"github.com/orderd/orderd/ports"
 )
@@ -79,12 +80,12 @@ var errNotFound = &domain.Refusal{Code: domain.NotFound, Detail: "there is no we
 
 // An endpointStore is where one tenant's endpoints are stored.
 type endpointStore struct {
-	store ports.Store
+	store *commit.Store
 	annex domain.Tenant               // the reserved tenant that has their documents
 	allow func(context.Context) error // is asked inside each commit
 }
 
-func endpointsOf(store ports.Store, tenant domain.Tenant) endpointStore {
+func endpointsOf(store *commit.Store, tenant domain.Tenant) endpointStore {
 	return endpointStore{store: store, annex: reserved.Annex(tenant), allow: nobody.Confirm}
 }
 
@@ -143,7 +144,7 @@ func (s endpointStore) commit(
 	ctx context.Context, keys domain.Keys, decide func(domain.Records) (domain.Change, error),
 ) error {
 	var refused error
-	err := s.store.Update(ctx, s.annex, func(ctx context.Context, load ports.Load) (change domain.Change, _ error) {
+	err := s.store.Maintain(ctx, s.annex, func(ctx context.Context, load commit.Load) (change domain.Change, _ error) {
 		found, err := load(ctx, keys)
 		if err != nil {
 			return domain.Change{}, err

@@ -9,7 +9,7 @@ import (
 
 	"github.com/orderd/orderd/domain"
 	"github.com/orderd/orderd/internal/serving/apikey"
-	"github.com/orderd/orderd/ports"
+	"github.com/orderd/orderd/internal/storage/commit"
 )
 
 // Ties are the API keys with which an endpoint stands and falls.
@@ -74,7 +74,7 @@ func (e *Endpoint) tieChange(before *Endpoint, author Author) {
 
 // DisableOfKey disables the endpoints that are tied to a key, and keeps their cursors. One that
 // was disabled already gets this reason too, so that nobody resumes it unawares.
-func DisableOfKey(ctx context.Context, store ports.Store, tenant domain.Tenant, keyID string) error {
+func DisableOfKey(ctx context.Context, store *commit.Store, tenant domain.Tenant, keyID string) error {
 	ids, err := untie(ctx, store, tenant, keyID, func(e *Endpoint) {
 		e.Disabled, e.Retry = KeyRevoked, Retry{}
 		e.Revision++
@@ -86,14 +86,14 @@ func DisableOfKey(ctx context.Context, store ports.Store, tenant domain.Tenant, 
 }
 
 // KeepOfKey lets the endpoints that are tied to a key outlive it.
-func KeepOfKey(ctx context.Context, store ports.Store, tenant domain.Tenant, keyID string) error {
+func KeepOfKey(ctx context.Context, store *commit.Store, tenant domain.Tenant, keyID string) error {
 	_, err := untie(ctx, store, tenant, keyID, func(*Endpoint) {})
 	return err
 }
 
 // untie also applies edit to each endpoint that had the tie, and returns their IDs.
 func untie(
-	ctx context.Context, store ports.Store, tenant domain.Tenant, keyID string, edit func(*Endpoint),
+	ctx context.Context, store *commit.Store, tenant domain.Tenant, keyID string, edit func(*Endpoint),
 ) (ids []string, err error) {
 	err = endpointsOf(store, tenant).commit(ctx, everyEndpoint, func(found domain.Records) (change domain.Change, _ error) {
 		ids = nil

@@ -16,9 +16,10 @@ import (
 	"github.com/orderd/orderd/app"
 	"github.com/orderd/orderd/domain"
 	"github.com/orderd/orderd/internal/serving/apikey"
-	"github.com/orderd/orderd/internal/serving/feed"
 	"github.com/orderd/orderd/internal/storage/agenda"
-	"github.com/orderd/orderd/ports"
+	"github.com/orderd/orderd/internal/storage/chore"
+	"github.com/orderd/orderd/internal/storage/commit"
+	"github.com/orderd/orderd/internal/storage/feed"
 )
 
 // OldestCursor stands for the place before the oldest event kept, as [app.LatestCursor] does for the feed's end.
@@ -26,9 +27,9 @@ const OldestCursor = "oldest"
 
 // Config is what a [Service] works with.
 type Config struct {
-	Store   ports.Store
-	Agenda  *agenda.Agenda // the one that this instance's commits go through, so that they start senders at once
-	Keys    *apikey.Ring   // nil if the service has no keys
+	Store   *commit.Store
+	Agenda  *chore.Agenda // the one that this instance's commits go through, so that they start senders at once
+	Keys    *apikey.Ring  // nil if the service has no keys
 	Guard   *Guard
 	Format  Format
 	Timeout time.Duration // of one request to the API, or one exchange with the store

@@ -2,6 +2,7 @@ package webhook
 
 import (
 	"bytes"
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -20,6 +21,7 @@ import (
 	"github.com/orderd/orderd/app"
 	"github.com/orderd/orderd/domain"
 	"github.com/orderd/orderd/internal/storage/agenda"
+	"github.com/orderd/orderd/internal/storage/commit"
 	"github.com/orderd/orderd/internal/storage/reserved"
 	"github.com/orderd/orderd/internal/testkit/testbed"
 	"github.com/orderd/orderd/ports"
@@ -45,29 +47,33 @@ type riggedStore struct {
 
 func (r *riggedStore) Events(ctx context.Context, tenant domain.Tenant, after uint64, limit int) ([]domain.Event, error) {
 	events, err := r.Store.Events(ctx, tenant, after, limit)
+	var damage domain.Damage
 	for i := range events {
 		if events[i].Seq == r.damagedEvent.Load() {
-			return nil, ports.ErrDamaged
+			damage.Add(domain.Keys{Events: []uint64{events[i].Seq}}, ports.ErrDamaged)
 		}
 		if r.forked.Load() {
 			events[i].Stamp++
 		}
 	}
-	return events, err
+	events = slices.DeleteFunc(events, func(e domain.Event) bool { return e.Seq == r.damagedEvent.Load() })
+	return events, cmp.Or(err, damage.Err())
 }
 
 func (r *riggedStore) Load(ctx context.Context, tenant domain.Tenant, keys domain.Keys) (domain.Records, error) {
 	if len(keys.Orders) > 0 && r.damagedOrders.Load() {
-		return domain.Records{}, ports.ErrDamaged
+		var damage domain.Damage
+		damage.Add(keys, ports.ErrDamaged)
+		return domain.Records{}, damage.Err()
 	}
 	return r.Store.Load(ctx, tenant, keys)
 }
 
-func (r *riggedStore) Update(ctx context.Context, tenant domain.Tenant, decide ports.Decide) error {
+func (r *riggedStore) Begin(ctx context.Context, tenant domain.Tenant, takeTurn bool) (ports.Session, error) {
 	if r.down.Load() {
-		return errors.New("the store is down")
+		return nil, errors.New("the store is down")
 	}
-	return r.Store.Update(ctx, tenant, decide)
+	return r.Store.Begin(ctx, tenant, takeTurn)
 }
 
 // terse writes an event as its number, and a plus if its order came too.
@@ -100,7 +106,7 @@ func newScene(t *testing.T) *scene {
 	s.shop, err = app.New(t.Context(), s.store.Store, app.Options{Timeout: time.Minute})
 	must(t, err)
 	t.Cleanup(s.shop.Close)
-	s.webhooks = New(Config{Store: s.store, Agenda: s.shop.Agenda(), Guard: guardOf(t, "127.0.0.1"), Format: terse{}, Timeout: time.Minute})
+	s.webhooks = New(Config{Store: commit.On(s.store), Agenda: s.shop.Agenda(), Guard: guardOf(t, "127.0.0.1"), Format: terse{}, Timeout: time.Minute})
 	_, err = s.shop.SetStock(t.Context(), tenant, domain.StockRequest{SKU: "A", OnHand: new(int64(1000))})
 	must(t, err)
 	return s
@@ -207,7 +213,7 @@ func TestDamageCostsOnlyTheDamagedRecord(t *testing.T) {
 	s.store.damagedEvent.Store(3)
 	s.store.damagedOrders.Store(true)
 	spoiled := domain.Document{DocumentKey: documentKey("spoiled"), Value: []byte(`{"id": "spoiled"}`)}
-	must(t, Restore(t.Context(), s.store, tenant, []domain.Document{spoiled}, true))
+	must(t, Restore(t.Context(), s.webhooks.Store, tenant, []domain.Document{spoiled}, true))
 	s.run()
 	if report := s.awaitRest(id); !strings.Contains(report.LastError.Message, "event number 3 is damaged") {
 		t.Errorf("the endpoint is %+v", report)
@@ -228,7 +234,7 @@ func TestDamageCostsOnlyTheDamagedRecord(t *testing.T) {
 const unreached = "http://127.0.0.1/"
 
 func (s *scene) lease(id string) (*heldLease, error) {
-	return takeLease(s.Context(), endpointsOf(s.store, tenant), s.webhooks.now, id, uint64(1+s.orders))
+	return takeLease(s.Context(), endpointsOf(s.webhooks.Store, tenant), s.webhooks.now, id, uint64(1+s.orders))
 }
 
 func TestASenderDoesNotUndoItsOwnersChange(t *testing.T) {

@@ -20,7 +20,7 @@ const PageSize = 500
 var ErrHalfRestored = errors.New("the store is half restored: let orderd restore finish, or run it again with a whole dump")
 
 // CheckWhole returns [ErrHalfRestored] if the store bears the mark of an unfinished restore.
-func CheckWhole(ctx context.Context, store ports.Archive) error {
+func CheckWhole(ctx context.Context, store ports.Store) error {
 	restoring, err := store.Restoring(ctx)
 	if err != nil {
 		return fmt.Errorf("ask whether the store is being restored: %w", err)
@@ -31,9 +31,9 @@ func CheckWhole(ctx context.Context, store ports.Archive) error {
 	return nil
 }
 
-// Read runs read against a snapshot of a whole store. The time is the store's,
+// Read runs read against a snapshot of a whole store, or of only one tenant. The time is the store's,
 // from just before the snapshot, so whatever had lapsed by then has lapsed in it.
-func Read(ctx context.Context, store ports.Archive, read func(s ports.Snapshot, now time.Time) error) error {
+func Read(ctx context.Context, store ports.Store, only domain.Tenant, read func(s ports.Snapshot, now time.Time) error) error {
 	if err := CheckWhole(ctx, store); err != nil {
 		return err
 	}
@@ -42,7 +42,7 @@ func Read(ctx context.Context, store ports.Archive, read func(s ports.Snapshot, 
 		return fmt.Errorf("ask the store for the time: %w", err)
 	}
 	now = now.UTC().Truncate(time.Millisecond)
-	return store.Snapshot(ctx, func(s ports.Snapshot) error { return read(s, now) })
+	return store.Snapshot(ctx, only, func(s ports.Snapshot) error { return read(s, now) })
 }
 
 // EachItem visits the tenant's items in byte order of SKU.
@@ -57,12 +57,36 @@ func EachEvent(ctx context.Context, r ports.Reader, tenant domain.Tenant, visit 
 	return eachOf(pageAfter, visit)
 }
 
-// EachDocument visits the tenant's documents of one kind in byte order of name. A store of format 1 has none.
+// EachDocument visits the tenant's documents of one kind in byte order of name.
 func EachDocument(
 	ctx context.Context, r ports.Reader, tenant domain.Tenant, kind domain.Kind, visit func(domain.Document) error,
 ) error {
 	load := func(keys domain.Keys) (domain.Records, error) { return r.Load(ctx, tenant, keys) }
 	return index.EachDocument(load, kind, visit)
+}
+
+// EachOrder visits the tenant's stored orders themselves, not an index of them, in any order.
+func EachOrder(ctx context.Context, r ports.Reader, tenant domain.Tenant, visit func(domain.Order) error) error {
+	return r.Walk(ctx, tenant, ports.Orders, func(page domain.Records) error { return each(page.Orders, visit) })
+}
+
+// EachTally visits the tenant's tallies, in any order.
+func EachTally(ctx context.Context, r ports.Reader, tenant domain.Tenant, visit func(domain.Tally) error) error {
+	return r.Walk(ctx, tenant, ports.Tallies, func(page domain.Records) error { return each(page.Tallies, visit) })
+}
+
+// EachReceipt visits the tenant's receipts, in any order. Some may have lapsed.
+func EachReceipt(ctx context.Context, r ports.Reader, tenant domain.Tenant, visit func(domain.Receipt) error) error {
+	return r.Walk(ctx, tenant, ports.Receipts, func(page domain.Records) error { return each(page.Receipts, visit) })
+}
+
+func each[T any](page []T, visit func(T) error) error {
+	for _, record := range page {
+		if err := visit(record); err != nil {
+			return err
+		}
+	}
+	return nil
 }
 
 func eachOf[T any](pageAfter func(last T) ([]T, error), visit func(T) error) error {
@@ -72,13 +96,8 @@ func eachOf[T any](pageAfter func(last T) ([]T, error), visit func(T) error) err
 		if err != nil {
 			return err
 		}
-		for _, record := range page {
-			if err := visit(record); err != nil {
-				return err
-			}
-		}
-		if len(page) < PageSize {
-			return nil
+		if err := each(page, visit); err != nil || len(page) < PageSize {
+			return err
 		}
 		last = page[len(page)-1]
 	}

@@ -63,12 +63,17 @@ func NewShared(node string, probe func(context.Context) error) *Breaker {
 }
 
 // Do makes the call unless the breaker is open. Any error counts as a failure
-// of the node, except a caller hanging up and an answer: a refusal, a full store or a damaged record.
+// of the node, except a caller hanging up and an answer: a refusal, a lost race, a full store or a damaged record.
 func (b *Breaker) Do(call func() error) error {
 	if b.open.Load() {
 		return ErrOpen
 	}
 	err := call()
+	b.note(err)
+	return err
+}
+
+func (b *Breaker) note(err error) {
 	switch {
 	case answered(err):
 		b.failures.Store(0)
@@ -79,12 +84,12 @@ func (b *Breaker) Do(call func() error) error {
 			b.trip(err)
 		}
 	}
-	return err
 }
 
 func answered(err error) bool {
 	_, refused := errors.AsType[*domain.Refusal](err)
-	return err == nil || refused || errors.Is(err, ports.ErrFull) || errors.Is(err, ports.ErrDamaged)
+	return err == nil || refused || errors.Is(err, ports.ErrFull) || errors.Is(err, ports.ErrDamaged) ||
+		errors.Is(err, ports.ErrLostRace)
 }
 
 // Close stops probing.

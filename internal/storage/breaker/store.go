@@ -1,6 +1,7 @@
 package breaker
 
 import (
+	"cmp"
 	"context"
 	"time"
 
@@ -10,32 +11,22 @@ import (
 	"github.com/orderd/orderd/ports"
 )
 
-// A Sharded store keeps its tenants on several servers, of which one can fail while the rest go on.
-type Sharded interface {
-	// ShardOf returns a name that can be loaded, that no tenant has, and that is the same for all tenants of one server.
-	ShardOf(ctx context.Context, tenant domain.Tenant) domain.Tenant
-}
-
 // onlyShard stands for a store that has one server.
 const onlyShard domain.Tenant = reserved.Prefix + "probe"
 
-// Store puts a store's commits and queries behind breakers, which belong to its servers. If shards is nil, it has one.
+// Store puts a store's commits and queries behind breakers, which belong to its servers.
 // Commits have a breaker apart from queries, because a store that takes no writes can still be read.
-func Store(s ports.Store, shards Sharded) ports.Store { return &store{Store: s, shards: shards} }
+func Store(s ports.Store) ports.Store { return &store{Store: s} }
 
 type store struct {
 	ports.Store
-	shards   Sharded
 	breakers syncmap.Map[domain.Tenant, *shardBreakers]
 }
 
 type shardBreakers struct{ reads, writes *Breaker }
 
 func (s *store) breakersOf(ctx context.Context, tenant domain.Tenant) *shardBreakers {
-	shard := onlyShard
-	if s.shards != nil {
-		shard = s.shards.ShardOf(ctx, tenant)
-	}
+	shard := cmp.Or(s.ShardOf(ctx, tenant), onlyShard)
 	return s.breakers.GetOrMake(shard, func() *shardBreakers {
 		canRead := func(ctx context.Context) error {
 			_, err := s.Store.Load(ctx, shard, domain.Keys{})
@@ -61,12 +52,43 @@ func query[T any](b *Breaker, call func() (T, error)) (result T, err error) {
 	return result, err
 }
 
-func (s *store) Update(ctx context.Context, tenant domain.Tenant, decide ports.Decide) error {
+func (s *store) Begin(ctx context.Context, tenant domain.Tenant, takeTurn bool) (ports.Session, error) {
 	b := s.breakersOf(ctx, tenant)
-	if b.reads.open.Load() {
-		return ErrOpen // A commit begins with a read.
+	if b.reads.open.Load() || b.writes.open.Load() {
+		return nil, ErrOpen
 	}
-	return b.writes.Do(func() error { return s.Store.Update(ctx, tenant, decide) })
+	inner, err := s.Store.Begin(ctx, tenant, takeTurn)
+	if err != nil {
+		b.writes.note(err)
+		return nil, err
+	}
+	return session{inner, b.writes}, nil
+}
+
+// A session that has begun is let through to its end, so that it can settle a commit. Only a write is a sign of health.
+type session struct {
+	ports.Session
+	writes *Breaker
+}
+
+func (s session) Load(ctx context.Context, keys domain.Keys) (domain.Records, ports.Version, error) {
+	found, version, err := s.Session.Load(ctx, keys)
+	if !answered(err) {
+		s.writes.note(err)
+	}
+	return found, version, err
+}
+
+func (s session) Commit(ctx context.Context, proposals []ports.Proposal) []ports.Verdict {
+	verdicts := s.Session.Commit(ctx, proposals)
+	s.writes.note(verdicts[0].Err)
+	return verdicts
+}
+
+func (s session) Confirm(ctx context.Context) error {
+	err := s.Session.Confirm(ctx)
+	s.writes.note(err)
+	return err
 }
 
 func (s *store) Load(ctx context.Context, tenant domain.Tenant, keys domain.Keys) (domain.Records, error) {

@@ -11,6 +11,7 @@ import (
 	"github.com/orderd/orderd/adapters/memory"
 	"github.com/orderd/orderd/domain"
 	"github.com/orderd/orderd/internal/storage/breaker"
+	"github.com/orderd/orderd/internal/storage/commit"
 	"github.com/orderd/orderd/ports"
 )
 
@@ -35,7 +36,7 @@ func (*unreadable) ShardOf(_ context.Context, tenant domain.Tenant) domain.Tenan
 func TestABreakerBelongsToAServer(t *testing.T) {
 	synctest.Test(t, func(t *testing.T) {
 		backend := &unreadable{Store: memory.New()}
-		store := breaker.Store(backend, backend)
+		store := breaker.Store(backend)
 		defer store.Close()
 		load := func(ctx context.Context, tenants ...domain.Tenant) (err error) {
 			for _, tenant := range tenants {
@@ -61,7 +62,7 @@ func TestABreakerBelongsToAServer(t *testing.T) {
 func TestPingFailsWhileNoTenantIsLetThrough(t *testing.T) {
 	synctest.Test(t, func(t *testing.T) {
 		backend := &unreadable{Store: memory.New()}
-		store := breaker.Store(backend, backend)
+		store := breaker.Store(backend)
 		defer store.Close()
 		failThrice := func(tenant domain.Tenant) {
 			backend.down.Store(true)
@@ -101,32 +102,49 @@ func (s *readOnly) Ping(context.Context) error {
 	return nil
 }
 
-func (s *readOnly) Update(ctx context.Context, _ domain.Tenant, _ ports.Decide) error {
-	return s.Ping(ctx)
+func (s *readOnly) Begin(ctx context.Context, tenant domain.Tenant, takeTurn bool) (ports.Session, error) {
+	session, err := s.Store.Begin(ctx, tenant, takeTurn)
+	return readOnlySession{session, s}, err
+}
+
+type readOnlySession struct {
+	ports.Session
+	store *readOnly
+}
+
+func (s readOnlySession) Commit(ctx context.Context, proposals []ports.Proposal) []ports.Verdict {
+	if err := s.store.Ping(ctx); err != nil {
+		return []ports.Verdict{{Err: err}}
+	}
+	return s.Session.Commit(ctx, proposals)
+}
+
+func write(ctx context.Context, store ports.Store) error {
+	return commit.On(store).Maintain(ctx, "a", commit.Blindly(domain.Change{Items: []domain.Item{{SKU: "A"}}}))
 }
 
 func TestFailedWritesShutOutWritesAlone(t *testing.T) {
 	synctest.Test(t, func(t *testing.T) {
 		backend := &readOnly{Store: memory.New()}
 		backend.down.Store(true)
-		store := breaker.Store(backend, nil)
+		store := breaker.Store(backend)
 		defer store.Close()
 		for range 3 {
-			_ = store.Update(t.Context(), "a", nil)
+			_ = write(t.Context(), store)
 		}
 		synctest.Wait()
 		for range 2 {
 			if _, err := store.Load(t.Context(), "a", domain.Keys{}); err != nil {
 				t.Errorf("a read got %v", err)
 			}
-			if err := store.Update(t.Context(), "a", nil); !errors.Is(err, breaker.ErrOpen) {
+			if err := write(t.Context(), store); !errors.Is(err, breaker.ErrOpen) {
 				t.Errorf("a write got %v", err)
 			}
 			time.Sleep(time.Minute)
 		}
 		backend.down.Store(false)
 		time.Sleep(time.Second)
-		if err := store.Update(t.Context(), "a", nil); err != nil {
+		if err := write(t.Context(), store); err != nil {
 			t.Errorf("once the store took writes, one got %v", err)
 		}
 	})

@@ -6,7 +6,6 @@ import (
 	"slices"
 
 	"github.com/orderd/orderd/domain"
-	"github.com/orderd/orderd/ports"
 )
 
 // An edit adds or removes an entry that may lie inside a stored block.
@@ -22,17 +21,28 @@ func (e *Entry) blockRange() domain.Range {
 	return domain.Range{Kind: e.Index.Kind, From: string(from), To: string(to), Reverse: true, Limit: 1}
 }
 
-// applyEdits writes the entries that are added under older numbers, and deletes those that are removed.
-func (ci *commitIndexer) applyEdits(ctx context.Context, load ports.Load, c *domain.Change) error {
+// An upkeep is the entries that one commit adds and removes.
+type upkeep struct {
+	lastEvent uint64 // no stored block reaches past this
+
+	fresh   []Entry // under numbers that this commit gives out
+	added   []Entry // under other numbers
+	removed []Entry
+}
+
+// write adds the documents to the change, whose own lists it leaves as they are.
+func (u *upkeep) write(ctx context.Context, load Load, c *domain.Change) error {
+	c.Documents = slices.Concat(c.Documents, pack(u.fresh))
+	c.RemovedDocuments = slices.Clip(c.RemovedDocuments)
 	var edits []edit
-	for _, e := range ci.added {
-		if e.Index.packed && e.Seq <= ci.lastEvent {
+	for _, e := range u.added {
+		if e.Index.packed && e.Seq <= u.lastEvent {
 			edits = append(edits, edit{Entry: e})
 		} else {
 			c.Documents = append(c.Documents, block{e}.encode())
 		}
 	}
-	for _, e := range ci.removed {
+	for _, e := range u.removed {
 		if e.Index.packed {
 			edits = append(edits, edit{Entry: e, remove: true})
 		} else {

@@ -3,7 +3,6 @@ package index
 import (
 	"cmp"
 	"context"
-	"errors"
 	"slices"
 	"time"
 
@@ -12,55 +11,40 @@ import (
 )
 
 const (
-	// fillSpan keeps each of Fill's commits short, so that orders wait little behind it.
+	// fillSpan keeps each commit short, so that orders wait little behind it.
 	fillSpan = 500
 
 	// entrySize allows for an index entry's key and a store's framing, apart from its term.
 	entrySize = 170
 )
 
-// Fill indexes some of the newest orders and events that have no entries yet, in one
-// commit, and returns the tenant's Unindexed afterwards. The commit holds the progress,
-// so any instance can go on after a crash. It also is a tenant's first in format 2.
-func Fill(ctx context.Context, store ports.Store, tenant domain.Tenant, now time.Time) (left uint64, err error) {
-	for span := fillSpan; ; span /= 2 {
-		f := &fillCommit{store: store, tenant: tenant, now: now, span: span}
-		err := store.Update(ctx, tenant, f.decide)
-		// Halving narrows a damaged record down, and a span of 1 passes over it.
-		if span == 1 || !errors.Is(err, domain.ErrDamaged) {
-			return f.state.Unindexed, err
-		}
-	}
-}
-
-// A fillCommit is one commit of [Fill].
-type fillCommit struct {
-	store  ports.Reader
-	tenant domain.Tenant
-	now    time.Time
-	span   int
+// A Filler indexes some of the newest orders and events that have no entries yet, in one commit.
+// That commit holds the progress, so any instance can go on after a crash. It passes over damaged records.
+type Filler struct {
+	Store  ports.Reader
+	Tenant domain.Tenant
+	Now    time.Time
 
 	state State
 }
 
-// decide may list through the store itself, because the commit applies only if nothing has changed since its first load.
-func (f *fillCommit) decide(ctx context.Context, load ports.Load) (domain.Change, error) {
+// Left returns the tenant's Unindexed once the latest decision is committed.
+func (f *Filler) Left() uint64 { return f.state.Unindexed }
+
+// Decide may list through the store itself, because its commit applies only if nothing has changed since its first load.
+func (f *Filler) Decide(ctx context.Context, load Load) (domain.Change, error) {
 	ledger := domain.NewLedger(0, domain.Policy{}, 0)
 	keys := ledger.Missing()
 	keys.Documents = append(keys.Documents, StateKey)
 	found, err := load(ctx, keys)
-	if err != nil || found.Format < domain.Format {
-		f.state = State{}
-		return domain.Change{}, err
-	}
-	f.state, err = StateIn(found)
 	if err != nil {
 		return domain.Change{}, err
 	}
-	if f.state.Stored && f.state.Unindexed == 0 {
-		return domain.Change{}, nil
+	f.state, err = StateIn(found)
+	if err != nil || f.state.Stored && f.state.Unindexed == 0 {
+		return domain.Change{}, err
 	}
-	ledger.Fill(found, f.now)
+	ledger.Fill(found, f.Now)
 	orders, events, floor, err := f.read(ctx, found.Feed)
 	if err != nil {
 		return domain.Change{}, err
@@ -72,41 +56,33 @@ func (f *fillCommit) decide(ctx context.Context, load ports.Load) (domain.Change
 	return change, err
 }
 
-// read returns all the orders and events from the state's Unindexed down to just above floor, newest first.
-func (f *fillCommit) read(
-	ctx context.Context, feed domain.Feed,
-) (orders []domain.Order, events []domain.Event, floor uint64, err error) {
+// read returns all the sound orders and events from the state's Unindexed down to just above floor, newest first.
+func (f *Filler) read(ctx context.Context, feed domain.Feed) (orders []domain.Order, events []domain.Event, floor uint64, err error) {
 	top := f.state.Unindexed
 	if top > feed.Trimmed.Seq {
-		floor = max(feed.Trimmed.Seq, top-min(top, uint64(f.span)))
-		events, err = f.store.Events(ctx, f.tenant, floor, int(top-floor))
-		if err := f.skipDamage(err); err != nil {
+		floor = max(feed.Trimmed.Seq, top-min(top, fillSpan))
+		events, err = f.Store.Events(ctx, f.Tenant, floor, int(top-floor))
+		if _, err = domain.DamageIn(err); err != nil {
 			return nil, nil, 0, err
 		}
 	}
-	orders, err = f.store.Orders(ctx, f.tenant, ports.OrderQuery{Before: top + 1}, f.span)
+	orders, err = f.Store.Orders(ctx, f.Tenant, ports.OrderQuery{Before: top + 1}, fillSpan)
+	damaged, err := domain.DamageIn(err)
 	switch {
-	case err != nil:
-		floor = max(top, 1) - 1
-	case len(orders) == f.span:
+	case len(orders)+len(damaged.Orders) < fillSpan:
+	case len(orders) == 0:
+		floor = max(floor, top-min(top, fillSpan)) // Each of the damaged ones has a number of its own.
+	default:
 		floor = max(floor, orders[len(orders)-1].Seq-1)
 	}
 	orders = slices.DeleteFunc(orders, func(o domain.Order) bool { return o.Seq <= floor })
 	events = slices.DeleteFunc(events, func(e domain.Event) bool { return e.Seq <= floor || e.Seq > top })
 	slices.Reverse(events)
-	return orders, events, floor, f.skipDamage(err)
-}
-
-// skipDamage drops the error of a damaged record once halving has narrowed the span down to it.
-func (f *fillCommit) skipDamage(err error) error {
-	if f.span == 1 && errors.Is(err, domain.ErrDamaged) {
-		return nil
-	}
-	return err
+	return orders, events, floor, err
 }
 
 // take goes down the numbers until the floor, or until the commit is full, and lowers the state's Unindexed to match.
-func (f *fillCommit) take(
+func (f *Filler) take(
 	orders []domain.Order, events []domain.Event, floor uint64,
 ) (entries []Entry, recalls []domain.Command) {
 	f.state.Unindexed = floor
@@ -151,19 +127,22 @@ func checkpointsSize(e *domain.Event) (size int) {
 	return size
 }
 
-func (f *fillCommit) recall(
-	ctx context.Context, load ports.Load, ledger *domain.Ledger, commands []domain.Command,
-) (domain.Change, error) {
+// recall takes a damaged item or level for one that has been removed.
+func (f *Filler) recall(ctx context.Context, load Load, ledger *domain.Ledger, commands []domain.Command) (domain.Change, error) {
 	for missing := ledger.Missing(commands...); missing.Len() > 0; missing = ledger.Missing(commands...) {
 		found, err := load(ctx, missing)
-		if err != nil {
-			return domain.Change{}, f.skipDamage(err)
+		if _, err = domain.DamageIn(err); err != nil {
+			return domain.Change{}, err
 		}
-		ledger.Fill(found, f.now)
+		found.DropDamagedDocuments()
+		ledger.Fill(found, f.Now)
+	}
+	if ledger.Err() != nil {
+		return domain.Change{}, nil // Without the locations or a checkpoint, nothing can be recalled.
 	}
 	for _, command := range commands {
 		if _, err := ledger.Apply(command); err != nil {
-			return domain.Change{}, f.skipDamage(err)
+			return domain.Change{}, err
 		}
 	}
 	return ledger.Change(), nil

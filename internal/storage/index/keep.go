@@ -2,138 +2,101 @@ package index
 
 import (
 	"context"
-	"errors"
 	"slices"
-	"time"
 
 	"github.com/orderd/orderd/domain"
-	"github.com/orderd/orderd/ports"
 )
 
-// Keep returns decide, with the upkeep of the common indexes added to its
-// change, and that of [All] if listOrders is set. The state rides on decide's
-// first load. Only retention and the amendment of an order's SKUs cost more loads.
-func Keep(decide ports.Decide, listOrders bool) ports.Decide {
-	return func(ctx context.Context, load ports.Load) (domain.Change, error) {
-		ci := &commitIndexer{listOrders: listOrders}
-		change, err := decide(ctx, func(ctx context.Context, keys domain.Keys) (domain.Records, error) {
-			if ci.loaded {
-				return load(ctx, keys)
-			}
-			return ci.firstLoad(ctx, load, keys)
-		})
-		if err != nil || change.Empty() || !ci.loaded {
-			return change, err
-		}
-		return ci.addEntries(ctx, load, change)
-	}
-}
+// A Load reads records of the version that a change was decided on.
+type Load = func(context.Context, domain.Keys) (domain.Records, error)
 
-// A commitIndexer does the index work of one commit.
-type commitIndexer struct {
-	listOrders bool
-
-	loaded    bool
-	lastEvent uint64 // the newest event before the commit
-	state     State
-
-	fresh   []Entry // under numbers that this commit gives out
-	added   []Entry // under other numbers
-	removed []Entry
-}
-
-func (ci *commitIndexer) firstLoad(ctx context.Context, load ports.Load, keys domain.Keys) (domain.Records, error) {
-	named := slices.Contains(keys.Documents, StateKey)
-	if !named {
-		keys.Documents = append(slices.Clip(keys.Documents), StateKey)
-	}
-	found, err := load(ctx, keys)
+// Keep adds the upkeep of the common indexes to a change. Head was loaded with [StateKey].
+// Only retention and the amendment of an order's SKUs cost a load.
+func Keep(ctx context.Context, load Load, head domain.Records, c *domain.Change) error {
+	stored, err := StateIn(head)
 	if err != nil {
-		return found, err
+		return err
 	}
-	ci.lastEvent = found.Feed.Last
-	ci.state, err = StateIn(found)
-	ci.loaded = err == nil
-	if !named {
-		found.Documents = slices.DeleteFunc(found.Documents, isState)
-	}
-	return found, err
-}
-
-func (ci *commitIndexer) addEntries(ctx context.Context, load ports.Load, change domain.Change) (domain.Change, error) {
-	stored := ci.state
-	change.Documents = slices.Clone(change.Documents)
-	change.RemovedDocuments = slices.Clone(change.RemovedDocuments)
-	if i := slices.IndexFunc(change.Documents, isState); i >= 0 {
-		var err error
-		if ci.state, err = decodeState(change.Documents[i]); err != nil {
-			return domain.Change{}, err
+	k := keeper{upkeep: upkeep{lastEvent: head.Feed.Last}, state: stored}
+	// A restore and the filling of the indexes bring a state of their own.
+	if i := slices.IndexFunc(c.Documents, isState); i >= 0 {
+		if k.state, err = decodeState(c.Documents[i]); err != nil {
+			return err
 		}
-		change.Documents = slices.Delete(change.Documents, i, i+1)
+		c.Documents = slices.Concat(c.Documents[:i], c.Documents[i+1:])
 	}
-	ci.state.Stored = true
-	ci.state.Receipts += newReceipts(change.Receipts)
-	ci.noteOrders(&change)
-	if err := ci.noteEvents(ctx, load, &change); err != nil {
-		return domain.Change{}, err
+	k.state.Stored = true
+	k.state.Receipts += int64(len(c.Receipts))
+	k.noteOrders(c)
+	if err := k.noteEvents(ctx, load, c); err != nil {
+		return err
 	}
-	if err := ci.applyEdits(ctx, load, &change); err != nil {
-		return domain.Change{}, err
+	if err := k.write(ctx, load, c); err != nil {
+		return err
 	}
-	change.Documents = append(change.Documents, pack(ci.fresh)...)
-	if ci.state != stored {
-		change.Documents = append(change.Documents, ci.state.Document())
+	if k.state != stored {
+		c.Documents = append(c.Documents, k.state.Document())
 	}
-	return change, nil
+	return nil
 }
 
-// newReceipts leaves out those that have lapsed, since storing one is how a sweep removes it.
-func newReceipts(receipts []domain.Receipt) (count int64) {
-	now := time.Now()
-	for i := range receipts {
-		if !receipts[i].Lapsed(now) {
-			count++
+// KeepAll adds the upkeep of [All] to a change.
+func KeepAll(ctx context.Context, load Load, c *domain.Change) error {
+	u := upkeep{lastEvent: c.Feed.Last, fresh: make([]Entry, 0, len(c.NewOrders))}
+	for i := range c.NewOrders {
+		o := &c.NewOrders[i]
+		if createdBy(c.Events, o) {
+			u.fresh = append(u.fresh, Entry{All, "", o.Seq, o.ID})
+		} else {
+			u.added = append(u.added, Entry{All, "", o.Seq, o.ID})
 		}
 	}
-	return count
+	for i := range c.RemovedOrders {
+		o := &c.RemovedOrders[i]
+		u.removed = append(u.removed, Entry{All, "", o.Seq, o.ID})
+	}
+	return u.write(ctx, load, c)
 }
 
-// entriesOf leaves the common entries of an order that is not indexed yet to [Fill].
-func (ci *commitIndexer) entriesOf(entries []Entry, o *domain.Order) []Entry {
-	if ci.listOrders {
-		entries = append(entries, Entry{All, "", o.Seq, o.ID})
-	}
-	if o.Seq > ci.state.Unindexed {
+// A keeper works out what one commit does to the common indexes.
+type keeper struct {
+	upkeep
+	state State
+}
+
+// entriesOf leaves an order that is not indexed yet to a [Filler].
+func (k *keeper) entriesOf(entries []Entry, o *domain.Order) []Entry {
+	if o.Seq > k.state.Unindexed {
 		entries = OfOrder(entries, o)
 	}
 	return entries
 }
 
-func (ci *commitIndexer) noteOrders(c *domain.Change) {
-	ci.fresh = make([]Entry, 0, len(c.NewOrders)+len(c.Events))
+func (k *keeper) noteOrders(c *domain.Change) {
+	k.fresh = make([]Entry, 0, len(c.NewOrders)+len(c.Events))
 	for i := range c.NewOrders {
 		o := &c.NewOrders[i]
 		switch {
-		case o.Seq <= ci.state.Unindexed:
-			ci.added = ci.entriesOf(ci.added, o)
+		case o.Seq <= k.state.Unindexed:
+			// A [Filler] will come to it.
 		case createdBy(c.Events, o):
-			ci.fresh = ci.entriesOf(ci.fresh, o)
-			ci.state.noteNewest(o)
+			k.fresh = k.entriesOf(k.fresh, o)
+			k.state.noteNewest(o)
 		default:
-			ci.added = ci.entriesOf(ci.added, o)
-			ci.state.noteNewest(o)
-			ci.state.noteOldest(o)
+			k.added = k.entriesOf(k.added, o)
+			k.state.noteNewest(o)
+			k.state.noteOldest(o)
 		}
 	}
 	var before, after []Entry
 	for i := range c.RevisedOrders {
-		before = ci.entriesOf(before[:0], &c.RevisedOrders[i].Before)
-		after = ci.entriesOf(after[:0], &c.RevisedOrders[i].After)
-		ci.added = appendOnlyIn(ci.added, after, before)
-		ci.removed = appendOnlyIn(ci.removed, before, after)
+		before = k.entriesOf(before[:0], &c.RevisedOrders[i].Before)
+		after = k.entriesOf(after[:0], &c.RevisedOrders[i].After)
+		k.added = appendOnlyIn(k.added, after, before)
+		k.removed = appendOnlyIn(k.removed, before, after)
 	}
 	for i := range c.RemovedOrders {
-		ci.removed = ci.entriesOf(ci.removed, &c.RemovedOrders[i])
+		k.removed = k.entriesOf(k.removed, &c.RemovedOrders[i])
 	}
 }
 
@@ -145,8 +108,11 @@ func createdBy(events []domain.Event, o *domain.Order) bool {
 	return i < uint64(len(events)) && events[i].OrderID == o.ID && events[i].OrderVersion == 1
 }
 
-// appendOnlyIn appends the entries of a that are not in b.
+// appendOnlyIn appends the entries of a that are not in b. Most are at the same distance from the end of both.
 func appendOnlyIn(entries, a, b []Entry) []Entry {
+	for len(a) > 0 && len(b) > 0 && a[len(a)-1] == b[len(b)-1] {
+		a, b = a[:len(a)-1], b[:len(b)-1]
+	}
 	inB := make(map[Entry]bool, len(b))
 	for _, e := range b {
 		inB[e] = true
@@ -159,23 +125,22 @@ func appendOnlyIn(entries, a, b []Entry) []Entry {
 	return entries
 }
 
-func (ci *commitIndexer) noteEvents(ctx context.Context, load ports.Load, c *domain.Change) error {
+func (k *keeper) noteEvents(ctx context.Context, load Load, c *domain.Change) error {
 	for i := range c.Events {
-		if c.Events[i].Seq > ci.state.Unindexed {
-			ci.fresh = OfEvent(ci.fresh, &c.Events[i])
+		if c.Events[i].Seq > k.state.Unindexed {
+			k.fresh = OfEvent(k.fresh, &c.Events[i])
 		}
 	}
-	unindexed := func(seq uint64) bool { return seq <= ci.state.Unindexed }
+	unindexed := func(seq uint64) bool { return seq <= k.state.Unindexed }
 	indexed := slices.DeleteFunc(slices.Clone(c.RemovedEvents), unindexed)
 	if len(indexed) == 0 {
 		return nil
 	}
 	found, err := load(ctx, domain.Keys{Events: indexed})
-	if errors.Is(err, domain.ErrDamaged) {
-		return nil // A damaged event must still be removable, and readers pass over an entry that leads nowhere.
-	}
 	for i := range found.Events {
-		ci.removed = OfEvent(ci.removed, &found.Events[i])
+		k.removed = OfEvent(k.removed, &found.Events[i])
 	}
+	// A damaged event must still be removable, and readers pass over an entry that leads nowhere.
+	_, err = domain.DamageIn(err)
 	return err
 }

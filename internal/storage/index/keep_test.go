@@ -9,6 +9,7 @@ import (
 
 	"github.com/orderd/orderd/adapters/memory"
 	"github.com/orderd/orderd/domain"
+	"github.com/orderd/orderd/internal/storage/commit"
 	"github.com/orderd/orderd/internal/storage/index"
 	"github.com/orderd/orderd/ports"
 )
@@ -58,7 +59,7 @@ func (s *shop) change() domain.Change {
 }
 
 func (s *shop) commit(change domain.Change) {
-	if err := s.store.Update(s.Context(), "shop", func(ctx context.Context, load ports.Load) (domain.Change, error) {
+	if err := commit.On(s.store).Maintain(s.Context(), "shop", func(ctx context.Context, load commit.Load) (domain.Change, error) {
 		_, err := load(ctx, domain.Keys{})
 		return change, err
 	}); err != nil {

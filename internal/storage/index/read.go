@@ -47,7 +47,7 @@ func EachDocument(
 	page := domain.Range{Kind: kind, Limit: pageSize}
 	for {
 		found, err := load(domain.Keys{Ranges: []domain.Range{page}})
-		if err != nil || found.Format < domain.Format {
+		if err != nil {
 			return err
 		}
 		documents := found.Listings[0].Documents

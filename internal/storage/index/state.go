@@ -48,7 +48,7 @@ func decodeState(d domain.Document) (State, error) {
 	return state, err
 }
 
-// Document returns the state as a change stores it. A restore begins with one that leaves all to [Fill].
+// Document returns the state as a change stores it. A restore begins with one that leaves all to a [Filler].
 func (s State) Document() domain.Document {
 	return domain.Document{DocumentKey: StateKey, Value: record.Encode(&s)}
 }

@@ -1,18 +1,15 @@
 // Package reserved names the places for records that are no part of any shop's commits.
 //
-// Each is a tenant whose name no shop can have, and which a store of format 2 leaves out of
-// its list of tenants. It holds only documents, and has a version of its own, so writing to it
-// never races an order. A store of format 1 must not be asked about one: see [Supported].
+// Each is a tenant whose name no shop can have, and which a store leaves out of its list of tenants.
+// It holds only documents, and has a version of its own, so writing to it never races an order.
 package reserved
 
 import (
-	"context"
 	"crypto/sha256"
 	"fmt"
 	"strings"
 
 	"github.com/orderd/orderd/domain"
-	"github.com/orderd/orderd/ports"
 )
 
 // Prefix begins every reserved name.
@@ -33,9 +30,3 @@ func Annex(tenant domain.Tenant) domain.Tenant {
 
 // Is reports whether the name is a reserved one.
 func Is(tenant domain.Tenant) bool { return strings.HasPrefix(string(tenant), Prefix) }
-
-// Supported reports whether the store has reserved places.
-func Supported(ctx context.Context, store ports.Reader) (bool, error) {
-	found, err := store.Load(ctx, "default", domain.Keys{})
-	return found.Format >= domain.Format, err
-}

@@ -16,10 +16,10 @@ import (
 )
 
 // Contents returns every field of every record in the store, as sorted lines.
-func Contents(t testing.TB, store ports.Archive) []string {
+func Contents(t testing.TB, store ports.Store) []string {
 	t.Helper()
 	var lines []string
-	err := store.Snapshot(t.Context(), func(s ports.Snapshot) error {
+	err := store.Snapshot(t.Context(), "", func(s ports.Snapshot) error {
 		tenants, err := s.Tenants(t.Context())
 		for _, tenant := range tenants {
 			err = errors.Join(err, describe(t.Context(), s, tenant, func(format string, args ...any) error {
@@ -37,7 +37,7 @@ func Contents(t testing.TB, store ports.Archive) []string {
 }
 
 // Expect fails the test unless the store holds exactly the given [Contents].
-func Expect(t testing.TB, store ports.Archive, want []string) {
+func Expect(t testing.TB, store ports.Store, want []string) {
 	t.Helper()
 	got := Contents(t, store)
 	for i := range max(len(got), len(want)) {
@@ -64,7 +64,7 @@ func describe(ctx context.Context, s ports.Snapshot, tenant domain.Tenant, add f
 				i.SKU, i.OnHand, i.Reserved, i.LimitPerCustomer, i.LimitSince, i.Since, i.Trimmed.OnHand, i.Trimmed.Reserved,
 				fieldsAfter(i, "Trimmed"))
 		}),
-		s.EachOrder(ctx, tenant, func(o domain.Order) error {
+		archive.EachOrder(ctx, s, tenant, func(o domain.Order) error {
 			var lines []string
 			for _, l := range o.Lines {
 				lines = append(lines, fmt.Sprintf("%d×%q at %d limit@%d%s",
@@ -75,10 +75,10 @@ func describe(ctx context.Context, s ports.Snapshot, tenant domain.Tenant, add f
 				o.PaymentRef, moment(o.CreatedAt), moment(o.UpdatedAt), moment(o.ExpiresAt), moment(o.PaidAt),
 				fieldsAfter(o, "PaymentRef"))
 		}),
-		s.EachTally(ctx, tenant, func(t domain.Tally) error {
+		archive.EachTally(ctx, s, tenant, func(t domain.Tally) error {
 			return add("tally %q customer=%q units=%d limit@%d%s", t.SKU, t.CustomerID, t.Units, t.LimitSince, fieldsAfter(t, "Units"))
 		}),
-		s.EachReceipt(ctx, tenant, func(r domain.Receipt) error {
+		archive.EachReceipt(ctx, s, tenant, func(r domain.Receipt) error {
 			return add("receipt %x %x order=%s@%d sku=%q expires=%s%s",
 				r.Key, r.Fingerprint, r.OrderID, r.OrderSeq, r.SKU, moment(r.ExpiresAt), fieldsAfter(r, "ExpiresAt"))
 		}),

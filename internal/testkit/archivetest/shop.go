@@ -9,6 +9,7 @@ import (
 
 	"github.com/orderd/orderd/domain"
 	"github.com/orderd/orderd/internal/storage/archive"
+	"github.com/orderd/orderd/internal/storage/commit"
 	"github.com/orderd/orderd/ports"
 )
 
@@ -39,7 +40,7 @@ func (s *Shop) commit(policy domain.Policy, commands []domain.Command) (result d
 	s.Age += 1001 * time.Millisecond
 	// The multiplier spreads stamps over all 64 bits.
 	stamp := uint64(s.Age) * 0x9e3779b97f4a7c15
-	s.must(s.Store.Update(s.T.Context(), s.Tenant, func(ctx context.Context, load ports.Load) (domain.Change, error) {
+	s.must(commit.On(s.Store).Maintain(s.T.Context(), s.Tenant, func(ctx context.Context, load commit.Load) (domain.Change, error) {
 		ledger := domain.NewLedger(stamp, policy, len(commands))
 		for keys := ledger.Missing(commands...); keys.Len() > 0; keys = ledger.Missing(commands...) {
 			found, err := load(ctx, keys)

@@ -10,7 +10,7 @@ import (
 )
 
 // Verify audits the store with the default options, and returns an error that lists any breaches.
-func Verify(ctx context.Context, store ports.Archive) error {
+func Verify(ctx context.Context, store ports.Store) error {
 	report, err := audit.Run(ctx, store, audit.Options{})
 	if err == nil && len(report.Breaches) > 0 {
 		return errors.New(report.String())

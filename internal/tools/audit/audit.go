@@ -38,10 +38,10 @@ type Options struct {
 
 // Run audits every tenant. An error means that there is no verdict, and then the
 // report is empty. It wraps [ports.ErrChanged] if the store would not hold still.
-func Run(ctx context.Context, store ports.Archive, options Options) (Report, error) {
+func Run(ctx context.Context, store ports.Store, options Options) (Report, error) {
 	a := audit{grace: cmp.Or(options.Grace, DefaultGrace), progress: cmp.Or(options.Progress, io.Discard)}
 	a.report.maxListed = cmp.Or(options.MaxListed, DefaultMaxListed)
-	err := archive.Read(ctx, store, func(s ports.Snapshot, now time.Time) error {
+	err := archive.Read(ctx, store, "", func(s ports.Snapshot, now time.Time) error {
 		a.store = s
 		a.now = now
 		return a.run(ctx)

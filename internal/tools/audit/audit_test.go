@@ -23,14 +23,14 @@ func must(t *testing.T, err error) {
 	}
 }
 
-func run(t *testing.T, store ports.Archive) audit.Report {
+func run(t *testing.T, store ports.Store) audit.Report {
 	t.Helper()
 	report, err := audit.Run(t.Context(), store, audit.Options{})
 	must(t, err)
 	return report
 }
 
-func expectBreach(t *testing.T, store ports.Archive, check audit.Check, text string) {
+func expectBreach(t *testing.T, store ports.Store, check audit.Check, text string) {
 	t.Helper()
 	report := run(t, store)
 	for _, b := range report.Breaches {
@@ -41,7 +41,7 @@ func expectBreach(t *testing.T, store ports.Archive, check audit.Check, text str
 	t.Errorf("want a breach of %s that says %q, got:\n%s", check, text, report)
 }
 
-func newShop(t *testing.T) (*archivetest.Shop, ports.Archive) {
+func newShop(t *testing.T) (*archivetest.Shop, ports.Store) {
 	store := memory.New()
 	return &archivetest.Shop{T: t, Store: store, Tenant: archivetest.Main}, store
 }

@@ -13,7 +13,7 @@ import (
 func (p *pass) checkDocuments(ctx context.Context) error {
 	for _, kind := range domain.DocumentKinds() {
 		check := func(page []domain.Document) error { return p.checkDocumentPage(ctx, kind, page) }
-		if err := inPages(ctx, p, p.eachDocument(kind), progress.Unknown, string(kind)+" documents", check); err != nil {
+		if err := inPages(ctx, p, eachDocument(kind), progress.Unknown, string(kind)+" documents", check); err != nil {
 			return err
 		}
 	}

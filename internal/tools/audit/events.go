@@ -4,6 +4,7 @@ import (
 	"context"
 
 	"github.com/orderd/orderd/domain"
+	"github.com/orderd/orderd/internal/storage/archive"
 	"github.com/orderd/orderd/internal/storage/index"
 	"github.com/orderd/orderd/internal/tools/wellformed"
 )
@@ -13,7 +14,7 @@ func (p *pass) checkEvents(ctx context.Context) error {
 		p.breach(Feed, "%v", err)
 	}
 	next := p.feed.Trimmed.Seq + 1
-	err := inPages(ctx, p, p.eachEvent, p.keptEvents(), "events", func(page []domain.Event) error {
+	err := inPages(ctx, p, archive.EachEvent, p.keptEvents(), "events", func(page []domain.Event) error {
 		for _, e := range page {
 			next = p.checkNumber(e.Seq, next)
 		}

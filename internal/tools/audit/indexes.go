@@ -27,7 +27,7 @@ func (p *pass) postIndexes(ctx context.Context) error {
 	for _, ix := range index.Common {
 		var previous index.Entry
 		unit := "blocks of the " + ix.Title
-		err := inPages(ctx, p, p.eachDocument(ix.Kind), progress.Unknown, unit, func(page []domain.Document) error {
+		err := inPages(ctx, p, eachDocument(ix.Kind), progress.Unknown, unit, func(page []domain.Document) error {
 			for _, block := range page {
 				previous = p.postBlock(ix, block, previous)
 			}

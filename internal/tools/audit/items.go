@@ -8,12 +8,13 @@ import (
 	"slices"
 
 	"github.com/orderd/orderd/domain"
+	"github.com/orderd/orderd/internal/storage/archive"
 	"github.com/orderd/orderd/internal/tools/progress"
 	"github.com/orderd/orderd/internal/tools/wellformed"
 )
 
 func (p *pass) checkItems(ctx context.Context) error {
-	return inPages(ctx, p, p.eachItem, progress.Unknown, "items", func(page []domain.Item) error {
+	return inPages(ctx, p, archive.EachItem, progress.Unknown, "items", func(page []domain.Item) error {
 		for _, item := range page {
 			p.report.Items++
 			if err := wellformed.Item(&item); err != nil {
@@ -91,7 +92,7 @@ func (p *pass) findLostItemsIn(ctx context.Context, part partition) error {
 // lastEventsOfLostItems returns the events' numbers, by SKU.
 func (p *pass) lastEventsOfLostItems(ctx context.Context, part partition) (map[string]uint64, error) {
 	lastEvents := make(map[string]uint64)
-	err := inPages(ctx, p, p.eachEvent, p.keptEvents(), "events", func(page []domain.Event) error {
+	err := inPages(ctx, p, archive.EachEvent, p.keptEvents(), "events", func(page []domain.Event) error {
 		items, err := p.itemsOf(ctx, page)
 		if err != nil {
 			return err

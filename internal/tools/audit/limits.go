@@ -5,6 +5,7 @@ import (
 	"maps"
 
 	"github.com/orderd/orderd/domain"
+	"github.com/orderd/orderd/internal/storage/archive"
 	"github.com/orderd/orderd/internal/tools/progress"
 	"github.com/orderd/orderd/internal/tools/wellformed"
 )
@@ -14,7 +15,7 @@ import (
 // shipped orders that still count, and then the count can only be too low.
 
 func (p *pass) checkTallies(ctx context.Context) error {
-	return inPages(ctx, p, p.store.EachTally, progress.Unknown, "counts", func(page []domain.Tally) error {
+	return inPages(ctx, p, archive.EachTally, progress.Unknown, "counts", func(page []domain.Tally) error {
 		items := itemLookup{}
 		for _, t := range page {
 			items.want(t.SKU)

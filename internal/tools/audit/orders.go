@@ -5,6 +5,7 @@ import (
 	"time"
 
 	"github.com/orderd/orderd/domain"
+	"github.com/orderd/orderd/internal/storage/archive"
 	"github.com/orderd/orderd/internal/storage/index"
 	"github.com/orderd/orderd/internal/tools/progress"
 	"github.com/orderd/orderd/internal/tools/wellformed"
@@ -15,7 +16,7 @@ func (p *pass) checkOrders(ctx context.Context) error {
 	if p.feed.Trimmed.Seq > 0 {
 		total = progress.Unknown
 	}
-	return inPages(ctx, p, p.store.EachOrder, total, "orders", func(page []domain.Order) error {
+	return inPages(ctx, p, archive.EachOrder, total, "orders", func(page []domain.Order) error {
 		for i := range page {
 			p.checkOrder(&page[i])
 		}

@@ -7,6 +7,7 @@ import (
 	"github.com/orderd/orderd/domain"
 	"github.com/orderd/orderd/internal/storage/archive"
 	"github.com/orderd/orderd/internal/tools/progress"
+	"github.com/orderd/orderd/ports"
 )
 
 // A pass is one reading of one tenant. It reports what a record shows by itself
@@ -45,19 +46,11 @@ func (p *pass) breach(check Check, format string, args ...any) {
 func (p *pass) trimmed(seq uint64) bool { return seq <= p.feed.Trimmed.Seq }
 
 // A walk visits every record of one kind.
-type walk[T any] func(ctx context.Context, tenant domain.Tenant, visit func(T) error) error
+type walk[T any] func(ctx context.Context, store ports.Reader, tenant domain.Tenant, visit func(T) error) error
 
-func (p *pass) eachEvent(ctx context.Context, tenant domain.Tenant, visit func(domain.Event) error) error {
-	return archive.EachEvent(ctx, p.store, tenant, visit)
-}
-
-func (p *pass) eachItem(ctx context.Context, tenant domain.Tenant, visit func(domain.Item) error) error {
-	return archive.EachItem(ctx, p.store, tenant, visit)
-}
-
-func (p *pass) eachDocument(kind domain.Kind) walk[domain.Document] {
-	return func(ctx context.Context, tenant domain.Tenant, visit func(domain.Document) error) error {
-		return archive.EachDocument(ctx, p.store, tenant, kind, visit)
+func eachDocument(kind domain.Kind) walk[domain.Document] {
+	return func(ctx context.Context, store ports.Reader, tenant domain.Tenant, visit func(domain.Document) error) error {
+		return archive.EachDocument(ctx, store, tenant, kind, visit)
 	}
 }
 
@@ -66,7 +59,7 @@ func inPages[T any](ctx context.Context, p *pass, each walk[T], total int64, uni
 	meter := progress.Start(p.progress, "audit "+string(p.tenant), total, unit)
 	defer meter.Stop()
 	var page []T
-	err := each(ctx, p.tenant, func(record T) error {
+	err := each(ctx, p.store, p.tenant, func(record T) error {
 		page = append(page, record)
 		if len(page) < archive.PageSize {
 			return nil

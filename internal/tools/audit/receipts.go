@@ -4,12 +4,13 @@ import (
 	"context"
 
 	"github.com/orderd/orderd/domain"
+	"github.com/orderd/orderd/internal/storage/archive"
 	"github.com/orderd/orderd/internal/tools/progress"
 	"github.com/orderd/orderd/internal/tools/wellformed"
 )
 
 func (p *pass) checkReceipts(ctx context.Context) error {
-	return inPages(ctx, p, p.store.EachReceipt, progress.Unknown, "receipts", func(page []domain.Receipt) error {
+	return inPages(ctx, p, archive.EachReceipt, progress.Unknown, "receipts", func(page []domain.Receipt) error {
 		orders := orderLookup{}
 		var needOrder []domain.Receipt
 		for _, r := range page {

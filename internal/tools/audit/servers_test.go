@@ -22,8 +22,8 @@ import (
 )
 
 // filled takes what an adapter's Open returns, and gives the store a history that is shown to be sound.
-func filled(t *testing.T) func(ports.Archive, error) ports.Archive {
-	return func(store ports.Archive, err error) ports.Archive {
+func filled(t *testing.T) func(ports.Store, error) ports.Store {
+	return func(store ports.Store, err error) ports.Store {
 		t.Helper()
 		must(t, err)
 		t.Cleanup(func() { _ = store.Close() })
@@ -120,13 +120,13 @@ func TestEtcdIsAuditedWhileOrdersGoOn(t *testing.T) {
 
 // A busy store takes an order between an audit's reading of the events and of the orders.
 type busy struct {
-	ports.Archive
+	ports.Store
 	t *testing.T
 }
 
-func (b busy) Snapshot(ctx context.Context, read func(ports.Snapshot) error) error {
-	shop := &archivetest.Shop{T: b.t, Store: b.Archive, Tenant: archivetest.Main, Age: time.Hour}
-	return b.Archive.Snapshot(ctx, func(s ports.Snapshot) error { return read(interrupted{s, shop}) })
+func (b busy) Snapshot(ctx context.Context, only domain.Tenant, read func(ports.Snapshot) error) error {
+	shop := &archivetest.Shop{T: b.t, Store: b.Store, Tenant: archivetest.Main, Age: time.Hour}
+	return b.Store.Snapshot(ctx, only, func(s ports.Snapshot) error { return read(interrupted{s, shop}) })
 }
 
 type interrupted struct {
@@ -134,7 +134,9 @@ type interrupted struct {
 	shop *archivetest.Shop
 }
 
-func (s interrupted) EachOrder(ctx context.Context, tenant domain.Tenant, visit func(domain.Order) error) error {
-	s.shop.Place(archivetest.Buy("meanwhile", "c1", "mug", 1))
-	return s.Snapshot.EachOrder(ctx, tenant, visit)
+func (s interrupted) Walk(ctx context.Context, tenant domain.Tenant, table ports.Table, visit func(domain.Records) error) error {
+	if table == ports.Orders {
+		s.shop.Place(archivetest.Buy("meanwhile", "c1", "mug", 1))
+	}
+	return s.Snapshot.Walk(ctx, tenant, table, visit)
 }

@@ -7,6 +7,7 @@ import (
 
 	"github.com/orderd/orderd/adapters/memory"
 	"github.com/orderd/orderd/domain"
+	"github.com/orderd/orderd/internal/storage/commit"
 	"github.com/orderd/orderd/internal/testkit/archivetest"
 	"github.com/orderd/orderd/internal/tools/audit"
 	"github.com/orderd/orderd/ports"
@@ -25,7 +26,7 @@ func spoil(t *testing.T, store ports.Store, tenant domain.Tenant, edit func(*vic
 	v := &victim{t: t, store: store, tenant: tenant}
 	v.change.Feed = v.load(domain.Keys{}).Feed
 	edit(v)
-	must(t, store.Update(t.Context(), tenant, func(ctx context.Context, load ports.Load) (domain.Change, error) {
+	must(t, commit.On(store).Maintain(t.Context(), tenant, func(ctx context.Context, load commit.Load) (domain.Change, error) {
 		_, err := load(ctx, domain.Keys{})
 		return v.change, err
 	}))

@@ -10,7 +10,8 @@ import (
 	"github.com/orderd/orderd/internal/serving/apikey"
 	"github.com/orderd/orderd/internal/serving/webhook"
 	"github.com/orderd/orderd/internal/storage/agenda"
-	"github.com/orderd/orderd/ports"
+	"github.com/orderd/orderd/internal/storage/chore"
+	"github.com/orderd/orderd/internal/storage/commit"
 )
 
 // pendingAccess holds the keys and webhooks that a restore has read. They would open a tenant to callers and
@@ -42,8 +43,8 @@ func (p *pendingAccess) add(tenant domain.Tenant, l *line) error {
 	return err
 }
 
-func (p *pendingAccess) restoreWebhooks(ctx context.Context, store ports.Store, resume bool) error {
-	storeAgenda := agenda.New(store, time.Now, commitTimeout)
+func (p *pendingAccess) restoreWebhooks(ctx context.Context, store *commit.Store, resume bool) error {
+	storeAgenda := chore.NewAgenda(store, time.Now, commitTimeout)
 	return p.each(ctx, "webhooks", func(ctx context.Context, a tenantAccess) error {
 		if len(a.webhooks) == 0 {
 			return nil
@@ -56,7 +57,7 @@ func (p *pendingAccess) restoreWebhooks(ctx context.Context, store ports.Store, 
 }
 
 // restoreKeys comes after the webhooks. It takes the keys that stay revoked off the counts.
-func (p *pendingAccess) restoreKeys(ctx context.Context, store ports.Store, counts *Counts) error {
+func (p *pendingAccess) restoreKeys(ctx context.Context, store *commit.Store, counts *Counts) error {
 	return p.each(ctx, "keys", func(ctx context.Context, a tenantAccess) error {
 		if len(a.keys) == 0 {
 			return nil

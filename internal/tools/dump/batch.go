@@ -7,8 +7,8 @@ import (
 
 	"github.com/orderd/orderd/domain"
 	"github.com/orderd/orderd/internal/storage/agenda"
+	"github.com/orderd/orderd/internal/storage/commit"
 	"github.com/orderd/orderd/internal/storage/index"
-	"github.com/orderd/orderd/ports"
 )
 
 const (
@@ -31,7 +31,7 @@ var (
 
 // A batch gathers one tenant's records into commits.
 type batch struct {
-	store  ports.Store
+	store  *commit.Store
 	tenant domain.Tenant
 	stored domain.Feed // as the last commit left it
 
@@ -121,7 +121,7 @@ func (b *batch) commit(ctx context.Context) error {
 	if hasRepeats(keys.Orders) || hasRepeats(keys.Tallies) {
 		return errRepeated
 	}
-	return b.store.Update(ctx, b.tenant, func(ctx context.Context, load ports.Load) (domain.Change, error) {
+	return b.store.Maintain(ctx, b.tenant, func(ctx context.Context, load commit.Load) (domain.Change, error) {
 		found, err := load(ctx, keys)
 		switch {
 		case err != nil:

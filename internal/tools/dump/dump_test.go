@@ -11,6 +11,7 @@ import (
 	"github.com/orderd/orderd/adapters/memory"
 	"github.com/orderd/orderd/domain"
 	"github.com/orderd/orderd/internal/storage/archive"
+	"github.com/orderd/orderd/internal/storage/commit"
 	"github.com/orderd/orderd/internal/storage/index"
 	"github.com/orderd/orderd/internal/testkit/archivetest"
 	"github.com/orderd/orderd/internal/testkit/audittest"
@@ -33,26 +34,26 @@ func expectError(t *testing.T, err error, text string) {
 	}
 }
 
-func filled(t testing.TB) ports.Archive {
+func filled(t testing.TB) ports.Store {
 	store := memory.New()
 	archivetest.Fill(t, store)
 	return store
 }
 
-func chain(t testing.TB) ports.Archive {
+func chain(t testing.TB) ports.Store {
 	store := memory.New()
 	archivetest.FillChain(t, store)
 	return store
 }
 
 // bulky returns a store whose dump takes several buffers and several commits.
-func bulky(t *testing.T) ports.Archive {
+func bulky(t *testing.T) ports.Store {
 	store := filled(t)
 	(&archivetest.Shop{T: t, Store: store, Tenant: "bulk"}).Bulk(1100)
 	return store
 }
 
-func dumped(t testing.TB, store ports.Archive) string {
+func dumped(t testing.TB, store ports.Store) string {
 	t.Helper()
 	var text strings.Builder
 	_, err := dump.Write(t.Context(), store, &text, io.Discard)
@@ -60,7 +61,7 @@ func dumped(t testing.TB, store ports.Archive) string {
 	return text.String()
 }
 
-func restore(t testing.TB, store ports.Archive, text string) error {
+func restore(t testing.TB, store ports.Store, text string) error {
 	r, err := dump.Open(strings.NewReader(text))
 	if err == nil {
 		_, err = r.Restore(t.Context(), store, io.Discard, progress.Unknown)
@@ -69,7 +70,7 @@ func restore(t testing.TB, store ports.Archive, text string) error {
 }
 
 func TestARestoredStoreEqualsItsSource(t *testing.T) {
-	for name, source := range map[string]ports.Archive{"empty": memory.New(), "bulky": bulky(t), "chain": chain(t)} {
+	for name, source := range map[string]ports.Store{"empty": memory.New(), "bulky": bulky(t), "chain": chain(t)} {
 		t.Run(name, func(t *testing.T) {
 			target := memory.New()
 			must(t, restore(t, target, dumped(t, source)))
@@ -153,10 +154,10 @@ func TestAHalfRestoredStoreIsMarkedAndCanBeRestoredAgain(t *testing.T) {
 }
 
 // A restless store reports after each snapshot that it has changed, as a busy Redis does.
-type restless struct{ ports.Archive }
+type restless struct{ ports.Store }
 
-func (r restless) Snapshot(ctx context.Context, read func(ports.Snapshot) error) error {
-	return errors.Join(r.Archive.Snapshot(ctx, read), ports.ErrChanged)
+func (r restless) Snapshot(ctx context.Context, only domain.Tenant, read func(ports.Snapshot) error) error {
+	return errors.Join(r.Store.Snapshot(ctx, only, read), ports.ErrChanged)
 }
 
 func TestADumpOfAStoreThatChangedHasNoTrailer(t *testing.T) {
@@ -168,7 +169,7 @@ func TestADumpOfAStoreThatChangedHasNoTrailer(t *testing.T) {
 
 func TestAStoreThatNoRestoreWouldTakeIsNotDumped(t *testing.T) {
 	store := filled(t)
-	must(t, store.Update(t.Context(), archivetest.Main, func(ctx context.Context, load ports.Load) (domain.Change, error) {
+	must(t, commit.On(store).Maintain(t.Context(), archivetest.Main, func(ctx context.Context, load commit.Load) (domain.Change, error) {
 		found, err := load(ctx, domain.Keys{})
 		return domain.Change{Feed: found.Feed, RemovedEvents: []uint64{5}}, err
 	}))
@@ -178,13 +179,13 @@ func TestAStoreThatNoRestoreWouldTakeIsNotDumped(t *testing.T) {
 
 // A shared store takes another writer's commit before each of its own.
 type shared struct {
-	ports.Archive
+	ports.Store
 	t *testing.T
 }
 
-func (s shared) Update(ctx context.Context, tenant domain.Tenant, decide ports.Decide) error {
-	(&archivetest.Shop{T: s.t, Store: s.Archive, Tenant: tenant}).Stock("intruder", 1, 0)
-	return s.Archive.Update(ctx, tenant, decide)
+func (s shared) Begin(ctx context.Context, tenant domain.Tenant, takeTurn bool) (ports.Session, error) {
+	(&archivetest.Shop{T: s.t, Store: s.Store, Tenant: tenant}).Stock("intruder", 1, 0)
+	return s.Store.Begin(ctx, tenant, takeTurn)
 }
 
 func TestARestoreNoticesAnotherWriter(t *testing.T) {

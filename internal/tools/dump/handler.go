@@ -22,7 +22,7 @@ const maxStall = time.Minute
 
 // Handler serves a dump of the store, to one client at a time. It asks for no
 // key, so it belongs on a listener that only this machine can reach.
-func Handler(store ports.Archive) http.Handler {
+func Handler(store ports.Store) http.Handler {
 	var busy sync.Mutex
 	return http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
 		query := r.URL.Query()

@@ -10,6 +10,7 @@ import (
 	"testing"
 
 	"github.com/orderd/orderd/adapters/memory"
+	"github.com/orderd/orderd/domain"
 	"github.com/orderd/orderd/internal/testkit/archivetest"
 	"github.com/orderd/orderd/internal/tools/dump"
 	"github.com/orderd/orderd/ports"
@@ -62,17 +63,17 @@ func TestAFetchThatCannotBeSavedFails(t *testing.T) {
 
 // A nested store runs something in the middle of each snapshot.
 type nested struct {
-	ports.Archive
+	ports.Store
 	meanwhile func()
 }
 
-func (n *nested) Snapshot(ctx context.Context, read func(ports.Snapshot) error) error {
+func (n *nested) Snapshot(ctx context.Context, only domain.Tenant, read func(ports.Snapshot) error) error {
 	n.meanwhile()
-	return n.Archive.Snapshot(ctx, read)
+	return n.Store.Snapshot(ctx, only, read)
 }
 
 func TestOneDumpIsServedAtATime(t *testing.T) {
-	store := &nested{Archive: filled(t)}
+	store := &nested{Store: filled(t)}
 	var url string
 	store.meanwhile = func() {
 		_, err := dump.Fetch(t.Context(), url, io.Discard, io.Discard)

@@ -6,13 +6,13 @@ import (
 	"io"
 
 	"github.com/orderd/orderd/domain"
+	"github.com/orderd/orderd/internal/storage/commit"
 	"github.com/orderd/orderd/internal/storage/index"
 	"github.com/orderd/orderd/internal/tools/progress"
-	"github.com/orderd/orderd/ports"
 )
 
 // fillIndexes derives what a dump leaves out, so that a restored store answers every query from the start.
-func fillIndexes(ctx context.Context, store ports.Store, display io.Writer) error {
+func fillIndexes(ctx context.Context, store *commit.Store, display io.Writer) error {
 	tenants, err := store.Tenants(ctx)
 	if err != nil {
 		return fmt.Errorf("list the tenants: %w", err)
@@ -25,7 +25,7 @@ func fillIndexes(ctx context.Context, store ports.Store, display io.Writer) erro
 	return nil
 }
 
-func fillTenant(ctx context.Context, store ports.Store, tenant domain.Tenant, display io.Writer) error {
+func fillTenant(ctx context.Context, store *commit.Store, tenant domain.Tenant, display io.Writer) error {
 	found, err := store.Load(ctx, tenant, domain.Keys{})
 	if err != nil {
 		return err
@@ -46,12 +46,14 @@ func fillTenant(ctx context.Context, store ports.Store, tenant domain.Tenant, di
 	return nil
 }
 
-func fillSome(ctx context.Context, store ports.Store, tenant domain.Tenant) (left uint64, err error) {
+func fillSome(ctx context.Context, store *commit.Store, tenant domain.Tenant) (left uint64, err error) {
 	ctx, cancel := context.WithTimeout(ctx, commitTimeout)
 	defer cancel()
 	now, err := store.Now(ctx)
 	if err != nil {
 		return 0, err
 	}
-	return index.Fill(ctx, store, tenant, now)
+	filler := index.Filler{Store: store, Tenant: tenant, Now: now}
+	err = store.Maintain(ctx, tenant, filler.Decide)
+	return filler.Left(), err
 }

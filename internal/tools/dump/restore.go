@@ -10,7 +10,8 @@ import (
 	"github.com/orderd/orderd/domain"
 	"github.com/orderd/orderd/internal/serving/apikey"
 	"github.com/orderd/orderd/internal/serving/webhook"
-	"github.com/orderd/orderd/internal/storage/agenda"
+	"github.com/orderd/orderd/internal/storage/chore"
+	"github.com/orderd/orderd/internal/storage/commit"
 	"github.com/orderd/orderd/internal/tools/progress"
 	"github.com/orderd/orderd/ports"
 )
@@ -27,7 +28,8 @@ type RestoreOptions struct {
 // Restore copies the dump into a store that is empty or half restored, and shows its progress on
 // display; size is the dump's length, or [progress.Unknown]. The store bears the mark of an
 // unfinished restore until the trailer has proved the dump whole, and the indexes are filled.
-func (r *Reader) Restore(ctx context.Context, store ports.Archive, display io.Writer, size int64) (Counts, error) {
+func (r *Reader) Restore(ctx context.Context, into ports.Store, display io.Writer, size int64) (Counts, error) {
+	store := commit.On(into)
 	if r.Tenant != "" {
 		return r.restoreTenant(ctx, store, display, size)
 	}
@@ -42,7 +44,7 @@ func (r *Reader) Restore(ctx context.Context, store ports.Archive, display io.Wr
 }
 
 // restoreAll fills a store that is empty and marked, and then takes the mark off.
-func (r *Reader) restoreAll(ctx context.Context, store ports.Archive, display io.Writer, size int64) (Counts, error) {
+func (r *Reader) restoreAll(ctx context.Context, store *commit.Store, display io.Writer, size int64) (Counts, error) {
 	b := &batch{store: store}
 	counts, err := r.copyRecords(ctx, b, display, size)
 	if err != nil {
@@ -57,7 +59,7 @@ func (r *Reader) restoreAll(ctx context.Context, store ports.Archive, display io
 	if err := b.access.restoreKeys(ctx, store, &counts); err != nil {
 		return Counts{}, err
 	}
-	if err := agenda.Reseed(ctx, store); err != nil {
+	if err := chore.Reseed(ctx, store); err != nil {
 		return Counts{}, err
 	}
 	return counts, store.SetRestoring(ctx, false)
@@ -90,7 +92,7 @@ func (r *Reader) withLineNumber(err error) error {
 }
 
 // prepare leaves the store empty and marked.
-func prepare(ctx context.Context, store ports.Archive) error {
+func prepare(ctx context.Context, store ports.Store) error {
 	restoring, err := store.Restoring(ctx)
 	if err != nil {
 		return fmt.Errorf("ask whether the store is being restored: %w", err)

@@ -11,28 +11,20 @@ import (
 	"github.com/orderd/orderd/internal/serving/apikey"
 	"github.com/orderd/orderd/internal/storage/agenda"
 	"github.com/orderd/orderd/internal/storage/archive"
+	"github.com/orderd/orderd/internal/storage/chore"
+	"github.com/orderd/orderd/internal/storage/commit"
 	"github.com/orderd/orderd/ports"
 )
 
 // A tenantRestore keeps one tenant closed while its records come back.
 type tenantRestore struct {
-	store  ports.Archive
-	purger archive.Purger
-	agenda *agenda.Agenda
+	store  *commit.Store
+	agenda *chore.Agenda
 	tenant domain.Tenant
 }
 
-func (r *Reader) restoreTenant(ctx context.Context, store ports.Archive, display io.Writer, size int64) (Counts, error) {
-	purger, ok := store.(archive.Purger)
-	if !ok {
-		return Counts{}, errors.New("this store's adapter cannot restore one tenant: use a built-in backend")
-	}
-	t := tenantRestore{
-		store:  store,
-		purger: purger,
-		agenda: agenda.New(store, time.Now, commitTimeout),
-		tenant: r.Tenant,
-	}
+func (r *Reader) restoreTenant(ctx context.Context, store *commit.Store, display io.Writer, size int64) (Counts, error) {
+	t := tenantRestore{store: store, agenda: chore.NewAgenda(store, time.Now, commitTimeout), tenant: r.Tenant}
 	if err := t.prepare(ctx); err != nil {
 		return Counts{}, err
 	}
@@ -110,15 +102,8 @@ func (t tenantRestore) checkUnused(ctx context.Context, closed agenda.Closure) e
 // erase tries again if a serving instance moves the tenant's entries on the agenda meanwhile.
 func (t tenantRestore) erase(ctx context.Context) (err error) {
 	const tries = 10
-	stillRestoring := func(ctx context.Context) error {
-		closed, err := t.agenda.Closure(ctx, t.tenant)
-		if err == nil && closed != agenda.Restoring {
-			return errOtherWriter
-		}
-		return err
-	}
 	for range tries {
-		err = archive.PurgeTenant(ctx, t.purger, t.tenant, stillRestoring)
+		err = t.agenda.Purge(ctx, t.tenant, agenda.Restoring, errOtherWriter)
 		if !errors.Is(err, ports.ErrChanged) {
 			break
 		}

@@ -29,13 +29,12 @@ const bufferBytes = 64 << 10
 
 // Write dumps the store as it stood at one moment, and shows its progress on
 // display. A dump that fails has no trailer, so no restore accepts it.
-func Write(ctx context.Context, store ports.Archive, out, display io.Writer) (Counts, error) {
+func Write(ctx context.Context, store ports.Store, out, display io.Writer) (Counts, error) {
 	return WriteTenant(ctx, store, "", out, display)
 }
 
 // WriteTenant is [Write] for one tenant, or for all if it is empty. Other tenants may be busy meanwhile, on any backend.
-func WriteTenant(ctx context.Context, store ports.Archive, only domain.Tenant, out, display io.Writer) (Counts, error) {
-	ctx = archive.WithOnlyTenant(ctx, only)
+func WriteTenant(ctx context.Context, store ports.Store, only domain.Tenant, out, display io.Writer) (Counts, error) {
 	w := &writer{
 		only:  only,
 		out:   bufio.NewWriterSize(out, bufferBytes),
@@ -43,7 +42,7 @@ func WriteTenant(ctx context.Context, store ports.Archive, only domain.Tenant, o
 		meter: progress.Start(display, "dump", progress.Unknown, "records"),
 	}
 	defer w.meter.Stop()
-	err := archive.Read(ctx, store, func(s ports.Snapshot, now time.Time) error {
+	err := archive.Read(ctx, store, only, func(s ports.Snapshot, now time.Time) error {
 		return w.writeStore(ctx, s, now)
 	})
 	if errors.Is(err, ports.ErrChanged) {
@@ -146,10 +145,10 @@ func (w *writer) writeRecords(ctx context.Context, s ports.Snapshot, tenant doma
 			return err
 		}
 	}
-	if err := s.EachOrder(ctx, tenant, writeAs(w, orderLine)); err != nil {
+	if err := archive.EachOrder(ctx, s, tenant, writeAs(w, orderLine)); err != nil {
 		return err
 	}
-	if err := s.EachTally(ctx, tenant, writeAs(w, tallyLine)); err != nil {
+	if err := archive.EachTally(ctx, s, tenant, writeAs(w, tallyLine)); err != nil {
 		return err
 	}
 	writeIfLive := func(r domain.Receipt) error {
@@ -158,7 +157,7 @@ func (w *writer) writeRecords(ctx context.Context, s ports.Snapshot, tenant doma
 		}
 		return w.write(receiptLine(r))
 	}
-	if err := s.EachReceipt(ctx, tenant, writeIfLive); err != nil {
+	if err := archive.EachReceipt(ctx, s, tenant, writeIfLive); err != nil {
 		return err
 	}
 	return archive.EachEvent(ctx, s, tenant, writeAs(w, eventLine))

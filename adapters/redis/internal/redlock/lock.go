@@ -41,19 +41,21 @@ func Open(ctx context.Context, options []*goredis.Options, prefix string, ttl ti
 	return &lock{nodes: nodes, prefix: prefix, ttl: ttl, tenants: tenants}, nil
 }
 
-func (l *lock) Hold(ctx context.Context, tenant domain.Tenant, work func(context.Context) error) error {
+func (l *lock) Acquire(ctx context.Context, tenant domain.Tenant) (context.Context, func(), error) {
 	state := l.lockOf(tenant)
 	start := time.Now()
 	mutex, err := l.acquire(ctx, state)
 	metrics.Since(ctx, metrics.LockWait, start, label)
 	if err != nil {
-		return fmt.Errorf("take the RedLock: %w", err)
+		return nil, nil, fmt.Errorf("take the RedLock: %w", err)
 	}
-	defer func() {
+	held, end := context.WithCancelCause(context.Background())
+	go keepRenewing(held, mutex, l.ttl, end)
+	return held, func() {
+		end(nil)
 		_, _ = mutex.Unlock() // Each node's call has its own timeout, and a key that stays will lapse.
 		state.released = time.Now()
-	}()
-	return runWatched(ctx, mutex, l.ttl, work)
+	}, nil
 }
 
 func (l *lock) lockOf(tenant domain.Tenant) *tenantLock {

@@ -22,7 +22,7 @@ const (
 )
 
 // A tenantLock is what an instance remembers of one tenant's lock. Only the
-// tenant's one Hold at a time uses its plain fields.
+// tenant's one holder at a time uses its plain fields.
 type tenantLock struct {
 	key      string
 	backlogs []atomic.Int32 // for each node, the calls that it has yet to answer

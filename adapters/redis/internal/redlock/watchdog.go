@@ -16,19 +16,7 @@ const maxFailures = 3
 
 var errLost = errors.New("the RedLock was lost")
 
-// runWatched renews the lock while work runs, and cancels work if the lock is lost.
-func runWatched(ctx context.Context, mutex *redsync.Mutex, ttl time.Duration, work func(context.Context) error) error {
-	ctx, cancel := context.WithCancelCause(ctx)
-	defer cancel(nil)
-	go keepRenewing(ctx, mutex, ttl, cancel)
-	err := work(ctx)
-	cause := context.Cause(ctx)
-	if err != nil && errors.Is(cause, errLost) {
-		return fmt.Errorf("%w: %w", cause, err)
-	}
-	return err
-}
-
+// keepRenewing renews the lock until ctx ends, and gives up if the lock is lost.
 func keepRenewing(ctx context.Context, mutex *redsync.Mutex, ttl time.Duration, giveUp context.CancelCauseFunc) {
 	// The validity has a timer of its own, because it can run out while a renewal hangs.
 	validity := time.AfterFunc(time.Until(mutex.Until()), func() {

@@ -1,0 +1,15 @@
+package archivetest
+
+import (
+	"context"
+	"time"
+
+	"github.com/orderd/orderd/domain"
+	"github.com/orderd/orderd/internal/storage/chore"
+	"github.com/orderd/orderd/ports"
+)
+
+// Sweep removes the tenant's lapsed receipts, if a sweep is due.
+func Sweep(ctx context.Context, store ports.Store, tenant domain.Tenant) error {
+	return chore.NewAgenda(store, time.Now, time.Minute).Sweep(ctx, tenant)
+}
