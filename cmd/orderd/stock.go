@@ -28,7 +28,8 @@ func newStockExportCommand() *cobra.Command {
 
 Edit the on_hand column and import the file again. Keep exported_on_hand as it
 is: with it, the import does not undo what was shipped in between. With several
-locations there is a row for each level, and a last column that names it.`,
+locations there is a row for each level. The last columns hold the names, terms
+and location settings that the shop uses.`,
 		Example: "  orderd stock export > stock.csv",
 		Args:    noArgs,
 		RunE: func(cmd *cobra.Command, _ []string) error {
@@ -37,8 +38,13 @@ locations there is a row for each level, and a last column that names it.`,
 				return err
 			}
 			meter := progress.Start(cmd.ErrOrStderr(), "export", progress.Unknown, "SKUs")
-			defer meter.Stop()
-			return stockfile.Export(cmd.Context(), service, cmd.OutOrStdout(), byteOrderMark, meter.Add)
+			export, err := stockfile.Gather(cmd.Context(), service, meter.Add)
+			meter.Stop()
+			if err != nil {
+				return err
+			}
+			defer export.Close()
+			return export.WriteCSV(cmd.OutOrStdout(), byteOrderMark)
 		},
 	}
 	target.addFlags(cmd.Flags(), tenantKeyUsage)

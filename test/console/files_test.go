@@ -114,12 +114,12 @@ func TestAnEditedExportLeavesWhatHasMovedSince(t *testing.T) {
 	s.put("/v1/stock/TEE", `{"on_hand": 10}`)
 	p := s.browseAs(keys.writer, "/console/files")
 	exported := p.download("Export stock")
-	if want := "\ufeffsku,on_hand,exported_on_hand\nMUG,10,10\nTEE,10,10\n"; exported != want {
+	if want := "\ufeffsku,on_hand,exported_on_hand,reserved,available\nMUG,10,10,0,10\nTEE,10,10,0,10\n"; exported != want {
 		t.Fatalf("the export is %q, want %q", exported, want)
 	}
 
 	s.put("/v1/stock/TEE", `{"on_hand": 7}`)
-	p.drop("edited.csv", strings.ReplaceAll(exported, ",10,", ",12,"))
+	p.drop("edited.csv", strings.ReplaceAll(exported, ",10,10,", ",12,10,"))
 	p.tallies("0 new, 1 changed, 0 unchanged, 0 skipped, 1 in conflict")
 	p.look("files-conflict")
 	p.importFile("edited.csv")
@@ -278,4 +278,43 @@ func TestAFileIsImportedByKeyboard(t *testing.T) {
 	p.press(kb.Tab + kb.Enter)
 	p.see("Imported count.csv")
 	s.get("/v1/stock/MUG").has(`"on_hand":4,`)
+}
+
+func TestTermsAreShownAndSetOnRequest(t *testing.T) {
+	t.Parallel()
+	s := openStockedShop(t)
+	p := s.browse("/console/files")
+	p.drop("terms.csv", "sku,on_hand,limit_per_customer\nMUG,10,2\nCARD,Unlimited,\n")
+	p.tallies("1 new, 0 changed, 1 unchanged, 0 skipped")
+	p.see("not applied without “Set terms”", "not counted")
+	p.click("Set terms")
+	p.tallies("1 new, 1 changed, 0 unchanged, 0 skipped")
+	p.look("files-terms")
+	p.importFile("terms.csv")
+	s.get("/v1/stock/MUG").has(`"limit_per_customer":2,`)
+}
+
+func TestAnImportThatStoppedGoesOnFromItsOwnTime(t *testing.T) {
+	t.Parallel()
+	s := openStockedShop(t)
+	p := s.browse("/console/files")
+	p.drop("count.csv", "sku,on_hand\nMUG,4\n")
+	p.see("What would change")
+	// The connection breaks once the counts are written, and before the report arrives.
+	evaluate[bool](p, `() => {
+		const whole = window.fetch
+		window.fetch = async (request, ...rest) => {
+			const response = await whole(request, ...rest)
+			if (!request.url?.includes("stock-file/import")) return response
+			return new Response((await response.text()).replace(/^{"report".*\n/m, ""))
+		}
+		return true
+	}`)
+	p.click("Import")
+	p.see("It cannot be undone")
+	p.click("Import")
+	p.see("did not confirm the import")
+	s.send(http.MethodPost, "/v1/stock/MUG/adjustments", `{"delta": -1}`, "Content-Type: application/json", "Idempotency-Key: k").is(200)
+	p.click("Preview again")
+	p.tallies("0 new, 0 changed, 1 unchanged, 0 skipped")
 }

@@ -45,7 +45,7 @@ func TestTheExampleCheckout(t *testing.T) {
 	}
 	for name, story := range map[string]func(exampleShop){
 		"a lost answer and a double click make one order": func(s exampleShop) {
-			id := exampleShop{s.losingReply(1, http.StatusServiceUnavailable), program}.run("buy k1 c1 CUP=2", "is held")
+			id := exampleShop{s.losingReplyTo("CUP", http.StatusServiceUnavailable), program}.run("buy k1 c1 CUP=2", "is held")
 			s.run("buy k1 c1 CUP=2", id+" is held")
 			s.has("CUP", "5/2/3")
 		},

@@ -206,8 +206,10 @@ func TestACountThatWasTakenEarlier(t *testing.T) {
 		},
 		"a later count stands, and one of the same time replaces": func(s shop) {
 			s.stock("A=10")
+			earlier := instant()
+			s.stock("A=10") // It changes nothing, and is dated all the same.
 			first, second := instant(), instant()
-			s.stock("A=10") // It changes nothing, so its time is not recorded.
+			s.countedAt(42, earlier).want(200, `"on_hand":10,`)
 			s.countedAt(9, first).want(200, `"on_hand":9,`)
 			s.countedAt(9, second).want(200)
 			s.countedAt(5, first).want(200, `"on_hand":9,`)

@@ -1,13 +1,10 @@
 package e2e_test
 
 import (
-	"bytes"
 	"fmt"
-	"io"
 	"net/http"
 	"net/url"
 	"strings"
-	"sync/atomic"
 	"testing"
 	"time"
 
@@ -64,11 +61,12 @@ func locationsAreCreatedOnlyOnRequest(m merchant) {
 
 func aSKUWithSeveralLevelsNeedsALocation(m merchant) {
 	const file = "sku,location,qty\nNEW,a,1\nPOT,a,2\nCUP,a,3\nCUP,b,4\n"
-	m.stock(file, "import -", 1, "nothing was written", `row 4 ("CUP")`, "--by-location", "--to-location")
+	const unlocated = "sku,qty\nNEW,1\nPOT,2\nCUP,7\n"
+	m.stock(unlocated, "import -", 1, "nothing was written", `row 4 ("CUP")`, "--location-column", "--to-location")
 	m.get("/v1/stock/NEW").want(404)
 	m.stock(file, "import --to-location Attic -", 1, `no location "Attic"`)
 
-	m.stock(file, "import --skip-rows 4,5 -", 0, "1 created, 1 changed")
+	m.stock(unlocated, "import --skip-rows 4 -", 0, "1 created, 1 changed")
 	m.hasLevels("NEW", "default=1")
 	m.hasLevels("POT", "Depot=2")
 	m.stock(file, "import --to-location Shop --skip-rows 2,3 -", 0, "0 created, 1 changed")
@@ -78,23 +76,24 @@ func aSKUWithSeveralLevelsNeedsALocation(m merchant) {
 func anExportByLocationDoesNotUndoShipments(m merchant) {
 	m.stock("sku,location,qty\nBOTH,Depot,5\nBOTH,Shop,5\nGONE,Depot,1\nGONE,Shop,2\n", "import --by-location -", 0)
 	file := m.stock("", "export", 0)
-	const want = "sku,on_hand,exported_on_hand,location\nBOTH,5,5,Depot\nBOTH,5,5,Shop\nCUP,6,6,Depot\nCUP,7,7,Shop\n" +
-		"GONE,1,1,Depot\nGONE,2,2,Shop\nNEW,1,1,default\nPOT,2,2,Depot\n"
+	const want = "sku,on_hand,exported_on_hand,location,reserved,available,location_priority\n" +
+		"BOTH,5,5,Depot,0,5,-1\nBOTH,5,5,Shop,0,5,0\nCUP,6,6,Depot,0,6,-1\nCUP,7,7,Shop,0,7,0\n" +
+		"GONE,1,1,Depot,0,1,-1\nGONE,2,2,Shop,0,2,0\nNEW,1,1,default,0,1,0\nPOT,2,2,Depot,0,2,-1\n"
 	if file != want {
 		m.t.Fatalf("exported\n%s", file)
 	}
 	m.stock(file, "import -", 0, "0 created, 0 changed, 8 unchanged")
 
-	file = strings.NewReplacer("BOTH,5", "BOTH,9", "CUP,7", "CUP,8").Replace(file) + "POT,3,,Shop\nADDED,1,,\n"
+	file = strings.NewReplacer("BOTH,5", "BOTH,9", "CUP,7", "CUP,8").Replace(file) + "POT,3,,Shop,,,\nADDED,1,,,,,\n"
 	m.sell("BOTH", 1)
 	m.sell("CUP", 2)
 	m.send(http.MethodDelete, "/v1/stock/GONE?location=Shop", "").want(204)
 	const conflict = `("BOTH" at "Depot") was edited from 5 to 9, but on_hand is now 4`
-	const totals = "1 created, 4 changed, 4 unchanged, 0 skipped, 1 in conflict"
+	const totals = "1 created, 3 changed, 4 unchanged, 1 skipped, 1 in conflict"
 	m.stock(file, "import --dry-run -", 1, `change "CUP" at "Shop": 7 -> 8`, conflict, totals)
 	m.stock(file, "import -", 1, conflict, totals)
 	for sku, want := range map[string]string{
-		"BOTH": "Depot=4 Shop=9", "CUP": "Depot=4 Shop=8", "GONE": "Depot=1 Shop=2", "POT": "Depot=2 Shop=3", "ADDED": "default=1",
+		"BOTH": "Depot=4 Shop=9", "CUP": "Depot=4 Shop=8", "GONE": "Depot=1", "POT": "Depot=2 Shop=3", "ADDED": "default=1",
 	} {
 		m.hasLevels(sku, want)
 	}
@@ -122,7 +121,7 @@ func TestTooManyLocationsCreateNone(t *testing.T) {
 		file += fmt.Sprintf("CUP,bin-%d,1\n", i)
 	}
 	m.stock(file, "import --by-location --create-locations -", 1, "nothing was written", "at most 250")
-	m.stock("", "export", 0, "sku,on_hand,exported_on_hand\n")
+	m.stock("", "export", 0, "sku,on_hand,exported_on_hand,reserved,available\n")
 }
 
 func TestACountThatWasTakenEarlierKeepsLaterShipments(t *testing.T) {
@@ -150,12 +149,14 @@ func TestACountThatWasTakenEarlierKeepsLaterShipments(t *testing.T) {
 	m.stock("sku,qty\nCUP,1\n", "import --as-of 2001-01-01T00:00:00Z -", 1, "7 days")
 	m.stock("sku,qty\nCUP,1\n", "import --dry-run --reason "+strings.Repeat("x", 5000)+" -", 1, "--reason")
 	m.stock("sku,qty\nCUP,1\n", "import --as-of 2999-01-01T00:00:00Z --to-location Shop --create-locations -", 1, "future")
-	m.stock("", "export", 0, "exported_on_hand\nCUP,17,17\n")
+	m.stock("", "export", 0, "available\nCUP,17,17,0,17\n")
 }
 
 func TestABatchThatIsSentAgainDoesNotUndoAShipment(t *testing.T) {
 	m := newMerchant(t, "--backend", "memory")
-	losing := func() merchant { return m.losingReply(1, http.StatusServiceUnavailable, func() { m.sell("CUP", 1) }) }
+	losing := func() merchant {
+		return m.losingReplyTo("CUP", http.StatusServiceUnavailable, func() { m.sell("CUP", 1) })
+	}
 	losing().stock("sku,qty\nCUP,5\n", "import -", 0)
 	m.has("CUP", "4/0/4")
 
@@ -163,33 +164,10 @@ func TestABatchThatIsSentAgainDoesNotUndoAShipment(t *testing.T) {
 	losing().stock("sku,on_hand,exported_on_hand\nCUP,5,4\n", "import -", 0)
 	m.has("CUP", "4/0/4")
 
+	losing().stock("sku,on_hand,exported_on_hand\nCUP,9,4\n", "import -", 0, "1 unchanged")
+	m.has("CUP", "8/0/8")
+
 	m.stock("sku,qty\nCUP,5\n", "import -", 0, "1 changed")
-}
-
-func TestALongImportSendsOnlySomeKeysAndCanBeResumed(t *testing.T) {
-	m := newMerchant(t, "--backend", "memory")
-	var file strings.Builder
-	for i := range 11_000 {
-		fmt.Fprintf(&file, "S-%d,5\n", i)
-	}
-	var keys atomic.Int64
-	counting := m.through(func(w http.ResponseWriter, r *http.Request, service http.Handler) {
-		body, _ := io.ReadAll(r.Body) // The service refuses a body that is cut short.
-		keys.Add(int64(bytes.Count(body, []byte("idempotency_key"))))
-		r.Body = io.NopCloser(bytes.NewReader(body))
-		service.ServeHTTP(w, r)
-	})
-	counting.stock(file.String(), "import --no-header -", 0, "11000 created")
-	if keys.Load() != 10_000 {
-		t.Errorf("%d entries had a key", keys.Load())
-	}
-
-	edited := strings.ReplaceAll(m.stock("", "export", 0), ",5,5", ",8,5") + "Z-ADDED,8,3\n"
-	m.losingReply(4, http.StatusBadGateway).stock(edited, "import -", 1, "of 11001 SKUs", "run again")
-	m.stock(edited, "import -", 0, "1 created")
-	if got := strings.Count(m.stock("", "export", 0), ",8,8\n"); got != 11_001 {
-		t.Errorf("%d SKUs have the new count", got)
-	}
 }
 
 func TestAWorkbookIsImportedFromStandardInput(t *testing.T) {

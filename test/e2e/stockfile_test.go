@@ -1,7 +1,9 @@
 package e2e_test
 
 import (
+	"bytes"
 	"fmt"
+	"io"
 	"net/http"
 	"net/http/httptest"
 	"net/http/httputil"
@@ -65,12 +67,14 @@ func (m merchant) sell(sku string, quantity int) {
 	m.post(path+"/ship", "").want(200)
 }
 
-// losingReply returns a merchant whose nth batch reaches the service, but is answered with status after meanwhile has run.
-func (m merchant) losingReply(n int64, status int, meanwhile ...func()) merchant {
+// losingReplyTo returns a merchant whose first request with a SKU reaches the service, but is answered with status after meanwhile has run.
+func (m merchant) losingReplyTo(sku string, status int, meanwhile ...func()) merchant {
 	m.t.Helper()
-	var batches atomic.Int64
+	var lost atomic.Bool
 	return m.through(func(w http.ResponseWriter, r *http.Request, service http.Handler) {
-		if r.Method != http.MethodPost || batches.Add(1) != n {
+		body, _ := io.ReadAll(r.Body) // The service refuses a body that is cut short.
+		r.Body = io.NopCloser(bytes.NewReader(body))
+		if !bytes.Contains(body, []byte(sku)) || lost.Swap(true) {
 			service.ServeHTTP(w, r)
 			return
 		}
@@ -112,7 +116,7 @@ func spacesAroundASKUMakeNoSecondItem(m merchant) {
 	m.stock("sku,on_hand\n\" SKU1 \",7\n", "import -", 0, "0 created, 1 changed")
 	m.hold("SKU1", 2)
 	m.has("SKU1", "7/2/5")
-	if got := m.stock("", "export", 0); got != "sku,on_hand,exported_on_hand\nSKU1,7,7\n" {
+	if got := m.stock("", "export", 0); got != "sku,on_hand,exported_on_hand,reserved,available\nSKU1,7,7,2,5\n" {
 		m.t.Fatalf("exported %q", got)
 	}
 }
@@ -128,41 +132,26 @@ func zeroIsACountAndBlankIsNot(m merchant) {
 
 func anEditedExportDoesNotUndoShipments(m merchant) {
 	m.stock("sku,on_hand\nSOLD,5\nSOLD-OUT,5\nEDITED,5\nBOTH,5\nMET,5\nGONE,5\n", "import -", 0, "6 created")
-	file := strings.NewReplacer("EDITED,5", "EDITED,9", "BOTH,5", "BOTH,9", "MET,5", "MET,4").Replace(m.stock("", "export", 0)) + "ADDED,3,\n"
+	file := strings.NewReplacer("EDITED,5", "EDITED,9", "BOTH,5", "BOTH,9", "MET,5", "MET,4").Replace(m.stock("", "export", 0)) + "ADDED,3,,,\n"
 	m.sell("SOLD", 1)
 	m.sell("SOLD-OUT", 5)
 	m.sell("BOTH", 1)
 	m.sell("MET", 1)
 	m.send(http.MethodDelete, "/v1/stock/GONE", "").want(204)
 
-	const conflict, totals = `("BOTH") was edited from 5 to 9, but on_hand is now 4`, "2 created, 1 changed, 6 unchanged, 0 skipped, 1 in conflict"
+	const conflict, totals = `("BOTH") was edited from 5 to 9, but on_hand is now 4`, "1 created, 1 changed, 6 unchanged, 1 skipped, 1 in conflict"
 	m.stock(file, "import --dry-run -", 1, `change "EDITED": 5 -> 9`, `create "ADDED": 3`, conflict, totals)
 	m.has("EDITED", "5/0/5")
 	m.stock(file, "import -", 1, conflict, totals, "--overwrite")
 	for sku, want := range map[string]string{
-		"SOLD": "4/0/4", "SOLD-OUT": "0/0/0", "EDITED": "9/0/9", "BOTH": "4/0/4", "MET": "4/0/4", "GONE": "5/0/5", "ADDED": "3/0/3",
+		"SOLD": "4/0/4", "SOLD-OUT": "0/0/0", "EDITED": "9/0/9", "BOTH": "4/0/4", "MET": "4/0/4", "ADDED": "3/0/3",
 	} {
 		m.has(sku, want)
 	}
-	m.stock(file, "import --overwrite -", 0, "0 created, 3 changed")
+	m.get("/v1/stock/GONE").want(404)
+	m.stock(file, "import --overwrite -", 0, "1 created, 3 changed")
 	m.has("BOTH", "9/0/9")
 	m.has("SOLD-OUT", "5/0/5")
-}
-
-func TestAnInterruptedImportIsFinishedByRunningItAgain(t *testing.T) {
-	m := newMerchant(t, "--backend", "memory")
-	var first strings.Builder
-	for i := range 2500 {
-		fmt.Fprintf(&first, "S-%d,5\n", i)
-	}
-	m.losingReply(1, http.StatusServiceUnavailable).stock(first.String(), "import --no-header -", 0, "1500 created, 0 changed, 1000 unchanged")
-
-	edited := strings.ReplaceAll(m.stock("", "export", 0), ",5,5", ",8,5")
-	m.losingReply(2, http.StatusBadGateway).stock(edited, "import -", 1, "after 1000 of 2500 SKUs", "run again")
-	m.stock(edited, "import -", 0, "0 created, 500 changed, 2000 unchanged, 0 skipped\n")
-	if got := strings.Count(m.stock("", "export", 0), ",8,8\n"); got != 2500 {
-		t.Errorf("%d SKUs have the new count", got)
-	}
 }
 
 func TestABadFileChangesNothing(t *testing.T) {
@@ -192,7 +181,7 @@ func TestAnExportMovesAwkwardSKUsToAnotherTenant(t *testing.T) {
 	for _, sku := range skus {
 		m.with("Authorization: Bearer "+from).put("/v1/stock/"+url.PathEscape(sku), `{"on_hand":3}`).want(200)
 	}
-	file := m.stock("", "export --bom --api-key "+from, 0, "\ufeffsku,", "\n'=1+1,3,3\n", "\n'00731,3,3\n")
+	file := m.stock("", "export --bom --api-key "+from, 0, "\ufeffsku,", "\n'=1+1,3,3,", "\n'00731,3,3,")
 	m.stock(file, "import - --api-key "+to, 0, "7 created")
 	for _, sku := range skus {
 		merchant{m.with("Authorization: Bearer " + to)}.has(sku, "3/0/3")

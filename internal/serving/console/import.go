@@ -18,8 +18,9 @@ const maxListed = 200
 
 // The answer to a file is lines of JSON: updates of progress, and then one with the report.
 type update struct {
-	Progress *progress `json:"progress,omitzero"`
-	Report   *report   `json:"report,omitzero"`
+	Progress   *progress            `json:"progress,omitzero"`
+	Resumption stockfile.Resumption `json:"resumption,omitzero"` // before anything is written
+	Report     *report              `json:"report,omitzero"`
 }
 
 type progress struct {
@@ -42,18 +43,15 @@ type report struct {
 // An importRun takes one file through the steps of orderd stock import.
 type importRun struct {
 	w      http.ResponseWriter
-	sheet  *stockfile.Sheet
-	plan   *stockfile.Plan
 	report report
 }
 
 var (
-	previewFile = fileJob((*importRun).preview)
-	importFile  = fileJob((*importRun).write)
+	previewFile = fileJob(true)
+	importFile  = fileJob(false)
 )
 
-// fileJob returns a job that checks a file, and then takes the last step.
-func fileJob(lastStep func(*importRun, context.Context) error) job {
+func fileJob(dryRun bool) job {
 	return func(w http.ResponseWriter, request *http.Request, service *client.Client) error {
 		u, err := receive(w, request)
 		if err != nil {
@@ -62,11 +60,8 @@ func fileJob(lastStep func(*importRun, context.Context) error) job {
 		defer u.file.Close()
 		w.Header().Set("Content-Type", "application/x-ndjson")
 		r := &importRun{w: w}
-		err = r.check(request.Context(), u, service)
-		if err == nil {
-			err = lastStep(r, request.Context())
-		}
-		if err != nil {
+		u.options.DryRun = dryRun
+		if err := r.run(request.Context(), u, service); err != nil {
 			r.report.Error = err.Error()
 		}
 		writeLine(w, update{Report: &r.report})
@@ -74,37 +69,49 @@ func fileJob(lastStep func(*importRun, context.Context) error) job {
 	}
 }
 
-func (r *importRun) check(ctx context.Context, u upload, service *client.Client) (err error) {
-	r.sheet, err = stockfile.Read(ctx, u.file.SectionReader, u.options, r.meter("check", u.file.Size()))
+func (r *importRun) run(ctx context.Context, u upload, service *client.Client) error {
+	sheet, err := r.read(ctx, u, service)
+	if err != nil {
+		return err
+	}
+	defer sheet.Close()
+	r.report.Columns = sheet.Columns()
+	r.report.Warnings = sheet.Warnings()
+	plan, err := sheet.Plan(ctx, r.meter("compare", 0))
+	if err != nil {
+		return err
+	}
+	var summary *stockfile.Summary
+	if u.options.DryRun {
+		summary, err = plan.Preview(ctx, r.listChange)
+	} else {
+		writeLine(r.w, update{Resumption: plan.Resumption()})
+		summary, err = plan.Import(ctx, r.meter("import", int64(plan.Len())))
+	}
+	if err != nil {
+		return err
+	}
+	return r.summarize(summary)
+}
+
+func (r *importRun) read(ctx context.Context, u upload, service *client.Client) (*stockfile.Sheet, error) {
+	shop, err := stockfile.Visit(ctx, service)
+	if err != nil {
+		return nil, err
+	}
+	sheet, err := shop.Read(ctx, u.file.SectionReader, u.options, r.meter("check", u.file.Size()))
 	if problems, ok := errors.AsType[*stockfile.Problems](err); ok && problems.Count > 1 {
 		for _, problem := range problems.First {
 			r.report.Problems = append(r.report.Problems, problem.Error())
 		}
 	}
-	if err != nil {
-		return err
-	}
-	r.report.Columns = r.sheet.Columns()
-	r.report.Warnings = r.sheet.Warnings()
-	r.plan, err = r.sheet.Plan(ctx, service)
-	return err
+	return sheet, err
 }
 
-func (r *importRun) preview(ctx context.Context) error {
-	changes, summary, err := r.plan.Preview(ctx, r.meter("compare", 0))
-	if err != nil {
-		return err
+func (r *importRun) listChange(change stockfile.Change) {
+	if len(r.report.Changes) < maxListed {
+		r.report.Changes = append(r.report.Changes, change)
 	}
-	r.report.Changes = changes[:min(len(changes), maxListed)]
-	return r.summarize(summary)
-}
-
-func (r *importRun) write(ctx context.Context) error {
-	summary, err := r.plan.Import(ctx, r.meter("import", int64(r.sheet.Len())))
-	if err != nil {
-		return err
-	}
-	return r.summarize(summary)
 }
 
 func (r *importRun) summarize(summary *stockfile.Summary) error {
@@ -114,6 +121,7 @@ func (r *importRun) summarize(summary *stockfile.Summary) error {
 	}
 	r.report.Totals = &totals
 	r.report.Notes = notes
+	r.report.Warnings = append(r.report.Warnings, summary.Warnings()...)
 	return summary.Err()
 }
 

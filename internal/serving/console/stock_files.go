@@ -82,14 +82,17 @@ func (f *stockFiles) run(j job, w http.ResponseWriter, r *http.Request) error {
 }
 
 func exportFile(w http.ResponseWriter, r *http.Request, service *client.Client) error {
+	export, err := stockfile.Gather(r.Context(), service, func(int) {})
+	if err != nil {
+		return err
+	}
+	defer export.Close()
 	w.Header().Set("Content-Type", "text/csv; charset=utf-8")
 	const forExcel = true
-	begun := false
-	err := stockfile.Export(r.Context(), service, w, forExcel, func(int) { begun = true })
-	if err != nil && begun {
+	if export.WriteCSV(w, forExcel) != nil {
 		panic(http.ErrAbortHandler) // Part of a file must not pass for all of it.
 	}
-	return err
+	return nil
 }
 
 func refuse(status int, code domain.Code, format string, args ...any) error {

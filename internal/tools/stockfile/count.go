@@ -1,6 +1,7 @@
 package stockfile
 
 import (
+	"errors"
 	"fmt"
 	"math/big"
 	"regexp"
@@ -14,6 +15,8 @@ import (
 
 // maxNumberBytes is past the length of any count, and keeps arithmetic on a cell cheap.
 const maxNumberBytes = 64
+
+var errFraction = errors.New("is not a whole number")
 
 // A notation is one way to write numbers. It is named by its decimal mark.
 type notation struct {
@@ -93,8 +96,10 @@ func (f numberForms) parseCount(cell string, row int) (int64, error) {
 	case len(found) > 1:
 		return 0, fmt.Errorf("%s is %s with --decimal point, and %s with --decimal comma: "+
 			"pass the one that the file uses", quote(cell), decimal(found[0]), decimal(found[1]))
-	case found == nil || !found[0].IsInt():
+	case found == nil:
 		return 0, fmt.Errorf("%s is not a whole number: %s", quote(cell), correctOrSkip(row))
+	case !found[0].IsInt():
+		return 0, fmt.Errorf("%s %w: %s, or all such rows with --skip-fractions", quote(cell), errFraction, correctOrSkip(row))
 	case !found[0].Num().IsInt64() || found[0].Num().Int64() > domain.MaxUnits:
 		return 0, fmt.Errorf("%s is outside the 0 to %d units that a SKU can hold: %s",
 			quote(cell), int64(domain.MaxUnits), correctOrSkip(row))

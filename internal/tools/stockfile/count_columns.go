@@ -13,8 +13,8 @@ type countColumns struct {
 	recount  column // wins over quantity where it is filled
 	enabled  column // says whether the row is sold at the location
 
-	location      string // empty unless the file has a column for each location
-	availableOnly bool   // the counts leave out the units that orders hold
+	location string // empty unless the file has a column for each location
+	trailing bool   // known only by its place, so its header may be any name, and its counts are of available units
 }
 
 // columnFor returns the column that holds a row's count.
@@ -125,6 +125,9 @@ func afterPrefix(prefix, header string) string {
 			return ""
 		}
 	}
+	if strings.HasPrefix(header, "[") && strings.HasSuffix(header, "]") {
+		return header[1 : len(header)-1]
+	}
 	return header
 }
 
@@ -135,7 +138,7 @@ func (h header) trailingLocations() (found []countColumns) {
 	}
 	trailing := h.where(func(c column) bool { return c > last && c.of(h.names) != "" })
 	for _, c := range trailing {
-		found = append(found, countColumns{quantity: c, location: c.of(h.names), availableOnly: true})
+		found = append(found, countColumns{quantity: c, location: c.of(h.names), trailing: true})
 	}
 	return found
 }

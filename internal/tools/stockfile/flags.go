@@ -9,17 +9,12 @@ import (
 
 // AddFlags declares the options under the names by which messages know them.
 func (o *Options) AddFlags(flags *pflag.FlagSet) {
-	o.addSheetFlags(flags)
-	o.addDestinationFlags(flags)
+	o.AddUsualFlags(flags)
+	o.AddRareFlags(flags)
 }
 
-// addDestinationFlags adds the flags that say where and how counts are written.
-func (o *Options) addDestinationFlags(flags *pflag.FlagSet) {
-	flags.BoolVar(&o.Overwrite, "overwrite", false, "write every row of an export, even if its stock has moved since")
-	flags.BoolVar(&o.ByLocation, "by-location", false, "keep the file's locations apart, instead of summing them")
-	flags.StringVar(&o.ToLocation, "to-location", "", "the location that the counts go to (default: each SKU's only one)")
-	flags.BoolVar(&o.CreateLocations, "create-locations", false, "create the locations that the service lacks")
-	flags.StringVar(&o.Reason, "reason", "", "why the counts change, for their events")
+// AddUsualFlags declares the options that a good file may need.
+func (o *Options) AddUsualFlags(flags *pflag.FlagSet) {
 	const asOf = "the `time` at which the counts were taken; what has been shipped since is taken off them"
 	flags.Func("as-of", asOf, func(text string) (err error) {
 		o.AsOf, err = time.Parse(time.RFC3339, text)
@@ -28,11 +23,26 @@ func (o *Options) addDestinationFlags(flags *pflag.FlagSet) {
 		}
 		return nil
 	})
+	flags.StringVar(&o.ToLocation, "to-location", "", "sum each SKU's counts, and put them at this location")
+	flags.BoolVar(&o.SetTerms, "set-terms", false, "apply the file's names and terms to SKUs that exist, too")
+	flags.StringVar(&o.Reason, "reason", "", "why the counts change, for their events")
+}
+
+// AddRareFlags declares the options that a message names when they are needed.
+func (o *Options) AddRareFlags(flags *pflag.FlagSet) {
+	flags.BoolVar(&o.CreateLocations, "create-locations", false, "create the locations that the shop lacks")
+	flags.BoolVar(&o.ByLocation, "by-location", false, "keep the file's locations apart, even if the shop has only one")
+	flags.StringVar(&o.Counts, "counts", "",
+		"on-hand if the counts include the units that orders hold, or available to add those")
+	flags.BoolVar(&o.Overwrite, "overwrite", false, "write every row of an export, even if its stock has moved since")
+	flags.BoolVar(&o.KeepConflicts, "keep-conflicts", false,
+		"with --as-of, write no edited row of an export whose stock has moved since")
+	o.addSheetFlags(flags)
 }
 
 // addSheetFlags adds the flags that say how a file is read.
 func (o *Options) addSheetFlags(flags *pflag.FlagSet) {
-	flags.StringVar(&o.Location, "location", "", "read only this location (default: sum all locations)")
+	flags.StringVar(&o.Location, "location", "", "read only this location of the file")
 	flags.StringVar(&o.SKUColumn, "sku-column", "", "header or number of the column of SKUs")
 	flags.StringVar(&o.QuantityColumn, "quantity-column", "", "header or number of the column of counts")
 	flags.StringVar(&o.LocationColumn, "location-column", "", "header or number of the column of locations")
@@ -47,6 +57,7 @@ func (o *Options) addSheetFlags(flags *pflag.FlagSet) {
 		"one character, or tab (default: comma, semicolon, tab or |, as the header shows)")
 	flags.StringVar(&o.Decimal, "decimal", "", "the file's decimal mark: point (1,500 is 1500) or comma (1.500 is 1500)")
 	flags.IntSliceVar(&o.SkipRows, "skip-rows", nil, "rows to leave out, numbered as in a spreadsheet: 7,12")
+	flags.BoolVar(&o.SkipFractions, "skip-fractions", false, "leave out rows whose count is a fraction, such as 5.5")
 	flags.BoolVar(&o.SkipSKULists, "skip-sku-lists", false,
 		"leave out rows that list several SKUs between commas, as Etsy's do")
 	flags.BoolVar(&o.NoHeader, "no-header", false,

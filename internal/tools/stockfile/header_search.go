@@ -83,7 +83,7 @@ func (h header) rateFit(o Options) (f fit, isData bool) {
 		return hasOne, false
 	}
 	name := counts[0].quantity.of(h.names)
-	mayBeNumber := name == o.QuantityColumn || slices.Contains(o.CountColumns, name) || counts[0].availableOnly
+	mayBeNumber := name == o.QuantityColumn || slices.Contains(o.CountColumns, name) || counts[0].trailing
 	isData = isNumber(name) && !mayBeNumber
 	switch {
 	case !o.NoHeader && (isData || name == ""):

@@ -1,170 +1,229 @@
 package stockfile
 
 import (
+	"cmp"
 	"context"
-	"crypto/rand"
 	"fmt"
+	"iter"
+	"maps"
 	"slices"
-	"strconv"
+	"strings"
 	"sync"
+	"time"
 
 	"github.com/orderd/orderd/client"
 	"github.com/orderd/orderd/domain"
 )
 
-// maxKeys bounds the idempotency keys of one import, because each costs the service a receipt for a day. A
-// longer import takes about as long as a batch's retries, so only --as-of keeps it from undoing a shipment.
-const maxKeys = 10_000
+const (
+	// longImport is the number of counts beyond which the service commits one batch while the answer
+	// to another is written and read. A short import gains nothing that way, and stops more exactly without.
+	longImport = 10_000
+	// clockSlack is how far one instance's clock may be behind that of the one that dated the import.
+	clockSlack = time.Second
+)
 
-// A writer sends the entries of a plan to its service.
-type writer struct {
-	*Plan
-	summary   *Summary
-	keyPrefix string // tells this import's keys from those of any other
-	keysUsed  int
-	senders   sync.WaitGroup
-}
-
-// Import writes the sheet in batches, and tells advance how many more counts are
-// done. After an error, the summary covers what is known to have been done.
+// Import writes the plan in batches, and tells advance how many more counts are done.
+// Each count is dated, so that one which is sent again undoes no shipment.
 func (p *Plan) Import(ctx context.Context, advance func(counts int)) (*Summary, error) {
-	w := writer{Plan: p, summary: newSummary(p), keyPrefix: rand.Text() + "-"}
-	err := p.createLocations(ctx)
-	if err == nil {
-		err = w.writeAll(ctx, advance)
+	if err := p.writeAll(ctx, advance); err != nil {
+		return nil, fmt.Errorf("the import stopped after %d of %d %s: %w", p.summary.done(), p.Len(), p.Unit(), err)
 	}
-	if err != nil {
-		err = fmt.Errorf("the import stopped after %d of %d %s, and is safe to run again: %w",
-			w.summary.done(), p.sheet.Len(), p.sheet.Unit(), err)
-	}
-	return w.summary, err
+	return p.summary, nil
 }
 
-func (p *Plan) createLocations(ctx context.Context) error {
-	for _, id := range p.missing {
-		if _, err := p.service.SetLocation(ctx, client.LocationRequest{ID: id}); err != nil {
-			return fmt.Errorf("location %s: %w", quote(id), err)
-		}
+// A Resumption is the flags with which an import goes on as it began, and their values.
+type Resumption map[string]string
+
+// Resumption returns what to add to the options of an import that was cut off.
+func (p *Plan) Resumption() Resumption {
+	asOf := p.asOf()
+	if p.options.Counts == countsAvailable {
+		// Orders hold other units by then. The later date of a count that is written keeps it from being worked out again.
+		asOf = asOf.Add(-time.Millisecond)
 	}
-	return nil
+	flags := Resumption{"as-of": asOf.Format(time.RFC3339Nano)}
+	switch {
+	case p.fillsShop():
+		maps.Copy(flags, Resumption{"overwrite": "true", "create-locations": "true", "set-terms": "true"})
+	case p.layout.exported != 0 && p.options.AsOf.IsZero():
+		flags["keep-conflicts"] = "true"
+	}
+	return flags
 }
 
-func (w *writer) writeAll(ctx context.Context, advance func(counts int)) error {
-	ctx, cancel := context.WithCancel(ctx)
-	defer w.senders.Wait()
-	defer cancel()
-	batches := slices.Collect(slices.Chunk(w.sheet.entries, domain.MaxBatch))
-	var sent []*sentBatch
-	for i, batch := range batches {
-		for len(sent) < min(i+w.batchesAtOnce(), len(batches)) {
-			sent = append(sent, w.send(ctx, batches[len(sent)], w.recountRequest))
+func (r Resumption) String() string {
+	var words []string
+	for _, flag := range slices.Sorted(maps.Keys(r)) {
+		words = append(words, strings.TrimSuffix("--"+flag+" "+r[flag], " true"))
+	}
+	return strings.Join(words, " ")
+}
+
+func (p *Plan) writeAll(ctx context.Context, advance func(counts int)) error {
+	for _, request := range p.settings {
+		if _, err := p.shop.service.SetLocation(ctx, request); err != nil {
+			return fmt.Errorf("location %s: %w", quote(request.ID), err)
 		}
-		// To the service a missing level counts 0, like one that has sold out. So each
-		// row first expects its exported count, and the refusal tells the two apart.
-		missing, err := w.await(sent[i])
-		if err == nil && len(missing) > 0 {
-			_, err = w.await(w.send(ctx, missing, w.createRequest))
-		}
-		if err != nil {
+	}
+	advance(p.Len() - len(p.writes))
+	// Components must exist before the items that are made of them.
+	if err := p.writeBatches(ctx, p.batches(false), advance); err != nil {
+		return err
+	}
+	if p.layout.hasTerm(componentsHeader) {
+		if err := p.writeBatches(ctx, p.batches(true), advance); err != nil {
 			return err
 		}
-		sent[i] = nil
-		advance(len(batch))
 	}
-	return nil
+	return p.settleConflicts(ctx)
 }
 
-// batchesAtOnce lets the service commit one batch while the answer to another is written and read. A short import gains
-// nothing that way, and stops more exactly without. The levels of one SKU must arrive in order to be counted right.
-func (w *writer) batchesAtOnce() int {
-	if w.sheet.Len() <= maxKeys || w.sheet.layout.byLocation {
-		return 1
-	}
-	return 2
-}
+// A batch is entries and their requests. Its results and error are set when done is closed.
+type batch struct {
+	entries  []entry
+	requests []client.StockRequest
 
-func (w *writer) recountRequest(e entry) client.StockRequest {
-	r := w.baseRequest(e)
-	if w.expectsExported(e) {
-		r.ExpectedOnHand = new(e.exported)
-	} else {
-		r.AsOf = w.sheet.options.AsOf
-	}
-	// If a reply is lost, the entry is sent again, and would undo what was shipped in between.
-	// That cannot happen to a count that has its time, or to one that expects itself.
-	if r.AsOf.IsZero() && e.count != e.exported {
-		r.IdempotencyKey = w.newKey()
-	}
-	return r
-}
-
-func (w *writer) createRequest(e entry) client.StockRequest {
-	r := w.baseRequest(e)
-	r.ExpectedOnHand = new(int64(0))
-	r.IdempotencyKey = w.newKey()
-	return r
-}
-
-// baseRequest is keyless, because the import itself chooses the entries that are worth a key.
-func (w *writer) baseRequest(e entry) client.StockRequest {
-	return client.StockRequest{
-		SKU: e.sku, Location: w.location(e), OnHand: new(e.count), Reason: w.sheet.options.Reason, Keyless: true,
-	}
-}
-
-// newKey returns "" once the import has used its keys.
-func (w *writer) newKey() string {
-	if w.keysUsed == maxKeys {
-		return ""
-	}
-	w.keysUsed++
-	return w.keyPrefix + strconv.Itoa(w.keysUsed)
-}
-
-// A sentBatch is a batch on its way. Its results and error are set when done is closed.
-type sentBatch struct {
-	entries []entry
 	done    chan struct{}
 	results []client.StockResult
 	err     error
 }
 
-func (w *writer) send(ctx context.Context, batch []entry, request func(entry) client.StockRequest) *sentBatch {
-	requests := make([]client.StockRequest, len(batch))
-	for i, e := range batch {
-		requests[i] = request(e)
+// batches yields the writes of the items that get components, or else of the others. A SKU's levels stay together.
+func (p *Plan) batches(bundles bool) iter.Seq[*batch] {
+	return func(yield func(*batch) bool) {
+		b := newBatch()
+		for from, to := range bySKU(p.writes) {
+			said := p.termsOf(p.writes[from])
+			if (said[componentsHeader] != "") != bundles {
+				continue
+			}
+			if len(b.entries)+to-from > domain.MaxBatch {
+				if !yield(b) {
+					return
+				}
+				b = newBatch()
+			}
+			for _, e := range p.writes[from:to] {
+				b.entries = append(b.entries, e)
+				b.requests = append(b.requests, p.request(e, said))
+			}
+		}
+		if len(b.entries) > 0 {
+			yield(b)
+		}
 	}
-	sent := &sentBatch{entries: batch, done: make(chan struct{})}
-	w.senders.Go(func() {
-		defer close(sent.done)
-		sent.results, sent.err = w.service.SetStocks(ctx, requests)
-	})
-	return sent
 }
 
-// await adds a batch's results to the summary once they arrive.
-// It returns the entries that were refused because their level does not exist.
-func (w *writer) await(sent *sentBatch) (missing []entry, err error) {
-	<-sent.done
-	if sent.err != nil {
-		return nil, sent.err
+func newBatch() *batch {
+	return &batch{
+		entries: make([]entry, 0, domain.MaxBatch), requests: make([]client.StockRequest, 0, domain.MaxBatch),
+		done: make(chan struct{}),
 	}
-	for i, result := range sent.results {
-		e := sent.entries[i]
-		refusal := result.Refusal
-		if refusal == nil {
-			w.summary.addOutcome(e, result.Outcome)
-			continue
+}
+
+func (p *Plan) request(e entry, said terms) client.StockRequest {
+	r := p.countRequest(e)
+	said.applyTo(&r)
+	if p.expectsExported(e) {
+		r.ExpectedOnHand = new(e.exported)
+	}
+	return r
+}
+
+// countRequest is keyless, because a key costs the service a receipt, and a date does its job.
+func (p *Plan) countRequest(e entry) client.StockRequest {
+	r := client.StockRequest{SKU: e.sku, Location: p.location(e), Reason: p.options.Reason, Keyless: true}
+	if e.isCounted() {
+		r.OnHand, r.AsOf = new(e.count), p.asOf()
+	}
+	return r
+}
+
+func (p *Plan) writeBatches(ctx context.Context, batches iter.Seq[*batch], advance func(counts int)) error {
+	var senders sync.WaitGroup
+	defer senders.Wait()
+	ctx, cancel := context.WithCancel(ctx)
+	defer cancel()
+	var pending *batch
+	for b := range batches {
+		if p.terms.err != nil {
+			return p.terms.err
 		}
-		if refusal.Code != domain.StockChanged {
-			return nil, fmt.Errorf("row %d, SKU %s: %w", e.row, w.describe(e), refusal)
+		senders.Go(func() { p.send(ctx, b) })
+		due := b
+		if len(p.writes) > longImport {
+			due, pending = pending, b
 		}
-		onHand, stocked := countsOf(refusal.Item).at(w.location(e))
-		if stocked {
-			w.summary.addUnwritten(e, onHand)
-		} else {
-			missing = append(missing, e)
+		if err := p.await(due, advance); err != nil {
+			return err
 		}
 	}
-	return missing, nil
+	return cmp.Or(p.await(pending, advance), p.terms.err)
+}
+
+func (p *Plan) send(ctx context.Context, b *batch) {
+	defer close(b.done)
+	b.results, b.err = p.shop.service.SetStocks(ctx, b.requests)
+	isInvalid := func(r client.StockResult) bool { return r.Refusal != nil && r.Refusal.Code == domain.InvalidRequest }
+	if first := slices.IndexFunc(b.results, isInvalid); first >= 0 && b.err == nil {
+		// The import's date may still be in the future for the instance that answered.
+		time.Sleep(clockSlack)
+		var again []client.StockResult
+		again, b.err = p.shop.service.SetStocks(ctx, b.requests[first:])
+		copy(b.results[first:], again)
+	}
+}
+
+// await adds a batch's results to the summary once they arrive. The batch may be nil.
+func (p *Plan) await(b *batch, advance func(counts int)) error {
+	if b == nil {
+		return nil
+	}
+	if <-b.done; b.err != nil {
+		return b.err
+	}
+	for i, result := range b.results {
+		e := b.entries[i]
+		switch refusal := result.Refusal; {
+		case refusal == nil:
+			level, _ := levelAt(result.Item, p.location(e))
+			p.summary.addOutcome(e, result.Outcome, level.OnHand, !result.Item.Tracked)
+		case refusal.Code == domain.StockChanged:
+			level, _ := levelAt(refusal.Item, p.location(e))
+			p.summary.conflicts = append(p.summary.conflicts, conflict{e, level.OnHand})
+		default:
+			return p.refused(e, refusal)
+		}
+	}
+	advance(len(b.entries))
+	return nil
+}
+
+func (p *Plan) refused(e entry, refusal *client.Refusal) error {
+	return fmt.Errorf("row %d, SKU %s: %w", e.row, p.describe(e), refusal)
+}
+
+// settleConflicts drops those that the row's count would not change. An earlier try has written them, or has been outdated.
+func (p *Plan) settleConflicts(ctx context.Context) error {
+	all := p.summary.conflicts
+	p.summary.conflicts = all[:0]
+	for some := range slices.Chunk(all, domain.MaxBatch) {
+		var requests []client.StockRequest
+		for _, c := range some {
+			requests = append(requests, p.countRequest(c.entry))
+		}
+		results, err := p.shop.service.PreviewStocks(ctx, requests)
+		if err != nil {
+			return err
+		}
+		for i, c := range some {
+			if results[i].Outcome == domain.ItemUnchanged {
+				p.summary.addUnchanged(c.entry, c.onHand)
+			} else {
+				p.summary.conflicts = append(p.summary.conflicts, c)
+			}
+		}
+	}
+	return nil
 }

@@ -12,12 +12,16 @@ type layout struct {
 	sku, exported, location column
 	counts                  []countColumns // one, or one for each location
 
-	// What the vendor says about its counts. None of it applies to a column that the vendor did not write.
-	untracked, unsold, parent rules
-	unavailable               column
+	terms           []termColumn
+	priority, sells column // of a row's location
 
-	// isExport is whether orderd wrote the file. It holds even if --overwrite ignores the column that shows it.
-	isExport bool
+	// What the vendor says about its counts. None of it applies to a column that the vendor did not write.
+	stockless, unlimited, unsold, parent, child rules
+	unavailable                                 column
+	countsAvailable                             bool // they leave out the units that orders hold
+
+	// exportMark shows that orderd wrote the file. It is the column of exported counts, even if --overwrite ignores those.
+	exportMark column
 	// byLocation is whether a SKU's locations are kept apart.
 	byLocation bool
 }
@@ -32,7 +36,7 @@ func (h header) skuCandidates(o Options) (found []column, usual bool) {
 }
 
 func (h header) layout(o Options) (l layout, err error) {
-	l = layout{header: h, isExport: h.having(exportedHeaders) != nil}
+	l = layout{header: h, exportMark: first(h.having(exportedHeaders))}
 	skus, _ := h.skuCandidates(o)
 	l.sku, err = h.required(skus, "SKUs", "--sku-column")
 	if err != nil {
@@ -49,8 +53,12 @@ func (h header) layout(o Options) (l layout, err error) {
 	if err != nil {
 		return l, err
 	}
-	exportedByLocation := l.isExport && l.location.of(l.folded) == locationHeader
-	l.byLocation = o.ByLocation || exportedByLocation && o.ToLocation == ""
+	l.terms, err = l.termColumns()
+	if err != nil {
+		return l, err
+	}
+	l.priority, l.sells = first(h.having(priorityHeaders)), first(h.having(sellsHeaders))
+	l.byLocation = l.keepsLocationsApart(o)
 	if !o.Overwrite {
 		const fix = "delete one, or pass --overwrite to ignore them"
 		l.exported, err = h.only(h.having(exportedHeaders), "exported counts", fix)
@@ -58,13 +66,30 @@ func (h header) layout(o Options) (l layout, err error) {
 			return l, err
 		}
 	}
-	if !o.LiteralCounts && h.isVendorCountColumn(l.counts[0].quantity) {
-		l.untracked = h.locate(h.vendor.untracked...)
-		l.unsold = h.locate(h.vendor.unsold...)
-		l.parent = h.locate(h.vendor.parent)
-		l.unavailable = first(h.having(h.vendor.unavailable))
-	}
+	l.applyVendor(o)
 	return l, nil
+}
+
+// keepsLocationsApart is false only if the sum was asked for, or if neither the shop nor the file has use for more.
+func (l layout) keepsLocationsApart(o Options) bool {
+	isExported := l.isExport() && l.location.of(l.folded) == locationHeader
+	matter := o.severalLocations || isExported || l.priority != 0 || l.sells != 0
+	return o.ByLocation || matter && o.ToLocation == "" && (l.location != 0 || l.hasLocationColumns())
+}
+
+func (l *layout) applyVendor(o Options) {
+	counts, v := l.counts[0], l.vendor
+	name := counts.quantity.of(l.folded)
+	isVendors := l.isVendorCountColumn(counts.quantity)
+	l.countsAvailable = counts.trailing || availableHeaders.has(name) || isVendors && v.available.has(name)
+	if isVendors && !o.LiteralCounts {
+		l.stockless = l.locate(v.stockless...)
+		l.unlimited = l.locate(v.unlimited...)
+		l.unsold = l.locate(v.unsold...)
+		l.parent = l.locate(v.parent)
+		l.child = l.locate(v.child)
+		l.unavailable = first(l.having(v.unavailable))
+	}
 }
 
 func (l layout) locationColumn(o Options) (column, error) {
@@ -86,13 +111,16 @@ func (l *layout) reads(c column) bool {
 	holdsCounts := slices.ContainsFunc(l.counts, func(counts countColumns) bool {
 		return c == counts.quantity || c == counts.recount || c == counts.enabled
 	})
-	return holdsCounts || c == l.sku || c == l.location || c == l.exported || c == l.unavailable
+	holdsTerm := slices.ContainsFunc(l.terms, func(t termColumn) bool { return t.column == c })
+	return holdsCounts || holdsTerm || slices.Contains([]column{l.sku, l.location, l.exported, l.unavailable, l.priority, l.sells}, c)
 }
+
+func (l layout) isExport() bool { return l.exportMark != 0 }
 
 func (l layout) hasLocationColumns() bool { return l.counts[0].location != "" }
 
 // marksSKUs reports whether the file is an export, in which an apostrophe that keeps a cell text is no part of it.
-func (l layout) marksSKUs() bool { return l.isExport || l.vendor.name != "" }
+func (l layout) marksSKUs() bool { return l.isExport() || l.vendor.name != "" }
 
 // String says how the file was understood, so that a wrong choice is seen.
 func (l layout) String() string {
@@ -106,6 +134,13 @@ func (l layout) String() string {
 	text := "SKUs from " + l.label(l.sku) + ", counts from " + strings.Join(counts, " and ")
 	if l.location != 0 {
 		text += ", locations from " + l.label(l.location)
+	}
+	if l.terms != nil {
+		var headers []string
+		for _, t := range l.terms {
+			headers = append(headers, t.column.of(l.names))
+		}
+		text += ", names or terms from " + quoteAll(headers)
 	}
 	if l.row > 1 {
 		text += ", below the header in row " + strconv.Itoa(l.row)

@@ -9,7 +9,7 @@ const (
 	maxColumns  = 16_384 // as in Excel
 	// maxNameCellBytes is past any header, SKU or location, with its marks. No work is spent on a longer one.
 	maxNameCellBytes = 512
-	// keptOverhead is what a location, a set of terms or a merge takes in memory beside its text.
+	// keptOverhead is what a location or a merge takes in memory beside its text.
 	keptOverhead = 128
 )
 
@@ -18,7 +18,7 @@ var errLongRow = fmt.Errorf("the row runs on for more than %d MiB or %d columns"
 // Limits bound the memory and the time that a file can take.
 type Limits struct {
 	Counts       int // a SKU has one in each of its rows, or at each of its locations
-	NamesMiB     int // of the SKUs, locations and terms that are kept until the import ends
+	NamesMiB     int // of the SKUs and locations that are kept until the import ends
 	UnpackedMiB  int // of the parts of a workbook that are read
 	WhatElseToDo string
 }
@@ -53,7 +53,7 @@ func (l Limits) budget() *budget {
 	cellsMiB := 4 * l.UnpackedMiB
 	return &budget{
 		counts:   allow(l.Counts, "counts", l.Counts),
-		names:    allow(l.NamesMiB<<20, "MiB of SKUs, locations, terms and merged cells", l.NamesMiB),
+		names:    allow(l.NamesMiB<<20, "MiB of SKUs, locations and merged cells", l.NamesMiB),
 		unpacked: allow(l.UnpackedMiB<<20, "MiB in it once it is unpacked", l.UnpackedMiB),
 		cells:    allow(cellsMiB<<20, "MiB in its cells", cellsMiB),
 	}

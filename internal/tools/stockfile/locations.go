@@ -1,6 +1,7 @@
 package stockfile
 
 import (
+	"fmt"
 	"strings"
 
 	"golang.org/x/text/unicode/norm"
@@ -10,12 +11,14 @@ import (
 type location struct {
 	name      string // as first spelled; empty for the rows that name none
 	isTotal   bool   // it looks like the sum of the others
-	hasCounts bool
-	respelled bool // some row spells it another way
+	respelled bool   // some row spells it another way
+
+	priority *int64 // nil unless the file has one
+	sells    *bool
 }
 
 // A locationIndex numbers the locations that a file names. Spellings that differ only
-// in letter case, or in how accents are stored, are one location, unless they are exact.
+// in letter case, in _ for a space, or in how accents are stored, are one location, unless they are exact.
 type locationIndex struct {
 	exact   bool
 	numbers map[string]int32
@@ -24,7 +27,7 @@ type locationIndex struct {
 }
 
 func locationKey(name string) string {
-	return strings.ToLower(norm.NFKC.String(strings.TrimSpace(name)))
+	return strings.ReplaceAll(strings.ToLower(norm.NFKC.String(strings.TrimSpace(name))), "_", " ")
 }
 
 func (l *locationIndex) key(name string) string {
@@ -35,14 +38,15 @@ func (l *locationIndex) key(name string) string {
 }
 
 func (l *locationIndex) number(cell string) int32 {
-	name := unmark(cell[:min(len(cell), maxNameCellBytes)])
+	cell = cell[:min(len(cell), maxNameCellBytes)]
+	name := unmark(cell)
 	key := l.key(name)
 	n, known := l.numbers[key]
 	if !known {
 		l.room.left -= keptOverhead + len(key) + len(name)
 		n = int32(len(l.all))
 		l.numbers[strings.Clone(key)] = n
-		l.all = append(l.all, location{name: strings.Clone(name), isTotal: totalLabel.MatchString(cell[:min(len(cell), maxNameCellBytes)])})
+		l.all = append(l.all, location{name: strings.Clone(name), isTotal: totalLabel.MatchString(cell)})
 	}
 	if name != l.all[n].name {
 		l.all[n].respelled = true
@@ -66,4 +70,17 @@ func (l *locationIndex) names() []string {
 		names[i] = location.name
 	}
 	return names
+}
+
+// readSetting takes one of a location's settings from a cell, on which the location's rows must agree.
+func readSetting[T comparable](setting **T, cell string, parse func(string) (T, error)) error {
+	if cell == "" {
+		return nil
+	}
+	value, err := parse(cell)
+	if err == nil && *setting != nil && **setting != value {
+		err = fmt.Errorf("an earlier row of this location has %v: give all its rows the same", **setting)
+	}
+	*setting = &value
+	return err
 }

@@ -39,15 +39,85 @@ func (r *reader) merge() {
 	})
 	r.entries = all[:0]
 	for from, to := range bySKU(all) {
-		r.mergeSKU(all[from:to])
-	}
-	// A shortfall at one location is made good from the others, so only a sum stops at 0.
-	for i, e := range r.entries {
-		if e.count < 0 {
-			r.negative.add(int(e.row), e.sku)
-			r.entries[i].count = 0
+		rows := r.withCommonTerms(all[from:to])
+		if rows = r.withoutCountless(r.withoutFractions(rows)); len(rows) > 0 {
+			r.mergeSKU(rows)
 		}
 	}
+	if r.options.Counts == countsAvailable {
+		return // What orders hold has yet to be added.
+	}
+	for i := range r.entries {
+		r.stopAtZero(&r.entries[i])
+	}
+}
+
+// stopAtZero comes last, because a shortfall at one location is made good from those that it is summed with.
+func (s *Sheet) stopAtZero(e *entry) {
+	if e.isCounted() && e.count < 0 {
+		s.negative.add(int(e.row), e.sku)
+		e.count = 0
+	}
+}
+
+// withCommonTerms gives each row of a SKU the terms of them all.
+func (r *reader) withCommonTerms(rows []entry) []entry {
+	if !slices.ContainsFunc(rows, func(e entry) bool { return e.terms != rows[0].terms }) {
+		return rows
+	}
+	common := terms{}
+	for _, e := range rows {
+		for header, text := range r.terms.load(e.terms) {
+			earlier, said := common[header]
+			switch {
+			case !said:
+				common[header] = text
+			case earlier != text && (header != nameHeader || r.layout.isExport()):
+				r.addProblem(&Problem{Row: int(e.row), Err: fmt.Errorf(
+					"the %s of SKU %s is %s, and %s in another row: give all its rows the same",
+					header, quote(e.sku), quote(text), quote(earlier))})
+			}
+		}
+	}
+	number := r.terms.keep(common)
+	for i := range rows {
+		rows[i].terms = number
+	}
+	return rows
+}
+
+// withoutFractions also leaves out the rest of a fraction's row and of its sum: a part would pass for the whole.
+func (r *reader) withoutFractions(rows []entry) []entry {
+	if !r.options.SkipFractions {
+		return rows
+	}
+	inRows, atLocations := map[int32]bool{}, map[int32]bool{}
+	for _, e := range rows {
+		if e.count == fractional {
+			inRows[e.row], atLocations[e.location] = true, true
+		}
+	}
+	return slices.DeleteFunc(rows, func(e entry) bool {
+		skip := inRows[e.row] || atLocations[e.location] || len(inRows) > 0 && !r.layout.byLocation
+		if skip {
+			r.skipped[skippedFraction].add(int(e.row), e.sku)
+		}
+		return skip
+	})
+}
+
+// withoutCountless keeps one row that has no count only if the SKU has no other: a count is the safer reading.
+func (r *reader) withoutCountless(rows []entry) []entry {
+	needsOne := !slices.ContainsFunc(rows, entry.isCounted)
+	kept := rows[:0]
+	for _, e := range rows {
+		if e.isCounted() || needsOne && len(kept) == 0 {
+			kept = append(kept, e)
+		} else {
+			r.skipped[skippedNoCount].add(int(e.row), e.sku)
+		}
+	}
+	return kept
 }
 
 func (r *reader) mergeSKU(counts []entry) {

@@ -33,16 +33,20 @@ type Options struct {
 	CountColumns   []string // one for each location, which its header names
 
 	Location        string // the only location to read
-	ByLocation      bool   // keep a SKU's locations apart, instead of summing them
-	ToLocation      string // where counts go that are not kept apart; if empty, to each SKU's only level
+	ByLocation      bool   // keep a SKU's locations apart, even if the shop has only one
+	ToLocation      string // where the sum of a SKU's counts goes
 	CreateLocations bool   // that the service lacks
 	SumRows         bool   // add up the rows of a SKU at one location
 
-	SkipRows     []int
-	SkipSKULists bool // leave out the rows whose SKU has a comma
+	SkipRows      []int
+	SkipSKULists  bool // leave out the rows whose SKU has a comma
+	SkipFractions bool
 
-	AsOf   time.Time // when the counts were taken, if not now
-	Reason string    // for the events
+	Counts        string    // "on-hand" or "available"; if empty, both must give the same result
+	SetTerms      bool      // of the SKUs and locations that exist, too
+	AsOf          time.Time // when the counts were taken, if not now
+	KeepConflicts bool      // with AsOf, an edited row of an export still expects its exported count
+	Reason        string    // for the events
 
 	NoHeader        bool
 	RaggedRows      bool // accept rows with more or fewer cells than the header
@@ -52,8 +56,17 @@ type Options struct {
 	LiteralSKUs     bool // take SKUs as they stand, however they look; an export still loses its marks
 	Overwrite       bool // ignore exported_on_hand
 
+	DryRun bool
 	Limits Limits // no flag; lower ones, for a process that has other work
+
+	severalLocations bool // in the shop
 }
+
+// The readings of a count, which --counts chooses between.
+const (
+	countsOnHand    = "on-hand"
+	countsAvailable = "available"
+)
 
 // checked refuses options that contradict each other, and fills in those that others imply.
 func (o Options) checked() (Options, error) {
@@ -62,6 +75,9 @@ func (o Options) checked() (Options, error) {
 	}
 	if o.ByLocation && o.ToLocation != "" {
 		return o, errors.New("--by-location and --to-location both say where the counts go: pass one of them")
+	}
+	if !slices.Contains([]string{"", countsOnHand, countsAvailable}, o.Counts) {
+		return o, fmt.Errorf("--counts is %q: pass %s or %s", o.Counts, countsOnHand, countsAvailable)
 	}
 	if err := cmp.Or(o.checkNames(), o.checkAsOf()); err != nil {
 		return o, err

@@ -1,155 +1,90 @@
 package stockfile
 
 import (
+	"cmp"
 	"context"
 	"fmt"
 	"slices"
+	"time"
 
 	"github.com/orderd/orderd/client"
 	"github.com/orderd/orderd/domain"
 )
 
-// A Plan is a sheet whose locations have been checked against a service.
+// A Plan is what is left to write once a sheet has been compared with its shop.
 type Plan struct {
-	sheet   *Sheet
-	service *client.Client
-	ids     []string // the service's names for the sheet's locations, by number
-	toID    string   // and for --to-location
-	missing []string // the locations to create
+	*Sheet
+	writes  []entry   // in order of SKU
+	present []present // what each of them would replace; only of a dry run
+	summary *Summary
+
+	ids      []string                 // the shop's names for the sheet's locations, by number
+	toID     string                   // and for --to-location
+	settings []client.LocationRequest // of the locations to create or change
 }
 
-// Plan only reads. It refuses a sheet of which some count has no place to go.
-func (s *Sheet) Plan(ctx context.Context, service *client.Client) (*Plan, error) {
-	known, err := knownLocations(ctx, service)
-	if err != nil {
+// Plan only reads, and tells advance how many more items it has. It refuses a sheet of which some count has no
+// place to go, or two meanings. The plan takes over the sheet's memory, so a sheet has only one.
+func (s *Sheet) Plan(ctx context.Context, advance func(items int)) (*Plan, error) {
+	p := &Plan{Sheet: s, writes: s.entries}
+	p.summary = newSummary(p)
+	if err := p.resolveLocations(); err != nil {
 		return nil, err
 	}
-	p := &Plan{sheet: s, service: service}
-	if err := p.resolveLocations(known); err != nil {
+	if err := p.compare(ctx, advance); err != nil {
 		return nil, err
 	}
-	if len(known) > 1 {
-		err = p.checkUnlocated(ctx)
+	if len(p.writes)+p.summary.done() == 0 {
+		return p, s.nothingUsable()
 	}
-	return p, err
+	return p, cmp.Or(p.planLocations(), p.checkComponents(ctx), s.terms.err)
 }
 
-// knownLocations returns the names of the tenant's locations.
-func knownLocations(ctx context.Context, service *client.Client) (ids []string, _ error) {
-	for location, err := range service.Locations(ctx) {
-		if err != nil {
-			return nil, err
-		}
-		ids = append(ids, location.ID)
-	}
-	return ids, nil
+// fillsShop reports whether an export is loaded into an empty shop, which is then to be like the one that it came from.
+func (p *Plan) fillsShop() bool { return p.shop.empty && p.layout.isExport() }
+
+// asOf returns the time of the counts.
+func (p *Plan) asOf() time.Time { return cmp.Or(p.options.AsOf, p.shop.now) }
+
+// expectsExported reports whether an entry is written only while its level holds the exported count.
+// That is needless if the user has dated the counts, since the service then allows for all that has moved.
+func (p *Plan) expectsExported(e entry) bool {
+	return e.exported != notExported && e.isCounted() && (p.options.AsOf.IsZero() || p.options.KeepConflicts)
 }
 
-// location returns where an entry's count goes, or "" for its SKU's only level.
-func (p *Plan) location(e entry) string {
-	if p.ids == nil {
-		return p.toID
-	}
-	return p.ids[e.location]
-}
-
-// resolveLocations matches the locations that have counts with the known ones.
-func (p *Plan) resolveLocations(known []string) (err error) {
-	s := p.sheet
-	if s.options.ToLocation != "" {
-		p.toID, err = p.resolve(location{name: s.options.ToLocation}, known)
-		if err != nil {
-			return err
-		}
-	}
-	if s.locations != nil {
-		p.ids = make([]string, len(s.locations))
-	}
-	for number, l := range s.locations {
-		if !l.hasCounts || l.name == "" {
-			continue
-		}
-		p.ids[number], err = p.resolve(l, known)
-		if err != nil {
-			return err
-		}
-	}
-	return p.checkMissing(known)
-}
-
-// checkMissing refuses the locations that the service lacks, unless they may be created.
-func (p *Plan) checkMissing(known []string) error {
-	switch {
-	case p.missing == nil:
+// checkComponents refuses a component that will not exist, or will have components itself.
+func (p *Plan) checkComponents(ctx context.Context) error {
+	if !p.layout.hasTerm(componentsHeader) {
 		return nil
-	case len(known)+len(p.missing) > domain.MaxLocations:
-		return fmt.Errorf("the file has %s that the service lacks, and a tenant has at most %d: "+
-			"check that --location-column names the right column",
-			plural(len(p.missing), "location"), domain.MaxLocations)
-	case !p.sheet.options.CreateLocations:
-		return fmt.Errorf("the service has no location %s, only %s: correct the name, or pass --create-locations",
-			quoteAll(p.missing), quoteAll(known))
+	}
+	for from := range bySKU(p.writes) {
+		bundle := p.writes[from]
+		for _, part := range p.termsOf(bundle).components() {
+			if err := p.checkComponent(ctx, part.SKU); err != nil {
+				return &Problem{Row: int(bundle.row), Err: err}
+			}
+		}
 	}
 	return nil
 }
 
-// resolve returns the known location that is meant. As within a file, letter case
-// does not matter, except in an export or between locations that differ only by it.
-func (p *Plan) resolve(l location, known []string) (string, error) {
-	key := locationKey(l.name)
-	alike := slices.DeleteFunc(slices.Clone(known), func(id string) bool { return locationKey(id) != key })
-	switch {
-	case slices.Contains(alike, l.name) && !l.respelled:
-		return l.name, nil
-	case len(alike) == 0 || p.sheet.hasExactLocations():
-		p.missing = append(p.missing, l.name)
-		return l.name, nil
-	case len(alike) == 1:
-		return alike[0], nil
-	}
-	return "", fmt.Errorf("the location %s could be any of %s: import each from a file that spells it exactly",
-		quote(l.name), quoteAll(alike))
-}
-
-// checkUnlocated refuses the counts that name no location, if their SKU has several levels.
-func (p *Plan) checkUnlocated(ctx context.Context) error {
-	rows := map[string]int32{}
-	for _, e := range p.sheet.entries {
-		if p.location(e) == "" {
-			rows[e.sku] = e.row
+func (p *Plan) checkComponent(ctx context.Context, sku string) error {
+	var parts []client.Units
+	i, isWritten := slices.BinarySearchFunc(p.writes, sku, func(e entry, sku string) int { return cmp.Compare(e.sku, sku) })
+	if isWritten {
+		parts = p.termsOf(p.writes[i]).components()
+	} else {
+		item, err := p.shop.service.Item(ctx, sku)
+		if client.CodeOf(err) == domain.NotFound {
+			return fmt.Errorf("the component %s is not in the shop, and no row creates it: add one", quote(sku))
 		}
-	}
-	if len(rows) == 0 {
-		return nil
-	}
-	var ambiguous rowList
-	for item, err := range p.service.Items(ctx, client.ItemFilter{}) {
 		if err != nil {
 			return err
 		}
-		if row, listed := rows[item.SKU]; listed && len(item.Levels) > 1 {
-			ambiguous.add(int(row), item.SKU)
-		}
+		parts = item.Components
 	}
-	if ambiguous.count == 0 {
-		return nil
+	if len(parts) > 0 {
+		return fmt.Errorf("the component %s has components itself: name those in its place", quote(sku))
 	}
-	return fmt.Errorf("a SKU that is stocked at several locations needs one for its count, in %s: "+
-		"pass --by-location if the file names them, or --to-location to say where the counts go", ambiguous.rows())
-}
-
-// describe names an entry's SKU and location for people.
-func (p *Plan) describe(e entry) string { return levelName(e.sku, p.location(e)) }
-
-func levelName(sku, location string) string {
-	if location == "" {
-		return quote(sku)
-	}
-	return quote(sku) + " at " + quote(location)
-}
-
-// expectsExported reports whether an entry is written only while its level holds the exported count.
-// An edited row needs no such condition with --as-of, by which the service itself allows for what has moved.
-func (p *Plan) expectsExported(e entry) bool {
-	return e.exported != notExported && (e.count == e.exported || p.sheet.options.AsOf.IsZero())
+	return nil
 }

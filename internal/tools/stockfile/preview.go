@@ -3,105 +3,111 @@ package stockfile
 import (
 	"context"
 	"fmt"
+	"slices"
+	"unique"
 
 	"github.com/orderd/orderd/client"
 	"github.com/orderd/orderd/domain"
 )
 
-// A Change is what an import would do to one count.
+// A Change is what an import would do to one count, or to an item that has none in the file.
 type Change struct {
-	SKU      string `json:"sku"`
-	Location string `json:"location"` // empty for the SKU's only level
-	New      bool   `json:"new"`      // the SKU, or this level of it
-	From     int64  `json:"from"`
-	To       int64  `json:"to"`
+	SKU       string `json:"sku"`
+	Location  string `json:"location"` // empty if the shop has only one
+	New       bool   `json:"new"`      // the SKU, or this level of it
+	From      int64  `json:"from"`
+	To        int64  `json:"to"`
+	Untracked bool   `json:"untracked"` // it is created so, and has no count
 }
 
 func (c Change) String() string {
-	if c.New {
-		return fmt.Sprintf("create %s: %d", levelName(c.SKU, c.Location), c.To)
+	name := quote(c.SKU) + at(c.Location)
+	switch {
+	case c.Untracked:
+		return fmt.Sprintf("create %s: untracked", name)
+	case c.New:
+		return fmt.Sprintf("create %s: %d", name, c.To)
+	case c.From == c.To:
+		return fmt.Sprintf("change %s: its name or terms", name)
 	}
-	return fmt.Sprintf("change %s: %d -> %d", levelName(c.SKU, c.Location), c.From, c.To)
+	return fmt.Sprintf("change %s: %d -> %d", name, c.From, c.To)
 }
 
-// Preview only reads. It tells advance how many more items it has listed, and
-// returns the changes and the summary that an import would make now.
-func (p *Plan) Preview(ctx context.Context, advance func(items int)) ([]Change, *Summary, error) {
-	stock, err := p.presentStock(ctx, advance)
-	if err != nil {
-		return nil, nil, err
-	}
-	changes := make([]Change, 0, p.sheet.Len())
-	summary := newSummary(p)
-	summary.dryRun = true
-	for _, e := range p.sheet.entries {
-		item := stock[e.sku]
-		onHand, stocked := item.at(p.location(e))
-		change := Change{SKU: e.sku, Location: p.location(e), New: !stocked, From: onHand, To: e.count}
-		switch {
-		case item == nil:
-			summary.addOutcome(e, domain.ItemCreated)
-		case !stocked, onHand != e.count && (!p.expectsExported(e) || e.exported == onHand):
-			summary.addOutcome(e, domain.ItemChanged)
-		default:
-			summary.addUnwritten(e, onHand)
-			continue
-		}
-		changes = append(changes, change)
-	}
-	return changes, summary, nil
+// present is a level as a dry run found it. There may be two million.
+type present struct {
+	location                   unique.Handle[string]
+	onHand                     int64
+	exists, stocked, untracked bool
 }
 
-// presentStock returns the items of the sheet's SKUs, with nil for those that are not stocked.
-func (p *Plan) presentStock(ctx context.Context, advance func(items int)) (map[string]*itemCounts, error) {
-	stock := make(map[string]*itemCounts, p.sheet.Len())
-	for _, e := range p.sheet.entries {
-		stock[e.sku] = nil
-	}
-	needsLevels := p.ids != nil || p.toID != ""
-	for item, err := range p.service.Items(ctx, client.ItemFilter{}) {
+// Preview only reads. It shows the changes, and returns the summary, that an import would make now.
+// The plan must be of a dry run.
+func (p *Plan) Preview(ctx context.Context, show func(Change)) (*Summary, error) {
+	for from := 0; from < len(p.writes); from += domain.MaxBatch {
+		some := p.writes[from:min(from+domain.MaxBatch, len(p.writes))]
+		counts, err := p.countsNow(ctx, some)
 		if err != nil {
 			return nil, err
 		}
-		advance(1)
-		if _, listed := stock[item.SKU]; !listed {
-			continue
-		}
-		// A million of these are in memory at once, so each keeps only what is compared.
-		kept := &itemCounts{onHand: item.OnHand}
-		if needsLevels {
-			kept.levels = item.Levels
-		}
-		stock[item.SKU] = kept
-	}
-	return stock, nil
-}
-
-// itemCounts are the units on hand of an item. A nil one is stocked nowhere.
-type itemCounts struct {
-	onHand int64
-	levels []client.Level
-}
-
-func countsOf(item *client.Item) *itemCounts {
-	if item == nil {
-		return nil
-	}
-	return &itemCounts{onHand: item.OnHand, levels: item.Levels}
-}
-
-// at returns the count at a location, or in all if that is empty.
-func (c *itemCounts) at(location string) (onHand int64, stocked bool) {
-	if c == nil {
-		return 0, false
-	}
-	if location == "" {
-		return c.onHand, true
-	}
-	for _, level := range c.levels {
-		if level.Location == location {
-			return level.OnHand, true
+		for i := range some {
+			if change, changes := p.foresee(from+i, counts[i]); changes {
+				show(change)
+			}
 		}
 	}
-	return 0, false
+	return p.summary, p.settleConflicts(ctx)
+}
+
+// countsNow asks the service what counts that were taken earlier have come to. At a new location, nothing has moved.
+func (p *Plan) countsNow(ctx context.Context, entries []entry) ([]int64, error) {
+	counts := make([]int64, len(entries))
+	var asked []int
+	var requests []client.StockRequest
+	for i, e := range entries {
+		counts[i] = e.count
+		if e.isCounted() && !p.options.AsOf.IsZero() && !slices.Contains(p.summary.newLocations, p.location(e)) {
+			asked = append(asked, i)
+			requests = append(requests, p.countRequest(e))
+		}
+	}
+	if asked == nil {
+		return counts, nil
+	}
+	results, err := p.shop.service.PreviewStocks(ctx, requests)
+	if err != nil {
+		return nil, err
+	}
+	for n, i := range asked {
+		if refusal := results[n].Refusal; refusal != nil {
+			return nil, p.refused(entries[i], refusal)
+		}
+		level, _ := levelAt(results[n].Item, p.location(entries[i]))
+		counts[i] = level.OnHand
+	}
+	return counts, nil
+}
+
+// foresee adds the nth write to the summary, given what its count comes to.
+func (p *Plan) foresee(n int, count int64) (_ Change, changes bool) {
+	e, before := p.writes[n], p.present[n]
+	if p.expectsExported(e) && e.exported != before.onHand {
+		p.summary.conflicts = append(p.summary.conflicts, conflict{e, before.onHand})
+		return Change{}, false
+	}
+	change := Change{SKU: e.sku, New: !before.stocked, From: before.onHand, To: count}
+	if p.shop.hasSeveralLocations() || p.location(e) != "" {
+		change.Location = before.location.Value()
+	}
+	if !e.isCounted() {
+		change.To, change.New, change.Untracked = change.From, !before.exists, !before.exists
+	}
+	outcome := domain.ItemUnchanged
+	switch {
+	case !before.exists:
+		outcome = domain.ItemCreated
+	case change.New || change.From != change.To || e.terms != 0 || !e.isCounted():
+		outcome = domain.ItemChanged
+	}
+	p.summary.addOutcome(e, outcome, change.To, before.untracked)
+	return change, outcome != domain.ItemUnchanged
 }

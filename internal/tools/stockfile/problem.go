@@ -7,8 +7,10 @@ import (
 	"unicode/utf8"
 )
 
-// maxListed bounds every list in a message.
-const maxListed = 20
+const (
+	maxListed       = 20     // bounds a list in a message
+	maxListedInFull = 10_000 // and one that a person has to work through
+)
 
 // A Problem is a place in a file that cannot be read with certainty.
 type Problem struct {

@@ -11,7 +11,8 @@ import (
 
 // Read checks a whole file, and tells advance how many more bytes it has read.
 // The error is a *Problems if rows below the header are at fault.
-func Read(ctx context.Context, file *io.SectionReader, o Options, advance func(bytes int)) (*Sheet, error) {
+func (s *Shop) Read(ctx context.Context, file *io.SectionReader, o Options, advance func(bytes int)) (*Sheet, error) {
+	o.severalLocations = s.hasSeveralLocations()
 	d, err := o.dialect()
 	if err != nil {
 		return nil, err
@@ -27,21 +28,26 @@ func Read(ctx context.Context, file *io.SectionReader, o Options, advance func(b
 	}
 	defer opened.Close()
 	r := newReader(opened, d, o, b)
-	if err := r.readRows(opened); err != nil {
-		return nil, err
-	}
-	r.merge()
-	if r.problems.Count > 0 {
-		return nil, &r.problems
-	}
-	if o.Location != "" && !r.layout.hasLocationColumns() && !r.locationIndex.has(o.Location) {
-		return nil, fmt.Errorf("no row is at --location %s: the file has %s",
-			quote(o.Location), quoteAll(r.locationIndex.names()))
-	}
-	if r.layout.byLocation {
-		r.locations = r.locationIndex.all
+	r.shop = s
+	if err := r.readAll(opened); err != nil {
+		return nil, errors.Join(err, r.Close())
 	}
 	return r.Sheet, nil
+}
+
+func (r *reader) readAll(t table) error {
+	if err := r.readRows(t); err != nil {
+		return err
+	}
+	r.merge()
+	r.locations = r.locationIndex.all
+	switch only := r.options.Location; {
+	case r.problems.Count > 0:
+		return &r.problems
+	case only != "" && !r.layout.hasLocationColumns() && !r.locationIndex.has(only):
+		return fmt.Errorf("no row is at --location %s: the file has %s", quote(only), quoteAll(r.locationIndex.names()))
+	}
+	return r.terms.err
 }
 
 // A reader gathers rows into a sheet.
@@ -52,7 +58,8 @@ type reader struct {
 	locationIndex locationIndex
 	budget        *budget
 	parent        []string // the row that this one belongs to, if the vendor has such rows
-	sums          []int64  // of each column of counts so far, by which a totals row is known
+	parentRow     int
+	sums          []int64 // of each column of counts so far, by which a totals row is known
 	problems      Problems
 }
 
@@ -62,6 +69,11 @@ func newReader(opened *openTable, d dialect, o Options, b *budget) *reader {
 		numbers: numberForms{notations: d.numbers, typed: opened.sheet != ""},
 		budget:  b,
 		sums:    make([]int64, len(opened.layout.counts)),
+	}
+	r.skipped[skippedFraction].most = maxListedInFull
+	// A spreadsheet that writes a decimal comma also saves the file with another separator.
+	if o.Decimal == "" && r.layout.vendor.decimalPoint && opened.separator == ',' {
+		r.numbers.notations = notations["point"]
 	}
 	r.locationIndex = locationIndex{exact: r.hasExactLocations(), numbers: map[string]int32{}, room: &b.names}
 	if opened.separator != 0 && !o.RaggedRows {

@@ -18,7 +18,7 @@ import (
 )
 
 func read(text string, o Options) (*Sheet, error) {
-	return Read(context.Background(), io.NewSectionReader(strings.NewReader(text), 0, int64(len(text))), o, func(int) {})
+	return (&Shop{empty: true}).Read(context.Background(), io.NewSectionReader(strings.NewReader(text), 0, int64(len(text))), o, func(int) {})
 }
 
 // counts renders what a file says as "A=1 B=2" or "A@Shop=1", or else its errors.
@@ -34,10 +34,10 @@ func counts(text string, o Options) string {
 	slices.SortStableFunc(sheet.entries, func(a, b entry) int { return cmp.Compare(a.row, b.row) })
 	for _, e := range sheet.entries {
 		name := e.sku
-		if sheet.locations != nil {
+		if sheet.layout.byLocation {
 			name += "@" + sheet.locations[e.location].name
 		}
-		all = append(all, fmt.Sprintf("%s=%d", name, e.count))
+		all = append(all, name+"="+cmp.Or(map[int64]string{unlimited: "∞", uncounted: "none"}[e.count], fmt.Sprint(e.count)))
 	}
 	return strings.Join(all, " ")
 }
@@ -213,7 +213,7 @@ skipped, no count: rows 4 ("B"), 5 ("C")
 skipped, repeats an earlier row: row 7 ("D")
 negative count, taken as 0: row 2 ("A")
 0 created, 0 changed, 0 unchanged, 4 skipped`
-	if got := newSummary(&Plan{sheet: sheet}).String(); got != want {
+	if got := newSummary(&Plan{Sheet: sheet}).String(); got != want {
 		t.Errorf("got\n%s", got)
 	}
 }
@@ -225,7 +225,7 @@ func TestSummaryNamesStockAboveTheHeaderButNoTitle(t *testing.T) {
 	}
 	const want = `skipped, above the header: rows 4 ("A"), 5 ("B")
 0 created, 0 changed, 0 unchanged, 2 skipped`
-	if got := newSummary(&Plan{sheet: sheet}).String(); got != want || sheet.Len() != 1 {
+	if got := newSummary(&Plan{Sheet: sheet}).String(); got != want || sheet.Len() != 1 {
 		t.Errorf("got %d SKUs and\n%s", sheet.Len(), got)
 	}
 }
@@ -244,15 +244,47 @@ func TestEqualLotsAreRefusedUnlessTheyAreSummed(t *testing.T) {
 	}
 }
 
-func TestAFileThatImportsNothingSaysWhy(t *testing.T) {
+func TestAFileThatImportsNothingIsRefused(t *testing.T) {
 	for file, want := range map[string]string{
-		"sku,qty\n":             "nothing is imported: the file has no rows",
-		"sku,qty\n,1\n,2\nA,\n": "nothing is imported: every row is skipped: no SKU (2 rows), no count (1 row)",
-		"SKU,Inventory tracker,Inventory quantity\nA,,1\n": "--literal-counts",
+		"sku,qty\n":                                        "the file has no rows",
+		"sku,qty\n,1\n,2\nA,\n":                            `no SKU in rows 2, 3; no count in row 4 ("A")`,
+		"sku,qty,backorder_limit\nA,,1\n":                  "no count in row 2",
+		"sku,product_type,qty,is_in_stock\nA,bundle,1,1\n": "--literal-counts",
+		"sku,on_hand,exported_on_hand\n":                   "<nil>",
 	} {
-		if got := remarks(t, file, Options{}); !strings.Contains(got, want) {
-			t.Errorf("%q: %s", file, got)
+		sheet, err := read(file, Options{})
+		if err == nil {
+			_, err = sheet.Plan(t.Context(), func(int) {})
 		}
+		if !strings.Contains(fmt.Sprint(err), want) {
+			t.Errorf("%q: %v", file, err)
+		}
+	}
+}
+
+func TestOneFlagSkipsAndListsEveryFraction(t *testing.T) {
+	skip := Options{SkipFractions: true}
+	file := "sku,qty\nCUP,4\n"
+	for i := range 96 {
+		file += fmt.Sprintf("ROPE-%d,2.5\n", i)
+	}
+	if got := counts(file, Options{}); !strings.Contains(got, "--skip-fractions") {
+		t.Error(got)
+	}
+	if got := remarks(t, file, skip); counts(file, skip) != "CUP=4" || strings.Count(got, "ROPE") != 96 {
+		t.Error(got)
+	}
+
+	const places = "sku,location,qty\nA,x,1.5\nA,y,2\nB,y,3\n"
+	if got := counts(places, skip); got != "B=3" {
+		t.Errorf("a part passed for the sum: %s", got)
+	}
+	skip.ByLocation = true
+	if got := counts(places, skip); got != "A@y=2 B@y=3" {
+		t.Error(got)
+	}
+	if got := counts("sku,location,qty\nA,x,many\n", skip); !strings.Contains(got, "not a whole number") {
+		t.Error(got)
 	}
 }
 

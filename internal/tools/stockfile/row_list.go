@@ -1,8 +1,10 @@
 package stockfile
 
 import (
+	"cmp"
 	"fmt"
 	"io"
+	"slices"
 	"strconv"
 	"strings"
 )
@@ -10,51 +12,65 @@ import (
 // A rowList counts rows, and remembers the first few.
 type rowList struct {
 	count int
-	first []string
+	most  int // to remember, if not maxListed
+	first []listedRow
 	last  int // A row with a column for each location may be added for several of them.
 }
 
-// add notes a row. Its SKU may be empty.
-func (l *rowList) add(row int, sku string) {
-	if l.countRow(row) {
-		l.first = append(l.first, strconv.Itoa(row)+inBrackets(sku))
-	}
+type listedRow struct {
+	row  int
+	text string
 }
 
-// countRow counts a row, and reports whether it is to be listed.
-func (l *rowList) countRow(row int) bool {
+// add notes a row. Its SKU may be empty.
+func (l *rowList) add(row int, sku string) { l.addWith(row, sku, "") }
+
+// addWith notes a row, and what there is to say after its SKU.
+func (l *rowList) addWith(row int, sku, remark string) {
 	if row == l.last {
-		return false
+		return
 	}
 	l.last = row
 	l.count++
-	return l.count <= maxListed
-}
-
-func inBrackets(sku string) string {
-	if sku == "" {
-		return ""
+	most := cmp.Or(l.most, maxListed)
+	place, _ := slices.BinarySearchFunc(l.first, row, func(listed listedRow, row int) int { return listed.row - row })
+	if place == most {
+		return
 	}
-	return " (" + quote(sku) + ")"
-}
-
-func (l rowList) String() string {
-	text := strings.Join(l.first, ", ")
-	if l.count > len(l.first) {
-		text += fmt.Sprintf(" and %d more", l.count-len(l.first))
+	text := strconv.Itoa(row)
+	if sku != "" {
+		text += " (" + quote(sku) + remark + ")"
 	}
-	return text
+	l.first = slices.Insert(l.first[:min(len(l.first), most-1)], place, listedRow{row, text})
 }
 
 func (l rowList) rows() string {
-	if l.count == 1 {
-		return "row " + l.String()
+	var texts []string
+	for _, listed := range l.first {
+		texts = append(texts, listed.text)
 	}
-	return "rows " + l.String()
+	text := strings.Join(texts, ", ")
+	if l.count > len(l.first) {
+		text += fmt.Sprintf(" and %d more", l.count-len(l.first))
+	}
+	if l.count == 1 {
+		return "row " + text
+	}
+	return "rows " + text
 }
 
 func (l rowList) describe(w io.Writer, kind string) {
 	if l.count > 0 {
 		fmt.Fprintf(w, "%s: %s\n", kind, l.rows())
+	}
+}
+
+// describeEach gives each row a line.
+func (l rowList) describeEach(w io.Writer, kind string) {
+	for _, listed := range l.first {
+		fmt.Fprintf(w, "%s: row %s\n", kind, listed.text)
+	}
+	if l.count > len(l.first) {
+		fmt.Fprintf(w, "%s: %d more\n", kind, l.count-len(l.first))
 	}
 }

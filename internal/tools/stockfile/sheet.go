@@ -1,18 +1,31 @@
 package stockfile
 
 import (
+	"errors"
 	"fmt"
 	"io"
+	"math"
 	"strings"
 )
 
-// notExported stands for the exported count of a row that has none.
-const notExported = -1
+const (
+	notExported = -1 // the exported count of a row that has none
+	noLocation  = -1 // the location of a row that has no count
+)
+
+// What an entry may have in place of a count.
+const (
+	uncounted  = math.MinInt64 + iota // it has only terms
+	unlimited                         // its shop sells it without limit
+	fractional                        // until it is left out
+)
 
 // A Sheet is a whole file that has been checked: one count for each SKU, or for each SKU at each location.
 type Sheet struct {
+	shop      *Shop
 	entries   []entry    // in order of SKU
-	locations []location // by number; nil unless they are kept apart
+	locations []location // by number
+	terms     termFile
 
 	options     Options
 	layout      layout
@@ -33,7 +46,18 @@ type entry struct {
 	otherCells uint32 // see [layout.digestOtherCells]
 	row        int32  // the first that is part of the count
 	location   int32  // of that row
+	terms      uint32 // their number in the sheet, or 0
 }
+
+func (e entry) isCounted() bool { return e.count > fractional }
+
+// isUnedited reports whether an entry is as an export wrote it.
+func (e entry) isUnedited() bool {
+	return e.exported != notExported && (e.count == e.exported || !e.isCounted())
+}
+
+// Close frees the temporary file that holds the sheet's terms.
+func (s *Sheet) Close() error { return s.terms.Close() }
 
 // Len returns the number of counts.
 func (s *Sheet) Len() int { return len(s.entries) }
@@ -47,7 +71,7 @@ func (s *Sheet) Unit() string {
 }
 
 // hasExactLocations reports whether the locations are spelled as the service spells them, as in an export.
-func (s *Sheet) hasExactLocations() bool { return s.layout.isExport && s.layout.byLocation }
+func (s *Sheet) hasExactLocations() bool { return s.layout.isExport() && s.layout.byLocation }
 
 type skipKind int
 
@@ -55,7 +79,9 @@ const (
 	skippedAboveHeader skipKind = iota
 	skippedNoSKU
 	skippedNoCount
-	skippedUntracked
+	skippedStockless
+	skippedFraction
+	skippedDeleted
 	skippedSKUList
 	skippedRepeat
 	skippedElsewhere
@@ -67,7 +93,9 @@ var skipReasons = [skipKinds]string{
 	skippedAboveHeader: "above the header",
 	skippedNoSKU:       "no SKU",
 	skippedNoCount:     "no count",
-	skippedUntracked:   "not tracked by the shop",
+	skippedStockless:   "no stock of its own",
+	skippedFraction:    "a fraction",
+	skippedDeleted:     "not edited, and not in the shop (--overwrite creates it)",
 	skippedSKUList:     "a list of SKUs",
 	skippedRepeat:      "repeats an earlier row",
 	skippedElsewhere:   "another location",
@@ -79,6 +107,9 @@ func (s *Sheet) Columns() string {
 	text := s.layout.String()
 	if s.layout.byLocation {
 		text += ", location by location"
+	}
+	if summed := len(s.locations); !s.layout.byLocation && summed > 1 && s.options.ToLocation+s.options.Location == "" {
+		text += fmt.Sprintf(", with its %d locations summed because the shop has only one (--by-location keeps them apart)", summed)
 	}
 	if s.name != "" {
 		text += ", in sheet " + quote(s.name)
@@ -103,17 +134,10 @@ func (s *Sheet) describeRows(w io.Writer) (skipped int) {
 
 // Warnings say where the result may not be what was meant, though the file could be read.
 func (s *Sheet) Warnings() (warnings []string) {
-	if s.Len() == 0 {
-		warnings = append(warnings, "nothing is imported: "+s.whyEmpty())
-	}
 	if s.marked.count > 0 {
 		warnings = append(warnings, fmt.Sprintf(
 			"the file is no known export, so --literal-skus keeps what marks a cell as text in its SKU: %s",
 			s.marked.rows()))
-	}
-	if s.layout.counts[0].availableOnly {
-		warnings = append(warnings, "these counts are of available units, and leave out those that open orders hold: "+
-			"for what is on the shelf, export all states from "+s.layout.vendor.name)
 	}
 	if len(s.otherSheets) > 0 {
 		warnings = append(warnings, fmt.Sprintf("only sheet %s is read, and not %s: --sheet names another",
@@ -122,19 +146,21 @@ func (s *Sheet) Warnings() (warnings []string) {
 	return warnings
 }
 
-func (s *Sheet) whyEmpty() string {
+// nothingUsable says why no row can be imported. The export of an empty shop is the one such file that is in order.
+func (s *Sheet) nothingUsable() error {
 	var reasons []string
 	for kind, rows := range s.skipped {
 		if rows.count > 0 {
-			reasons = append(reasons, fmt.Sprintf("%s (%s)", skipReasons[kind], plural(rows.count, "row")))
+			reasons = append(reasons, skipReasons[kind]+" in "+rows.rows())
 		}
 	}
-	if reasons == nil {
-		return "the file has no rows below its header"
+	switch {
+	case reasons == nil && s.layout.isExport():
+		return nil
+	case reasons == nil:
+		return errors.New("the file has no rows below its header")
+	case s.skipped[skippedStockless].count > 0:
+		reasons = append(reasons, "pass --literal-counts to take every count as it stands")
 	}
-	why := "every row is skipped: " + strings.Join(reasons, ", ")
-	if s.skipped[skippedUntracked].count > 0 {
-		return why + ". Pass --literal-counts to import counts that the shop does not track"
-	}
-	return why + ". Check that the right columns are read"
+	return fmt.Errorf("every row is skipped, so check that the right columns are read: %s", strings.Join(reasons, "; "))
 }

@@ -76,7 +76,7 @@ func (l *layout) checkSKU(cell string, row int, addsUp bool) error {
 	case l.vendor.listsSKUs && strings.Contains(cell, ","):
 		return fmt.Errorf("%s lists several SKUs with one count for them all: "+
 			"give each a row, leave out all such rows with --skip-sku-lists, %s", quote(cell), orKeep)
-	case !l.isExport && strings.ContainsRune(cell, utf8.RuneError):
+	case !l.isExport() && strings.ContainsRune(cell, utf8.RuneError):
 		return fmt.Errorf("%s has lost a character to a wrong encoding: correct it, %s", quote(cell), orKeep)
 	}
 	return nil

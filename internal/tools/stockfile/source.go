@@ -66,15 +66,3 @@ func Spool(ctx context.Context, stream io.Reader) (*Source, error) {
 	}
 	return &Source{io.NewSectionReader(file, 0, size), file}, nil
 }
-
-// scratchFile returns a temporary file that has no name, and so is not left behind, however the process ends.
-func scratchFile() (*os.File, error) {
-	file, err := os.CreateTemp("", "orderd-stock-*")
-	if err != nil {
-		return nil, fmt.Errorf("%w: set TMPDIR to a writable folder", err)
-	}
-	if err := os.Remove(file.Name()); err != nil {
-		return nil, errors.Join(err, file.Close())
-	}
-	return file, nil
-}

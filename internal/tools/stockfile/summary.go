@@ -2,6 +2,7 @@ package stockfile
 
 import (
 	"fmt"
+	"io"
 	"strings"
 
 	"github.com/orderd/orderd/domain"
@@ -9,16 +10,25 @@ import (
 
 // A Summary tells what an import did, or would do.
 type Summary struct {
-	plan   *Plan
-	dryRun bool
+	plan *Plan
 
 	created, changed, unchanged int
-	moved                       rowList         // unedited rows whose count has moved; they are among the unchanged
-	conflicts                   []conflict      // all of them, since each needs a person's decision
-	newSKUs                     map[string]bool // only if a SKU can have several counts
+	conflicts                   []conflict // all of them, since each needs a person's decision
+	latestNew                   string     // the SKU last created
+
+	moved       rowList // unchanged rows whose level holds another count
+	unlimited   rowList // created as untracked
+	untracked   rowList // counts of items that sell without limit
+	otherLevels rowList // that the file lacks; only of a dry run
+
+	// Where the shop is not as the file says.
+	otherTerms, otherNames      rowList
+	otherSettings, newLocations []string
 }
 
-func newSummary(p *Plan) *Summary { return &Summary{plan: p, newSKUs: map[string]bool{}} }
+func newSummary(p *Plan) *Summary {
+	return &Summary{plan: p, otherTerms: rowList{most: maxListedInFull}}
+}
 
 // A conflict is an edited row whose count has moved to a third value since the export.
 type conflict struct {
@@ -26,32 +36,40 @@ type conflict struct {
 	onHand int64
 }
 
-func (s *Summary) addOutcome(e entry, outcome domain.Outcome) {
-	if outcome == domain.ItemCreated && s.plan.sheet.layout.byLocation {
-		s.newSKUs[e.sku] = true
+func (s *Summary) addOutcome(e entry, outcome domain.Outcome, onHand int64, isUntracked bool) {
+	// A file that has this column shows that its writer knows.
+	if isUntracked && e.isCounted() && !s.plan.layout.hasTerm(trackedHeader) {
+		s.untracked.add(int(e.row), e.sku)
 	}
 	switch {
 	// To the service, the second level of a new SKU is a change to it.
-	case outcome == domain.ItemCreated || s.newSKUs[e.sku]:
+	case outcome == domain.ItemCreated || e.sku == s.latestNew:
 		s.created++
+		s.latestNew = e.sku
+		if !e.isCounted() {
+			s.unlimited.add(int(e.row), e.sku)
+		}
 	case outcome == domain.ItemChanged:
 		s.changed++
 	default:
-		s.unchanged++
+		s.addUnchanged(e, onHand)
 	}
 }
 
-// addUnwritten accounts for an existing level that is not written.
-func (s *Summary) addUnwritten(e entry, onHand int64) {
-	switch e.count {
-	case onHand: // An earlier run of this import may have written it.
-		s.unchanged++
-	case e.exported:
-		s.unchanged++
+func (s *Summary) addUnchanged(e entry, onHand int64) {
+	s.unchanged++
+	if e.isCounted() && e.count != onHand {
 		s.moved.add(int(e.row), e.sku)
-	default:
-		s.conflicts = append(s.conflicts, conflict{e, onHand})
 	}
+}
+
+// Warnings say where the result may not be what was meant.
+func (s *Summary) Warnings() []string {
+	if s.untracked.count == 0 {
+		return nil
+	}
+	return []string{"an untracked SKU sells without limit, whatever its count, in " + s.untracked.rows() +
+		": to limit it, add a column tracked that says true, and pass --set-terms"}
 }
 
 // Totals count the rows of a file, or its levels, by what becomes of them.
@@ -66,26 +84,38 @@ type Totals struct {
 // Details returns the totals, and a line for each thing that was not taken as it stands.
 func (s *Summary) Details() (Totals, []string) {
 	var text strings.Builder
-	skipped := s.plan.sheet.describeRows(&text)
-	s.moved.describe(&text, "not edited, so left at a newer count")
+	skipped := s.plan.describeRows(&text)
+	s.unlimited.describe(&text, "sold without limit, so created as untracked")
+	s.moved.describe(&text, "left at a newer count")
+	s.otherLevels.describe(&text, "other levels, left alone")
+	s.describeDifferences(&text)
 	for _, c := range s.conflicts {
 		fmt.Fprintf(&text, "conflict, not written: row %d (%s) was edited from %d to %d, but on_hand is now %d\n",
 			c.row, s.plan.describe(c.entry), c.exported, c.count, c.onHand)
 	}
-	if missing := s.plan.missing; missing != nil {
-		fmt.Fprintf(&text, "%s: %s\n", plural(len(missing), "new location"), quoteAll(missing))
-	}
-	if s.dryRun && !s.plan.sheet.options.AsOf.IsZero() {
-		text.WriteString("the counts are the file's: an import allows for what has moved since --as-of\n")
+	if s.newLocations != nil {
+		fmt.Fprintf(&text, "%s: %s\n", plural(len(s.newLocations), "new location"), quoteAll(s.newLocations))
 	}
 	totals := Totals{s.created, s.changed, s.unchanged, skipped, len(s.conflicts)}
 	return totals, strings.FieldsFunc(text.String(), func(r rune) bool { return r == '\n' })
 }
 
+func (s *Summary) describeDifferences(w io.Writer) {
+	verdict := ", not applied without --set-terms"
+	if s.plan.setsTerms() {
+		verdict = ", applied"
+	}
+	s.otherNames.describe(w, "another name"+verdict)
+	s.otherTerms.describeEach(w, "other terms"+verdict)
+	for _, text := range s.otherSettings {
+		fmt.Fprintf(w, "other settings%s: %s\n", verdict, text)
+	}
+}
+
 func (s *Summary) String() string {
 	t, lines := s.Details()
 	last := fmt.Sprintf("%d created, %d changed, %d unchanged, %d skipped", t.Created, t.Changed, t.Unchanged, t.Skipped)
-	if s.dryRun {
+	if s.plan.options.DryRun {
 		last = "dry run, nothing written: " + last
 	}
 	if t.Conflicts > 0 {

@@ -7,17 +7,25 @@ import (
 
 // A vendor is what is known about the exports of one kind of shop. The zero vendor is that of any other file.
 type vendor struct {
-	name  string
-	signs names // a file that has any of these headers is this vendor's
+	name string // empty if several systems write such files
+	// A file is this vendor's if it has any of the signs, or one header from each of the hints.
+	signs names
+	hints []names
 
 	// Headers and words that have this meaning in this vendor's files only.
 	sku, quantity, recount names
-	noCount                words
+	noLimit, zero          words
+	decimalPoint           bool // 4.000 is 4
 
-	untracked   []rule // rows of which the shop keeps no count, whatever their cell says
-	unsold      []rule // rows whose units the shop does not sell
-	parent      rule   // a row that the rows below it belong to
-	unavailable names  // the column of units that are on hand but cannot be sold
+	available   names // the columns of counts that leave out the units that orders hold
+	unavailable names // the column of units that are on hand but cannot be sold
+
+	// These hold whatever a row's count says.
+	stockless []rule // rows that are no product, or whose stock is another row's or another company's
+	unlimited []rule // rows that the shop sells without counting them
+	unsold    []rule // rows whose units the shop does not sell
+	parent    rule   // a row that the rows below it belong to
+	child     rule   // one of those, which shows that its parent has no stock of its own
 
 	// A file with no column of counts may have one for each location. Their headers either
 	// begin with a prefix, or are all that follow a certain header, if none is of another kind.
@@ -32,8 +40,9 @@ type vendor struct {
 type locationPrefixes struct{ quantity, recount, enabled string }
 
 func vendorOf(h header) *vendor {
+	lacks := func(wanted names) bool { return h.having(wanted) == nil }
 	for _, v := range vendors {
-		if h.having(v.signs) != nil {
+		if !lacks(v.signs) || v.hints != nil && !slices.ContainsFunc(v.hints, lacks) {
 			return v
 		}
 	}
@@ -61,6 +70,7 @@ type clause struct {
 	words    words
 	negated  bool
 	ofParent bool
+	asParent bool   // the one word is the parent's cell
 	column   column // in one file; see [header.locate]
 }
 
@@ -73,6 +83,8 @@ func isNot(headers names, w ...string) clause {
 func parentIs(headers names, w ...string) clause {
 	return clause{headers: headers, words: w, ofParent: true}
 }
+
+func isAsParent(headers names) clause { return clause{headers: headers, asParent: true} }
 
 // rules are ready for use on the rows of one file.
 type rules []rule
@@ -96,8 +108,11 @@ func (h header) locate(all ...rule) (located rules) {
 // match reports whether any of the rules matches a row.
 func (all rules) match(cells, parent []string) bool {
 	fails := func(c clause) bool {
-		if c.ofParent {
+		switch {
+		case c.ofParent:
 			return c.words.has(c.column.of(parent)) == c.negated
+		case c.asParent:
+			return c.column.of(cells) == "" || c.column.of(cells) != c.column.of(parent)
 		}
 		return c.words.has(c.column.of(cells)) == c.negated
 	}

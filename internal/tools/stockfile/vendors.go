@@ -13,9 +13,12 @@ var (
 		"Quantity on hand", "Qty on hand", "quantityOnStock", "Inventory quantity", "Variant Inventory Qty",
 		"库存", "库存数量", "数量")
 
-	recountHeaders  = named("On hand (new)")
-	exportedHeaders = named(exportedHeader)
-	locationHeaders = named("Location", "Location name", "source_code", "Warehouse", "仓库")
+	recountHeaders   = named("On hand (new)")
+	availableHeaders = named("Available*", "Quantity Available")
+	priorityHeaders  = named(priorityHeader)
+	sellsHeaders     = named(sellsHeader)
+	exportedHeaders  = named(exportedHeader)
+	locationHeaders  = named("Location", "Location name", "source_code", "Warehouse", "仓库")
 )
 
 // The rarer headers, which count only in a file that has no usual one. They are those of
@@ -35,25 +38,33 @@ var (
 		"在庫", "재고", "库存数", "庫存")
 )
 
-// noCount are the words with which any shop may say that a row has no count.
-var noCount = words{"", "not stocked", "parent", "unlimited", "∞", "not tracked", "untracked"}
+// The words with which any shop may say that a row has no count, or needs none.
+var (
+	noCount = words{"", "not stocked", "parent"}
+	noLimit = words{"unlimited", "∞", "not tracked", "untracked"}
+)
+
+var anyColumn = named("*")
 
 var (
 	no  = words{"0", "n", "no", "false"}
 	yes = words{"1", "y", "yes", "true"}
 )
 
-// A file belongs to the first vendor of which it has a sign.
+// A file belongs to the first vendor that it fits.
 var vendors = []*vendor{
-	&square, &bigCommerce, &magento, &wooCommerce, &amazonWarehouse, &amazon, &etsy, &squarespace, &shopify,
+	&loyverse, &lightspeedX, &lightspeedR, &wix, &zoho, &odoo, &eBay, &prestaShop,
+	&square, &bigCommerce, &magento, &wooCommerce, &amazonWarehouse, &amazon, &etsy, &squarespace, &shopify, &likeSquare,
 }
 
 var shopify = vendor{
 	name: "Shopify",
 	signs: named(
-		"Handle", "URL handle", "Variant SKU", "Variant Inventory Qty", "Variant Inventory Tracker",
+		"Variant Inventory Qty", "Variant Inventory Tracker",
 		"Inventory tracker", "On hand (current)", "On hand (new)", "Unavailable (not editable)"),
-	untracked:   []rule{{is(named("Variant Inventory Tracker", "Inventory tracker"), "")}},
+	hints:       []names{named("Handle", "URL handle"), named("Variant SKU", "COO", "Unavailable", "Committed*")},
+	available:   named("Variant Inventory Qty", "Inventory quantity"),
+	unlimited:   []rule{{is(named("Variant Inventory Tracker", "Inventory tracker"), "")}},
 	unavailable: named("Unavailable (not editable)", "Unavailable"),
 
 	// The inventory export comes in two shapes: a row for each location with every
@@ -73,43 +84,53 @@ var (
 
 	// Several of WooCommerce's words for a count also mean "warehouse", so they need a sign.
 	wooCommerce = vendor{
-		name: "WooCommerce",
-		signs: append(
-			named("Visibility in catalog", "Regular price", "Regulärer Preis", "Prezzo di listino"), wooInStock...),
-		sku:      named("COD", "REF"),
-		quantity: named("Lager", "I lager", "Magazzino", "Magazyn", "Varastossa", "Склад", "Kho"),
-		unsold:   []rule{{is(wooInStock, no...)}},
+		name:      "WooCommerce",
+		signs:     append(named("Visibility in catalog"), wooInStock...),
+		hints:     []names{named("Regular price", "Regulärer Preis", "Prezzo di listino"), named("Type", "Typ", "Tipo")},
+		available: anyColumn,
+		sku:       named("COD", "REF"),
+		quantity:  named("Lager", "I lager", "Magazzino", "Magazyn", "Varastossa", "Склад", "Kho"),
+		unsold:    []rule{{is(wooInStock, no...)}},
 	}
 )
 
 var magento = vendor{
 	name:  "Magento",
-	signs: named("source_code", "is_in_stock", "manage_stock", "attribute_set_code", "store_view_code", "_attribute_set"),
-	untracked: []rule{
-		// Where the store's setting is used, manage_stock is stale, and is often exported as 0.
-		{is(named("manage_stock"), no...), isNot(named("use_config_manage_stock"), yes...)},
-		// These are made of other products, which hold the stock.
-		{is(named("product_type", "_type"), "configurable", "grouped", "bundle")},
-	},
+	signs: named("source_code", "is_in_stock", "attribute_set_code", "store_view_code", "_attribute_set"),
+	hints: []names{named("manage_stock"), named("qty")},
+	// Where the store's setting is used, manage_stock is stale, and is often exported as 0.
+	unlimited: []rule{{is(named("manage_stock"), no...), isNot(named("use_config_manage_stock"), yes...)}},
+	stockless: []rule{{is(named("product_type", "_type"), "configurable", "grouped", "bundle")}},
 	unsold: []rule{
 		{is(named("is_in_stock"), no...)},
 		{is(named("status"), "0", "out of stock"), isNot(named("source_code"), "")},
 	},
 }
 
-var square = vendor{
-	name:      "Square",
-	signs:     named("Current Quantity*", "New Quantity*"),
-	recount:   named("New Quantity"),
-	noCount:   words{"no"},
-	untracked: []rule{{is(named("Stockable"), no...)}},
-	unsold:    []rule{{is(named("Sellable"), no...)}},
-	prefixes:  locationPrefixes{quantity: "Current Quantity", recount: "New Quantity", enabled: "Enabled"},
-}
+var (
+	squareCounts = named("Current Quantity*", "New Quantity*")
+
+	square = vendor{
+		name:      "Square",
+		hints:     []names{squareCounts, named("Token", "Reference Handle", "Variation Name", "Stockable", "Sellable", "Enabled*")},
+		recount:   likeSquare.recount,
+		prefixes:  likeSquare.prefixes,
+		noLimit:   words{"no"},
+		stockless: []rule{{is(named("Stockable"), no...)}},
+		unsold:    []rule{{is(named("Sellable"), no...)}},
+	}
+
+	likeSquare = vendor{
+		signs:    squareCounts,
+		recount:  named("New Quantity"),
+		prefixes: locationPrefixes{quantity: "Current Quantity", recount: "New Quantity", enabled: "Enabled"},
+	}
+)
 
 var squarespace = vendor{
-	name:  "Squarespace",
-	signs: named("Product ID [Non Editable]", "Variant ID [Non Editable]", "Hosted Image URLs"),
+	name:      "Squarespace",
+	signs:     named("Product ID [Non Editable]", "Variant ID [Non Editable]", "Hosted Image URLs"),
+	available: anyColumn,
 }
 
 var (
@@ -119,15 +140,22 @@ var (
 
 	// A product is followed by its variants, and says whether it or they are counted.
 	bigCommerce = vendor{
-		name:   "BigCommerce",
-		signs:  named("Inventory Tracking", "Track Inventory", "Product Inventoried", "Product Code/SKU"),
-		sku:    named("Code"),
-		parent: rule{is(bigCommerceItem, "product")},
-		untracked: []rule{
+		name:      "BigCommerce",
+		signs:     named("Product Inventoried", "Product Code/SKU"),
+		hints:     []names{bigCommerceItem, bigCommerceTracking, named("Current Stock", "Current Stock Level")},
+		sku:       named("Code"),
+		available: anyColumn,
+		parent:    rule{is(bigCommerceItem, "product")},
+		child:     rule{is(bigCommerceItem, bigCommerceVariant...), parentIs(bigCommerceTracking, "none")},
+		stockless: []rule{
 			{is(bigCommerceItem, "rule", "image", "video")},
+			{isNot(bigCommerceItem, bigCommerceVariant...), is(bigCommerceTracking, "variant", "by option")},
+			{is(bigCommerceItem, bigCommerceVariant...), parentIs(bigCommerceTracking, "product", "by product")},
+		},
+		unlimited: []rule{
 			{is(named("Product Inventoried"), no...)},
-			{isNot(bigCommerceItem, bigCommerceVariant...), is(bigCommerceTracking, "none", "variant", "by option")},
-			{is(bigCommerceItem, bigCommerceVariant...), parentIs(bigCommerceTracking, "none", "product", "by product")},
+			{isNot(bigCommerceItem, bigCommerceVariant...), is(bigCommerceTracking, "none")},
+			{is(bigCommerceItem, bigCommerceVariant...), parentIs(bigCommerceTracking, "none")},
 		},
 		unsold: []rule{
 			{is(named("Allow Purchases?", "Allow Purchases"), no...)},
@@ -138,11 +166,13 @@ var (
 
 var (
 	amazon = vendor{
-		name:     "Amazon",
-		signs:    named("seller-sku", "asin", "asin1", "fnsku", "fulfillment-channel", "afn-fulfillable-quantity"),
-		quantity: named("mfn-fulfillable-quantity", "afn-fulfillable-quantity"),
+		name:      "Amazon",
+		signs:     named("asin1", "fnsku", "fulfillment-channel", "afn-fulfillable-quantity", "mfn-fulfillable-quantity"),
+		hints:     []names{named("seller-sku"), named("asin", "listing-id", "item-name")},
+		available: anyColumn,
+		quantity:  named("mfn-fulfillable-quantity", "afn-fulfillable-quantity"),
 		// A report of listings has no count of what Amazon ships from its own warehouses.
-		untracked: []rule{
+		stockless: []rule{
 			{is(named("fulfillment-channel", "Versender"), "AMAZON_NA", "AMAZON_EU", "AMAZON_JP", "AMAZON_IN")},
 		},
 	}
@@ -160,5 +190,91 @@ var (
 var etsy = vendor{
 	name:      "Etsy",
 	signs:     named("VARIATION 1 TYPE", "VARIATION 1 NAME", "VARIATION 1 VALUES"),
+	available: anyColumn,
 	listsSKUs: true,
+}
+
+var lightspeedR = vendor{
+	name:      "Lightspeed R-Series",
+	hints:     []names{named("System ID"), named("Custom SKU", "Manufact. SKU")},
+	sku:       named("Custom SKU"),
+	unlimited: []rule{{is(named("Item Type"), "Non-Inventory")}},
+}
+
+var (
+	lightspeedPart = rule{isNot(named("composite_sku"), "")}
+
+	// A composite product is followed by a row for each of its parts.
+	lightspeedX = vendor{
+		name:         "Lightspeed X-Series",
+		hints:        []names{named("handle"), named("track_inventory", "supply_price"), named("inventory*"), named("active", "retail_price")},
+		prefixes:     locationPrefixes{quantity: "inventory"},
+		decimalPoint: true,
+		parent:       rule{isNot(named("sku"), "")},
+		child:        append(rule{isAsParent(named("handle"))}, lightspeedPart...),
+		stockless:    []rule{lightspeedPart},
+		unlimited:    []rule{{is(named("track_inventory"), no...)}},
+	}
+)
+
+var wix = vendor{
+	name:      "Wix",
+	hints:     []names{named("handleId", "handle"), named("fieldType")},
+	quantity:  named("inventory"),
+	noLimit:   words{"InStock", "IN_STOCK"},
+	zero:      words{"OutOfStock", "OUT_OF_STOCK"},
+	available: anyColumn,
+	parent:    rule{is(named("fieldType"), "product")},
+	child:     rule{is(named("fieldType"), "variant"), isNot(named("inventory"), "")},
+}
+
+var loyverse = vendor{
+	name:         "Loyverse",
+	signs:        named("SKU of included item"),
+	hints:        []names{named("Handle"), named("Track stock"), named("In stock*")},
+	quantity:     named("In stock"),
+	prefixes:     locationPrefixes{quantity: "In stock", enabled: "Available for sale"},
+	decimalPoint: true,
+	stockless:    []rule{{isNot(named("SKU of included item"), ""), is(named("Track stock"), no...)}},
+	unlimited:    []rule{{is(named("Track stock"), no...)}},
+}
+
+var odoo = vendor{
+	name:         "Odoo",
+	hints:        []names{named("Internal Reference", "default_code"), named("Quantity On Hand", "qty_available")},
+	sku:          named("Internal Reference", "default_code"),
+	quantity:     named("qty_available"),
+	decimalPoint: true,
+	unlimited: []rule{
+		{is(named("Product Type", "type", "detailed_type"), "Service", "Consumable")},
+		{is(named("Track Inventory", "is_storable"), no...)},
+	},
+}
+
+var zoho = vendor{
+	name:         "Zoho",
+	hints:        []names{named("Item Name"), named("Stock On Hand"), named("Opening Stock*", "Inventory Account")},
+	decimalPoint: true,
+	stockless:    []rule{{is(named("Item Type"), "Purchases")}},
+	unlimited:    []rule{{is(named("Item Type"), "Sales", "Sales and Purchases")}},
+}
+
+// A listing with variations has a row with their sum, and then one for each under the same number.
+var eBay = vendor{
+	name:      "eBay",
+	signs:     named("Custom label (SKU)"),
+	hints:     []names{named("Custom label"), named("Item number", "Item ID")},
+	sku:       named("Custom label (SKU)", "Custom label"),
+	quantity:  named("Available quantity", "Quantity Available"),
+	available: anyColumn,
+	parent:    rule{isNot(named("Item number", "Item ID"), "")},
+	child:     rule{isAsParent(named("Item number", "Item ID"))},
+}
+
+var prestaShop = vendor{
+	name:      "PrestaShop",
+	signs:     named("Active (0/1)"),
+	hints:     []names{named("Product ID", "ID"), named("Reference"), named("Price (tax excl.)", "Price (tax incl.)")},
+	sku:       named("Reference #"),
+	available: anyColumn,
 }

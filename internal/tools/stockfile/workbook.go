@@ -2,13 +2,11 @@ package stockfile
 
 import (
 	"archive/zip"
-	"bufio"
 	"cmp"
 	"context"
 	"errors"
 	"fmt"
 	"io"
-	"os"
 	"path"
 	"slices"
 	"strconv"
@@ -30,8 +28,7 @@ type workbook struct {
 	// recalculates is how a program that writes formulas, and cannot calculate them, asks a spreadsheet to.
 	recalculates bool
 
-	texts    *os.File // those that cells share, which can be most of a workbook
-	textEnds []uint32
+	texts textFile // those that cells share, which can be most of a workbook
 }
 
 type worksheet struct {
@@ -49,11 +46,7 @@ func openWorkbook(ctx context.Context, file *io.SectionReader, o Options, b *bud
 	if parts["/xl/workbook.xml"] == nil {
 		return nil, errNoWorkbook
 	}
-	w := &workbook{ctx: ctx, budget: b, parts: parts, styles: newStyles(), textEnds: []uint32{0}}
-	w.texts, err = scratchFile()
-	if err != nil {
-		return nil, err
-	}
+	w := &workbook{ctx: ctx, budget: b, parts: parts, styles: newStyles()}
 	var opened *openTable
 	if err = w.readParts(); err == nil {
 		opened, err = w.openSheet(o)
@@ -117,26 +110,22 @@ func (w *workbook) readParts() error {
 }
 
 func (w *workbook) readTexts(part *zip.File) error {
-	file := bufio.NewWriter(w.texts)
-	err := w.walk(part, func(s *scanner) error {
+	return w.walk(part, func(s *scanner) error {
 		if s.name() != "si" {
 			return nil
 		}
-		n, err := file.WriteString(s.richText("/si"))
-		w.textEnds = append(w.textEnds, w.textEnds[len(w.textEnds)-1]+uint32(n))
-		return cmp.Or(err, w.budget.names.spend(4))
+		w.texts.add(s.richText("/si"))
+		return cmp.Or(w.texts.err, w.budget.names.spend(4))
 	})
-	return cmp.Or(err, file.Flush())
 }
 
-func (w *workbook) sharedText(number string) (string, error) {
-	i, err := strconv.Atoi(number)
-	if err != nil || i < 0 || i >= len(w.textEnds)-1 {
+func (w *workbook) sharedText(index string) (string, error) {
+	i, err := strconv.Atoi(index)
+	if err != nil || !w.texts.has(i+1) {
 		return "", errDamagedWorkbook(errors.New("a cell's text is missing"))
 	}
-	text := make([]byte, w.textEnds[i+1]-w.textEnds[i])
-	_, err = w.texts.ReadAt(text, int64(w.textEnds[i]))
-	return string(text), err
+	text := w.texts.get(uint32(i + 1))
+	return text, w.texts.err
 }
 
 // openSheet opens the sheet that is named, or else the only visible one that has SKUs and counts.
@@ -177,7 +166,7 @@ func (w *workbook) openSheet(o Options) (*openTable, error) {
 		return nil, err
 	}
 	others := slices.DeleteFunc(filled, func(name string) bool { return name == chosen.name })
-	return &openTable{table: w.table(chosen, l), Closer: w.texts, layout: l, sheet: chosen.name, otherSheets: others}, nil
+	return &openTable{table: w.table(chosen, l), Closer: &w.texts, layout: l, sheet: chosen.name, otherSheets: others}, nil
 }
 
 // candidates returns the sheet that an option names, by name or number, or else the visible ones.

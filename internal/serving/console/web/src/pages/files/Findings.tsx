@@ -59,7 +59,7 @@ const sku: Column<Change> = { title: "SKU", cell: (row) => (row.new ? row.sku : 
 const location: Column<Change> = { title: "Location", cell: (row) => row.location };
 const counts: Column<Change>[] = [
   { title: "Now", right: true, cell: (row) => (row.new ? <span class="muted">new</span> : number(row.from)) },
-  { title: "After", right: true, cell: (row) => <strong>{number(row.to)}</strong> },
+  { title: "After", right: true, cell: (row) => <strong>{row.untracked ? "not counted" : number(row.to)}</strong> },
   { title: "Difference", right: true, wideOnly: true, cell: (row) => signed(row.to - row.from) },
 ];
 

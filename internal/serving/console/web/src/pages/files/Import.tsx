@@ -15,6 +15,8 @@ interface Outcome {
   progress?: Progress;
   report?: Report;
   failure?: Failure;
+  /** The options that finish it, if it has stopped halfway. */
+  resumption?: Upload["options"];
 }
 
 /** Takes one file from its preview to its import. */
@@ -36,6 +38,7 @@ export function Import({ name, content }: { name: string; content: Blob }) {
     setOutcome({});
     const end = await importFile(upload, (progress) => setOutcome({ progress }));
     setOutcome(end);
+    if (!end.report?.totals) setOptions({ ...options, ...end.resumption });
     if (!isInView.current) toast(verdict(name, end));
   }
 
@@ -46,13 +49,16 @@ export function Import({ name, content }: { name: string; content: Blob }) {
 async function importFile(upload: Upload, onProgress: (progress: Progress) => void): Promise<Outcome> {
   const askBeforeLeaving = (event: Event) => event.preventDefault();
   addEventListener("beforeunload", askBeforeLeaving);
+  const outcome: Outcome = {};
+  const onResumption = (options: Upload["options"]) => Object.assign(outcome, { resumption: options });
   try {
-    return { report: await sendFile("import", upload, onProgress) };
+    outcome.report = await sendFile("import", upload, { onProgress, onResumption });
   } catch (caught) {
-    return { failure: asFailure(caught) };
+    outcome.failure = asFailure(caught);
   } finally {
     removeEventListener("beforeunload", askBeforeLeaving);
   }
+  return outcome;
 }
 
 function verdict(name: string, { report }: Outcome): string {
@@ -71,14 +77,14 @@ interface PreviewProps {
 function Preview({ name, upload, onOptions, onImport }: PreviewProps) {
   const [progress, setProgress] = useState<Progress>();
   const { data: report, failure } = useLoad(
-    (signal) => sendFile("preview", upload, setProgress, signal),
+    (signal) => sendFile("preview", upload, { onProgress: setProgress, signal }),
     // Leaving the reason's field is the first half of a click on Import, which must then still be there.
     [{ ...upload.options, reason: undefined }],
   );
   const messages = report ? [report.error, ...report.problems, ...report.warnings] : [];
   const writes = report?.totals ? report.totals.created + report.totals.changed : 0;
-  // A count that was taken earlier can change a level that holds the same number now.
-  const canImport = report?.totals && (writes > 0 || upload.options["as-of"]);
+  // A count that confirms the books is dated too, so that no older one replaces it.
+  const canImport = report?.totals && writes + report.totals.unchanged > 0;
 
   const importButton = canImport && (
     <Action label="Import" title={`Import ${name}?`} primary onSubmit={async () => onImport()}>
@@ -100,7 +106,7 @@ function Preview({ name, upload, onOptions, onImport }: PreviewProps) {
 }
 
 function Refused({ failure }: { failure: Failure }) {
-  const unconfirmed = "orderd did not confirm the import, and may have made part of it. It is safe to run it again.";
+  const unconfirmed = "orderd did not confirm the import, and may have made part of it. Preview it again to go on.";
   return (
     <div class="padded">
       <Notice tone="bad">{failure.problem ? plain(failure.message) : unconfirmed}</Notice>

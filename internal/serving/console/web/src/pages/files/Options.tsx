@@ -9,6 +9,8 @@ import { plain } from "./Findings";
 import { type Flag, flags, flagsNamedIn } from "./flags";
 import type { Upload } from "./stockFile";
 
+const usualFlags = flags.filter(({ usual }) => usual).map(({ name }) => name);
+
 interface OptionsProps {
   chosen: Upload["options"];
   /** What orderd has said about the file. The options that it names come first. */
@@ -20,7 +22,7 @@ interface OptionsProps {
 
 export function Options({ chosen, messages, refusal = "", onChange }: OptionsProps) {
   // An option stays in view once it has been named, also after it has done its job.
-  const named = useRef(new Set(Object.keys(chosen))).current;
+  const named = useRef(new Set([...usualFlags, ...Object.keys(chosen)])).current;
   for (const name of [...messages, refusal].flatMap(flagsNamedIn)) named.add(name);
   const objections = flagsNamedIn(refusal).map((name) => new Objection(name, plain(refusal)));
 
@@ -28,7 +30,9 @@ export function Options({ chosen, messages, refusal = "", onChange }: OptionsPro
     event.preventDefault();
     const values = new Values(event.currentTarget);
     const given = flags.filter(({ name }) => values.text(name) !== "");
-    onChange(Object.fromEntries(given.map((flag) => [flag.name, flagValue(flag, values.text(flag.name))])));
+    onChange(
+      Object.fromEntries(given.map((flag) => [flag.name, flagValue(flag, values.text(flag.name), chosen[flag.name])])),
+    );
   }
 
   const fields = (first: boolean) =>
@@ -40,7 +44,7 @@ export function Options({ chosen, messages, refusal = "", onChange }: OptionsPro
       <form class="form padded" autocomplete="off" onChange={read} onSubmit={read}>
         <Objections.Provider value={objections}>{fields(true)}</Objections.Provider>
         <details>
-          <summary>{named.size > 0 ? "More options" : "Show options"}</summary>
+          <summary>More options</summary>
           <div class="form more-options">{fields(false)}</div>
         </details>
       </form>
@@ -48,12 +52,14 @@ export function Options({ chosen, messages, refusal = "", onChange }: OptionsPro
   );
 }
 
-function flagValue({ name, kind }: Flag, typed: string): string {
-  if (kind === "time") return new Date(typed).toJSON() ?? typed;
+function flagValue({ name, kind }: Flag, typed: string, before?: string): string {
+  // The field shows minutes, and the time of an import that goes on must stay exact.
+  if (kind === "time") return before && toLocalInput(before) === typed ? before : (new Date(typed).toJSON() ?? typed);
   return name === "skip-rows" ? typed.replace(/[\s,]+/g, ",") : typed;
 }
 
-function FlagField({ flag: { kind, ...labelled }, initial }: { flag: Flag; initial?: string }) {
+function FlagField({ flag: { name, label, hint, kind }, initial }: { flag: Flag; initial?: string }) {
+  const labelled = { name, label, hint };
   switch (kind) {
     case "text":
       return <TextField {...labelled} initial={initial} />;

@@ -4,6 +4,8 @@ export interface Flag {
   label: string;
   kind: "text" | "check" | "time" | [value: string, label: string][];
   hint?: string;
+  /** Whether a good file may need it. The others stay out of view until a message names them. */
+  usual?: boolean;
 }
 
 const column = "Its header, or its number.";
@@ -34,10 +36,18 @@ const encodings: Flag["kind"] = [
   ["utf-16be", "UTF-16 (utf-16be)"],
 ];
 
+const readings: Flag["kind"] = [
+  ["", "Not stated"],
+  ["on-hand", "On hand: all that is on the shelf"],
+  ["available", "Available: without what orders hold"],
+];
+
 export const flags: Flag[] = [
-  { name: "reason", label: "Reason", kind: "text", hint: "Shown in each item's movements." },
-  { name: "as-of", label: "Counted at", kind: "time", hint: "What has shipped since then is taken off." },
-  { name: "to-location", label: "To location", kind: "text", hint: "Where all the counts go." },
+  { name: "as-of", label: "Counted at", kind: "time", hint: "What has shipped since then is taken off.", usual: true },
+  { name: "to-location", label: "To location", kind: "text", hint: "Where the sum of the counts goes.", usual: true },
+  { name: "reason", label: "Reason", kind: "text", hint: "Shown in each item's movements.", usual: true },
+  { name: "set-terms", label: "Set terms", kind: "check", hint: "And names, of SKUs that exist too.", usual: true },
+  { name: "counts", label: "Counts are", kind: readings },
   { name: "location", label: "Only this location", kind: "text", hint: "As the file names it." },
   { name: "sku-column", label: "Column of SKUs", kind: "text", hint: column },
   { name: "quantity-column", label: "Column of counts", kind: "text", hint: column },
@@ -48,9 +58,11 @@ export const flags: Flag[] = [
   { name: "separator", label: "Separator", kind: "text", hint: "One character, or the word tab." },
   { name: "decimal", label: "Decimal mark", kind: decimalMarks },
   { name: "encoding", label: "Encoding", kind: encodings },
-  { name: "by-location", label: "Keep locations apart", kind: "check", hint: "Otherwise their counts are summed." },
+  { name: "by-location", label: "Keep locations apart", kind: "check", hint: "Even if the shop has only one." },
   { name: "create-locations", label: "Create missing locations", kind: "check" },
   { name: "overwrite", label: "Overwrite", kind: "check", hint: "Even where stock has moved since the export." },
+  { name: "keep-conflicts", label: "Keep conflicts", kind: "check", hint: "In an export that has a time." },
+  { name: "skip-fractions", label: "Skip fractions", kind: "check", hint: "Rows with a count such as 5.5." },
   { name: "sum-rows", label: "Add up repeated SKUs", kind: "check", hint: "As for lots." },
   { name: "skip-sku-lists", label: "Skip lists of SKUs", kind: "check", hint: "Rows with several, as Etsy's have." },
   { name: "no-header", label: "No header row", kind: "check" },

@@ -19,6 +19,7 @@ export interface Change {
   new: boolean;
   from: number;
   to: number;
+  untracked: boolean;
 }
 
 export interface Totals {
@@ -42,6 +43,7 @@ export interface Report {
 
 interface Update {
   progress?: Progress;
+  resumption?: Upload["options"];
   report?: Report;
 }
 
@@ -49,6 +51,13 @@ interface Update {
 export interface Upload {
   content: Blob;
   options: Record<string, string>;
+}
+
+interface Watcher {
+  onProgress: (progress: Progress) => void;
+  /** Is told, before anything is written, the options with which the import can go on if it stops. */
+  onResumption?: (options: Upload["options"]) => void;
+  signal?: AbortSignal;
 }
 
 const longestJobMs = 12 * minute;
@@ -67,14 +76,14 @@ function noAnswer(): never {
 export async function sendFile(
   step: "preview" | "import",
   { content, options }: Upload,
-  onProgress: (progress: Progress) => void,
-  signal?: AbortSignal,
+  { onProgress, onResumption, signal }: Watcher,
 ): Promise<Report> {
   const response = await call(`${step}?${new URLSearchParams(options)}`, { method: "POST", body: content, signal });
   for await (const line of linesOf(response)) {
-    const { progress, report }: Update = JSON.parse(line);
+    const { progress, resumption, report }: Update = JSON.parse(line);
     if (report) return report;
     if (progress) onProgress(progress);
+    if (resumption) onResumption?.(resumption);
   }
   return noAnswer();
 }

@@ -1,0 +1,155 @@
+package stockfile
+
+import (
+	"errors"
+	"fmt"
+	"slices"
+	"strings"
+
+	"github.com/orderd/orderd/client"
+	"github.com/orderd/orderd/domain"
+)
+
+// terms are what a file says of one SKU beside its counts: the text of each [term], by its header.
+type terms map[string]string
+
+func (t terms) areOnlyAName() bool {
+	_, named := t[nameHeader]
+	return named && len(t) == 1
+}
+
+func (t terms) applyTo(r *client.StockRequest) {
+	for _, term := range allTerms {
+		if text, said := t[term.header]; said {
+			term.set(r, text)
+		}
+	}
+}
+
+func (t terms) components() []client.Units {
+	parts, _ := parseComponents(t[componentsHeader]) // It has been tidied.
+	return parts
+}
+
+// differences says where an item's terms are not these, and whether more than its name differs.
+func (t terms) differences(item *client.Item) (text string, matter bool) {
+	for _, term := range allTerms {
+		if want, said := t[term.header]; said && want != term.of(item) {
+			text += fmt.Sprintf(", %s %s -> %s", term.header, quote(term.of(item)), quote(want))
+			matter = matter || term.header != nameHeader
+		}
+	}
+	return text, matter
+}
+
+// check has the domain judge the terms that only make sense together, before anything is written.
+func (t terms) check(sku string) error {
+	var sent client.StockRequest
+	t.applyTo(&sent)
+	if len(sent.Components) == 0 && sent.SaleStartsAt == nil && sent.SaleEndsAt == nil {
+		return nil
+	}
+	var parts []domain.Units
+	for _, part := range sent.Components {
+		parts = append(parts, domain.Units{SKU: part.SKU, Quantity: part.Quantity})
+	}
+	request := domain.StockRequest{SKU: sku, Components: &parts, SaleStartsAt: sent.SaleStartsAt, SaleEndsAt: sent.SaleEndsAt}
+	_, err := request.Command()
+	if refusal, ok := errors.AsType[*domain.Refusal](err); ok {
+		return errors.New(refusal.Detail)
+	}
+	return err
+}
+
+// A termFile keeps terms by number. A million names would take more memory than their counts.
+type termFile struct {
+	textFile
+	latest string // A SKU's rows usually follow each other.
+}
+
+// keep returns 0 for no terms.
+func (f *termFile) keep(t terms) uint32 {
+	if len(t) == 0 {
+		return 0
+	}
+	var fields []string
+	for _, term := range allTerms {
+		if text, said := t[term.header]; said {
+			fields = append(fields, term.header+"="+text)
+		}
+	}
+	if text := strings.Join(fields, "\n"); text != f.latest {
+		f.latest = text
+		return f.add(text)
+	}
+	return uint32(len(f.ends) - 1)
+}
+
+func (f *termFile) load(number uint32) terms {
+	if number == 0 {
+		return nil
+	}
+	t := terms{}
+	for field := range strings.SplitSeq(f.get(number), "\n") {
+		header, text, _ := strings.Cut(field, "=")
+		t[header] = text
+	}
+	return t
+}
+
+func (s *Sheet) termsOf(e entry) terms {
+	t := s.terms.load(e.terms)
+	if e.count == unlimited {
+		if t == nil {
+			t = terms{}
+		}
+		t[trackedHeader] = "false"
+	}
+	return t
+}
+
+type termColumn struct {
+	term
+	column column
+}
+
+func (l *layout) termColumns() (found []termColumn, _ error) {
+	for _, t := range allTerms {
+		candidates := slices.DeleteFunc(l.having(named(t.header)), l.reads)
+		if _, err := l.only(candidates, t.header, "rename one"); err != nil && t.header != nameHeader {
+			return nil, err
+		}
+		if len(candidates) > 0 {
+			found = append(found, termColumn{t, candidates[0]})
+		}
+	}
+	return found, nil
+}
+
+func (l *layout) hasTerm(header string) bool {
+	return slices.ContainsFunc(l.terms, func(t termColumn) bool { return t.header == header })
+}
+
+// readTerms takes a blank cell to say nothing, except in a row that an export wrote, where it is the default.
+func (r *reader) readTerms(row int, cells []string) (terms, error) {
+	l := &r.layout
+	if l.terms == nil {
+		return nil, nil
+	}
+	said := terms{}
+	for _, t := range l.terms {
+		cell := t.column.of(cells)
+		if cell == "" && l.exportMark.of(cells) == "" {
+			continue
+		}
+		text, err := t.tidy(cell)
+		if err != nil {
+			return nil, r.problemAt(row, t.column, fmt.Errorf("%w: correct it, or rename the column if it means something else", err))
+		}
+		said[t.header] = text
+	}
+	if err := said.check(unmark(l.sku.of(cells))); err != nil {
+		return nil, &Problem{Row: row, Err: err}
+	}
+	return said, nil
+}
