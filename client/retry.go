@@ -35,7 +35,7 @@ func (e *connectionError) Unwrap() error { return e.cause }
 
 // retry runs attempt until its outcome is final, or the attempts or the context run out.
 func (c *Client) retry(ctx context.Context, r *request, attempt func() error) error {
-	backoff := c.firstPause
+	backoff := pause.Backoff{First: c.firstPause, Factor: 2, Most: longestPause}
 	for n := 1; ; n++ {
 		err := attempt()
 		if !isTransient(err) || r.unrepeatable && r.doubt != nil {
@@ -46,11 +46,10 @@ func (c *Client) retry(ctx context.Context, r *request, attempt func() error) er
 			return fmt.Errorf("at attempt %d, %w", n, err)
 		}
 		// The random part keeps the callers whom one outage failed from coming back together.
-		wait := max(asked, backoff) + rand.N(backoff/4+1)
+		wait := max(asked, backoff.After(n)) + rand.N(backoff.After(n)/4+1)
 		if ended := pause.For(ctx, wait); ended != nil {
 			return fmt.Errorf("%w: at attempt %d, %w", ended, n, err)
 		}
-		backoff = min(2*backoff, longestPause)
 	}
 }
 

@@ -7,9 +7,7 @@ import (
 	"errors"
 	"fmt"
 	"log/slog"
-	"math/rand/v2"
 	"runtime/debug"
-	"slices"
 	"sync"
 	"time"
 
@@ -54,13 +52,6 @@ func Repeat(ctx context.Context, interval time.Duration, work func(context.Conte
 			return
 		}
 	}
-}
-
-// FromAnywhere returns a round of the tenants that begins at a random one,
-// so that instances do not go in step, and one that often restarts still reaches all.
-func FromAnywhere(tenants []domain.Tenant) []domain.Tenant {
-	start := rand.IntN(max(len(tenants), 1))
-	return slices.Concat(tenants[start:], tenants[:start])
 }
 
 // Failures logs for a chore that works on many tenants. An outage that hits thousands of them makes one line a minute.

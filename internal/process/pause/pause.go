@@ -17,9 +17,12 @@ func For(ctx context.Context, d time.Duration) error {
 	}
 }
 
-// About waits for between half of d and one and a half times d, so that rivals fall out of step.
+// About waits for the [Jitter] of d.
+func About(ctx context.Context, d time.Duration) error { return For(ctx, Jitter(d)) }
+
+// Jitter returns between half of d and one and a half times d, so that rivals fall out of step.
 // The clock's last digits seed the choice, so a run on a simulated clock repeats exactly.
-func About(ctx context.Context, d time.Duration) error {
+func Jitter(d time.Duration) time.Duration {
 	random := rand.New(rand.NewPCG(uint64(time.Now().UnixNano()), 0))
-	return For(ctx, d/2+time.Duration(random.Int64N(int64(d))))
+	return d/2 + time.Duration(random.Int64N(int64(d)))
 }

@@ -9,7 +9,7 @@ import (
 )
 
 // recordLag asks nobody, so that the lag goes on rising while MySQL is down.
-func (m *Mirror) recordLag(ctx context.Context) (bool, error) {
+func (m *Mirror) recordLag(ctx context.Context) error {
 	var lag time.Duration
 	if !m.everPrepared.Load() {
 		lag = time.Since(m.started) // All that is known is that nothing has been applied since.
@@ -18,7 +18,7 @@ func (m *Mirror) recordLag(ctx context.Context) (bool, error) {
 		lag = max(lag, time.Since(since))
 	}
 	metrics.MirrorLag.Record(ctx, lag.Seconds())
-	return false, nil
+	return nil
 }
 
 func (m *Mirror) recordTasks(ctx context.Context) error {

@@ -2,11 +2,9 @@ package mirror
 
 import (
 	"context"
-	"errors"
 	"slices"
 
 	"github.com/orderd/orderd/domain"
-	"github.com/orderd/orderd/ports"
 )
 
 const recordIsDamaged = "the store's record is damaged"
@@ -33,24 +31,13 @@ func (r tenantReader) load(ctx context.Context, orders []domain.OrderID, skus []
 	return result, err
 }
 
-// loadInto halves the keys, which are all of one kind, until it has found the damaged ones.
 func (r tenantReader) loadInto(ctx context.Context, result *loadResult, keys domain.Keys) error {
 	found, err := r.store.Load(ctx, r.tenant, keys)
-	switch {
-	case !errors.Is(err, ports.ErrDamaged) || keys.Len() == 0:
-		result.Feed = found.Feed
-		result.Orders = append(result.Orders, found.Orders...)
-		result.Items = append(result.Items, found.Items...)
-		return err
-	case keys.Len() == 1:
-		result.damaged.Orders = append(result.damaged.Orders, keys.Orders...)
-		result.damaged.SKUs = append(result.damaged.SKUs, keys.SKUs...)
-		result.Feed, err = r.bounds(ctx) // This fails if the damage is the tenant's own, and not the record's.
-		return err
-	}
-	orders, skus := len(keys.Orders)/2, len(keys.SKUs)/2
-	if err := r.loadInto(ctx, result, domain.Keys{Orders: keys.Orders[:orders], SKUs: keys.SKUs[:skus]}); err != nil {
-		return err
-	}
-	return r.loadInto(ctx, result, domain.Keys{Orders: keys.Orders[orders:], SKUs: keys.SKUs[skus:]})
+	damaged, err := domain.DamageIn(err)
+	result.Feed = found.Feed
+	result.Orders = append(result.Orders, found.Orders...)
+	result.Items = append(result.Items, found.Items...)
+	result.damaged.Orders = append(result.damaged.Orders, damaged.Orders...)
+	result.damaged.SKUs = append(result.damaged.SKUs, damaged.SKUs...)
+	return err
 }

@@ -54,22 +54,22 @@ func (r tenantReader) addStockRows(ctx context.Context, into *stockRows, items [
 	return nil
 }
 
-// surveySKUs halves the list until it has found the damaged ones.
+// surveySKUs takes the SKUs singly if it meets damage, since a damaged component spoils the rows of other items.
 func (r tenantReader) surveySKUs(ctx context.Context, skus []string) (stocks []domain.Stock, damaged []string, err error) {
 	stocks, err = domain.Survey(skus, r.loader(ctx))
-	switch {
-	case !errors.Is(err, ports.ErrDamaged):
+	if !errors.Is(err, ports.ErrDamaged) {
 		return stocks, nil, err
-	case len(skus) == 1:
-		return nil, skus, nil
 	}
-	half := len(skus) / 2
-	stocks, damaged, err = r.surveySKUs(ctx, skus[:half])
-	if err != nil {
-		return nil, nil, err
+	for _, sku := range skus {
+		one, err := domain.Survey([]string{sku}, r.loader(ctx))
+		if errors.Is(err, ports.ErrDamaged) {
+			damaged = append(damaged, sku)
+		} else if err != nil {
+			return nil, nil, err
+		}
+		stocks = append(stocks, one...)
 	}
-	moreStocks, moreDamaged, err := r.surveySKUs(ctx, skus[half:])
-	return slices.Concat(stocks, moreStocks), slices.Concat(damaged, moreDamaged), err
+	return stocks, damaged, nil
 }
 
 func (s *stockRows) undamagedRows() []stockRow {

@@ -21,9 +21,9 @@ import (
 	lru "github.com/hashicorp/golang-lru/v2"
 
 	"github.com/orderd/orderd/domain"
+	"github.com/orderd/orderd/internal/process/background"
 	"github.com/orderd/orderd/internal/process/fifo"
 	"github.com/orderd/orderd/internal/process/metrics"
-	"github.com/orderd/orderd/internal/process/pause"
 	"github.com/orderd/orderd/internal/process/syncmap"
 	"github.com/orderd/orderd/internal/storage/chore"
 	"github.com/orderd/orderd/internal/storage/sqldb"
@@ -34,8 +34,9 @@ import (
 const DefaultDelay = 30 * time.Second
 
 const (
-	followInterval = 250 * time.Millisecond
-	lagInterval    = time.Second
+	followInterval   = 250 * time.Millisecond
+	lagInterval      = time.Second
+	shortestInterval = 10 * time.Millisecond
 
 	// startTimeout bounds how long a silent MySQL can hold up the start of the service.
 	startTimeout       = 3 * time.Second
@@ -128,34 +129,17 @@ func (m *Mirror) prepare(ctx context.Context) error {
 // Run keeps the tables until ctx ends. What fails is logged, and tried again.
 func (m *Mirror) Run(ctx context.Context) {
 	metrics.MirrorForks.Add(ctx, 0) // An alert on an increase needs a first sample to compare with.
-	prepare := func(ctx context.Context) (more bool, err error) { return false, m.prepare(ctx) }
 	var duties sync.WaitGroup
-	duties.Go(func() { repeat(ctx, "reach the tables", followInterval, prepare) })
-	duties.Go(func() { m.agenda.Serve(ctx, m.followDuty()) })
-	duties.Go(func() { repeat(ctx, "check both sides", m.delay/30, newCheckSchedule(m).checkNext) })
-	duties.Go(func() { repeat(ctx, "work on tasks", m.delay/6, m.compensate) })
-	duties.Go(func() { repeat(ctx, "measure the lag", lagInterval, m.recordLag) })
-	duties.Wait()
-}
-
-// repeat runs a duty again at once while it has more to do, and otherwise after the
-// interval. It logs the start and the end of an outage, and nothing between.
-func repeat(ctx context.Context, name string, interval time.Duration, duty func(context.Context) (more bool, err error)) {
-	const shortestInterval = 10 * time.Millisecond
-	var previous error
-	for ctx.Err() == nil {
-		more, err := duty(ctx)
-		if err != nil && previous == nil && ctx.Err() == nil {
-			slog.WarnContext(ctx, "the mirror is held up, and will try again", "duty", name, "error", sqldb.Explain(err))
-		}
-		if err == nil && previous != nil {
-			slog.InfoContext(ctx, "the mirror goes on", "duty", name)
-		}
-		previous = err
-		if !more {
-			_ = pause.About(ctx, max(interval, shortestInterval))
-		}
+	repeat := func(name string, interval time.Duration, duty func(context.Context) error) {
+		explained := func(ctx context.Context) error { return sqldb.Explain(duty(ctx)) }
+		duties.Go(func() { background.Repeat(ctx, max(interval, shortestInterval), explained, "chore", name) })
 	}
+	repeat("reach the mirror's tables", followInterval, m.prepare)
+	repeat("work on the mirror's tasks", m.delay/6, m.compensateAll)
+	repeat("measure the mirror's lag", lagInterval, m.recordLag)
+	duties.Go(func() { m.agenda.Serve(ctx, m.followDuty()) })
+	duties.Go(func() { m.agenda.GoRound(ctx, m.checkRound()) })
+	duties.Wait()
 }
 
 func ofTenant(tenant domain.Tenant, err error) error {

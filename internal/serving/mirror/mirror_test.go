@@ -39,6 +39,7 @@ func TestMirror(t *testing.T) {
 		"OrderThatMovedOnIsALossToo":         orderThatMovedOnIsALossToo,
 		"RetiredOrdersAreNoLossInAFork":      retiredOrdersAreNoLossInAFork,
 		"DamageBecomesTasks":                 damageBecomesTasks,
+		"CopyGoesPastDamage":                 copyGoesPastDamage,
 		"CheckGoesPastDamage":                checkGoesPastDamage,
 		"TaskHidesNoOtherKind":               taskHidesNoOtherKind,
 		"OneTenantsOutageIsLoggedOnce":       oneTenantsOutageIsLoggedOnce,

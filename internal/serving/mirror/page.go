@@ -3,18 +3,14 @@ package mirror
 import (
 	"cmp"
 	"context"
-	"errors"
+	"maps"
 	"slices"
 
 	"github.com/orderd/orderd/domain"
 	"github.com/orderd/orderd/ports"
 )
 
-// A page is the check's next records on both sides.
-//
-// One damaged record fails the store's whole list. The page then holds the
-// store's records under the mirror's keys, and leaves the damaged ones to their
-// tasks. That will not do for copying, which would pass over what the mirror lacks.
+// A page is the check's next records on both sides. It leaves the store's damaged ones to their tasks.
 type page[R any] struct {
 	stored, mirrored []R
 	damaged          []Task
@@ -28,17 +24,13 @@ func (p *page[R]) isDamaged(bizID string) bool {
 func (tx *mirrorTx) stockPage(ctx context.Context) (p page[stockRow], err error) {
 	p.size = recordsPerCheck
 	found, err := tx.listStock(ctx)
-	listed := err == nil
-	switch {
-	case !listed && (!errors.Is(err, ports.ErrDamaged) || tx.mark.CopyingStock):
+	if err != nil {
 		return p, err
-	case found.levels >= levelsPerCheck:
+	}
+	if found.levels >= levelsPerCheck {
 		p.size = len(found.rows)
 	}
 	err = tx.tenantRows(tx.stockTable).Where("sku > ?", tx.mark.StockAfter).Order("sku").Limit(p.size).Find(&p.mirrored).Error
-	if err == nil && !listed {
-		found, err = tx.loadMirroredStock(ctx, p.mirrored)
-	}
 	p.stored = found.rows
 	p.damaged = found.damageTasks()
 	return p, err
@@ -47,9 +39,15 @@ func (tx *mirrorTx) stockPage(ctx context.Context) (p page[stockRow], err error)
 // listStock stops short of a whole page once it has [levelsPerCheck].
 func (tx *mirrorTx) listStock(ctx context.Context) (found stockRows, err error) {
 	items, err := tx.store.Items(ctx, tx.tenant, tx.mark.StockAfter, recordsPerCheck)
+	damaged, err := domain.DamageIn(err)
 	if err != nil {
 		return found, err
 	}
+	found.damaged = damaged.SKUs
+	for _, sku := range damaged.SKUs {
+		items = append(items, domain.Item{SKU: sku}) // It keeps its place in the page.
+	}
+	slices.SortFunc(items, func(a, b domain.Item) int { return cmp.Compare(a.SKU, b.SKU) })
 	for piece := range slices.Chunk(items, itemsPerSurvey) {
 		err := tx.addStockRows(ctx, &found, piece)
 		if err != nil || found.levels >= levelsPerCheck {
@@ -57,16 +55,6 @@ func (tx *mirrorTx) listStock(ctx context.Context) (found stockRows, err error) 
 		}
 	}
 	return found, nil
-}
-
-func (tx *mirrorTx) loadMirroredStock(ctx context.Context, mirrored []stockRow) (stockRows, error) {
-	var skus []string
-	for _, r := range mirrored {
-		skus = append(skus, r.SKU)
-	}
-	found, err := tx.load(ctx, nil, skus)
-	slices.SortFunc(found.stock.rows, func(a, b stockRow) int { return bySKU(&a, &b) })
-	return found.stock, err
 }
 
 func (tx *mirrorTx) orderPage(ctx context.Context) (p page[orderRow], err error) {
@@ -79,48 +67,41 @@ func (tx *mirrorTx) orderPage(ctx context.Context) (p page[orderRow], err error)
 	if err := query.Find(&p.mirrored).Error; err != nil {
 		return p, err
 	}
-	p.stored, err = tx.listOrders(ctx)
-	if errors.Is(err, ports.ErrDamaged) && !tx.mark.CopyingOrders {
-		p.stored, p.damaged, err = tx.loadMirroredOrders(ctx, p.mirrored)
+	var damaged map[string]Task
+	if p.stored, damaged, err = tx.listOrders(ctx); err != nil || len(damaged) == 0 {
+		return p, err
 	}
+	// A task says what the mirror last knew of its order, if anything.
+	var known []orderRow
+	err = tx.tenantRows(tx.ordersTable).Where("id IN ?", slices.Collect(maps.Keys(damaged))).Order("seq").Find(&known).Error
+	for _, r := range known {
+		damaged[r.ID] = r.lossTask(recordIsDamaged)
+	}
+	p.damaged = slices.Collect(maps.Values(damaged))
 	return p, err
 }
 
-func (tx *mirrorTx) listOrders(ctx context.Context) (rows []orderRow, err error) {
+func (tx *mirrorTx) listOrders(ctx context.Context) (rows []orderRow, damaged map[string]Task, err error) {
+	damaged = map[string]Task{}
 	before := tx.mark.OrdersBefore
 	for len(rows) < recordsPerCheck {
-		piece, err := tx.store.Orders(ctx, tx.tenant, ports.OrderQuery{Before: before}, recordsPerRead)
+		piece, listErr := tx.store.Orders(ctx, tx.tenant, ports.OrderQuery{Before: before}, recordsPerRead)
+		skipped, err := domain.DamageIn(listErr)
 		for i := range piece {
 			rows = append(rows, tx.orderRow(&piece[i], tx.mark.Seq))
 		}
-		if err != nil || len(piece) < recordsPerRead {
-			return rows, err
+		for _, id := range skipped.Orders {
+			damaged[id.String()] = Task{Kind: lostOrder, BizID: id.String(), ExpectedStatus: domain.Created, Detail: recordIsDamaged}
+		}
+		switch {
+		case err != nil || len(piece)+len(skipped.Orders) < recordsPerRead:
+			return rows, damaged, err
+		case len(piece) == 0:
+			return nil, nil, listErr // Nothing says where the list goes on.
 		}
 		before = rows[len(rows)-1].Seq
 	}
-	return rows, nil
-}
-
-func (tx *mirrorTx) loadMirroredOrders(ctx context.Context, mirrored []orderRow) (rows []orderRow, damaged []Task, err error) {
-	var ids []domain.OrderID
-	newest := make(map[domain.OrderID]*orderRow, len(mirrored))
-	for i := range mirrored {
-		if id := mirrored[i].orderID(); newest[id] == nil {
-			ids = append(ids, id)
-			newest[id] = &mirrored[i]
-		}
-	}
-	found, err := tx.load(ctx, ids, nil)
-	stored := ordersByID(found.Orders)
-	for _, r := range mirrored {
-		if o := stored[r.orderID()]; o != nil && o.Seq == r.Seq {
-			rows = append(rows, tx.orderRow(o, tx.mark.Seq))
-		}
-	}
-	for _, id := range found.damaged.Orders {
-		damaged = append(damaged, newest[id].lossTask(recordIsDamaged))
-	}
-	return rows, damaged, err
+	return rows, damaged, nil
 }
 
 // A pair is one record on both sides. A side that lacks it is nil.

@@ -1,6 +1,7 @@
 package mirror_test
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -27,40 +28,49 @@ func (f shortFeed) Events(ctx context.Context, tenant domain.Tenant, after uint6
 	return slices.DeleteFunc(events, func(e domain.Event) bool { return e.Seq > f.last }), err
 }
 
-// A damagedStore, while it is on, fails each read that meets the order "bad", the item "B" or one event.
+// A damagedStore, while it is on, cannot read the order "bad", the item "B" and one event.
 type damagedStore struct {
 	ports.Store
 	event uint64
 	on    atomic.Bool
 }
 
-func (d *damagedStore) verdict(found domain.Records, events []domain.Event, err error) error {
-	if d.on.Load() && (slices.ContainsFunc(found.Orders, func(o domain.Order) bool { return o.ExternalRef == "bad" }) ||
-		slices.ContainsFunc(found.Items, func(i domain.Item) bool { return i.SKU == "B" }) ||
-		slices.ContainsFunc(events, func(e domain.Event) bool { return e.Seq == d.event })) {
-		return ports.ErrDamaged
+func (d *damagedStore) spoil(found domain.Records, err error) (domain.Records, error) {
+	var damage domain.Damage
+	drop := func(damaged bool, key domain.Keys) bool {
+		if damaged = damaged && d.on.Load(); damaged {
+			damage.Add(key, ports.ErrDamaged)
+		}
+		return damaged
 	}
-	return err
+	found.Orders = slices.DeleteFunc(found.Orders, func(o domain.Order) bool {
+		return drop(o.ExternalRef == "bad", domain.Keys{Orders: []domain.OrderID{o.ID}})
+	})
+	found.Items = slices.DeleteFunc(found.Items, func(i domain.Item) bool { return drop(i.SKU == "B", domain.Keys{SKUs: []string{i.SKU}}) })
+	found.Events = slices.DeleteFunc(found.Events, func(e domain.Event) bool { return drop(e.Seq == d.event, domain.Keys{Events: []uint64{e.Seq}}) })
+	return found, cmp.Or(err, damage.Err())
 }
 
 func (d *damagedStore) Load(ctx context.Context, tenant domain.Tenant, keys domain.Keys) (domain.Records, error) {
-	found, err := d.Store.Load(ctx, tenant, keys)
-	return found, d.verdict(found, nil, err)
+	return d.spoil(d.Store.Load(ctx, tenant, keys))
 }
 
 func (d *damagedStore) Items(ctx context.Context, tenant domain.Tenant, after string, limit int) ([]domain.Item, error) {
 	items, err := d.Store.Items(ctx, tenant, after, limit)
-	return items, d.verdict(domain.Records{Items: items}, nil, err)
+	found, err := d.spoil(domain.Records{Items: items}, err)
+	return found.Items, err
 }
 
 func (d *damagedStore) Orders(ctx context.Context, tenant domain.Tenant, query ports.OrderQuery, limit int) ([]domain.Order, error) {
 	orders, err := d.Store.Orders(ctx, tenant, query, limit)
-	return orders, d.verdict(domain.Records{Orders: orders}, nil, err)
+	found, err := d.spoil(domain.Records{Orders: orders}, err)
+	return found.Orders, err
 }
 
 func (d *damagedStore) Events(ctx context.Context, tenant domain.Tenant, after uint64, limit int) ([]domain.Event, error) {
 	events, err := d.Store.Events(ctx, tenant, after, limit)
-	return events, d.verdict(domain.Records{}, events, err)
+	found, err := d.spoil(domain.Records{Events: events}, err)
+	return found.Events, err
 }
 
 func damageBecomesTasks(s *scene) {
@@ -71,10 +81,9 @@ func damageBecomesTasks(s *scene) {
 	store.on.Store(true)
 	s.store = store
 	s.start()
-	tasks := func(state string) []string {
-		return []string{fmt.Sprintf("lost_order %s %s", idOf("bad"), state), "stock_mismatch B " + state, "damaged_event 6 " + state}
-	}
-	s.awaitTasks(tasks("FAILED 3")...)
+	// The check finds A2, whose event is the damaged one.
+	s.awaitTasks(fmt.Sprintf("lost_order %s FAILED 3", idOf("bad")), "stock_mismatch B FAILED 3", "damaged_event 6 FAILED 3",
+		"stock_mismatch A2 SUCCESS 0")
 	s.awaitMetric("orderd.compensation.tasks", 3, 3, attribute.String("status", "FAILED"))
 	s.place("later")
 	s.await("SELECT external_ref FROM {}_orders", "before", "after", "later")
@@ -102,6 +111,31 @@ func checkGoesPastDamage(s *scene) {
 	store.on.Store(false)
 	s.awaitMirror()
 	s.await("SELECT COUNT(*) FROM {}_forks", "0")
+}
+
+func copyGoesPastDamage(s *scene) {
+	s.stock("A", "B", "C")
+	s.place("before", "bad", "after")
+	store := &damagedStore{Store: s.store}
+	s.store = store
+	_, stop := s.start()
+	s.awaitMirror()
+	stop()
+	s.exec("DELETE FROM {}_orders")
+	s.exec("DELETE FROM {}_stock")
+	s.exec("UPDATE {}_bookmarks SET copying_orders = TRUE, copying_stock = TRUE, orders_before = 0, stock_after = ''")
+
+	store.on.Store(true)
+	s.start()
+	s.await("SELECT external_ref FROM {}_orders", "before", "after")
+	s.await("SELECT sku FROM {}_stock", "A", "C")
+	s.awaitTasks(fmt.Sprintf("lost_order %s FAILED 3", idOf("bad")), "stock_mismatch B FAILED 3")
+
+	store.on.Store(false)
+	_, err := s.taskList().Retry(s.Context(), nil)
+	s.must(err)
+	s.awaitMirror()
+	s.await("SELECT DISTINCT status FROM {tasks}", "SUCCESS")
 }
 
 // A SKU can be spelt like the number of an event.
@@ -170,7 +204,7 @@ func oneTenantsOutageIsLoggedOnce(s *scene) {
 		}
 		return ""
 	})
-	if n := strings.Count(s.log.String(), "tenant stuck: no answer"); n != 1 {
+	if n := strings.Count(s.log.String(), "no answer"); n != 1 {
 		s.Errorf("the outage is logged %d times", n)
 	}
 }

@@ -4,12 +4,12 @@ import (
 	"context"
 	"errors"
 	"log/slog"
-	"math/rand/v2"
 	"time"
 
 	"gorm.io/gorm"
 
 	"github.com/orderd/orderd/domain"
+	"github.com/orderd/orderd/internal/process/pause"
 	"github.com/orderd/orderd/ports"
 )
 
@@ -17,6 +17,14 @@ const (
 	tasksAtOnce = 100
 	maxRetries  = 3
 )
+
+func (m *Mirror) compensateAll(ctx context.Context) error {
+	for {
+		if more, err := m.compensate(ctx); !more {
+			return err
+		}
+	}
+}
 
 // compensate works on the tasks that are due. An outage on either side is no task's fault, and costs none a retry.
 func (m *Mirror) compensate(ctx context.Context) (more bool, err error) {
@@ -75,8 +83,8 @@ func (m *Mirror) workOnTasks(ctx context.Context, tx *mirrorTx, ids []uint64) er
 func (tx *mirrorTx) recordAttempt(ctx context.Context, task Task, obstacle string, delay time.Duration) error {
 	columns := map[string]any{"status": Success, "last_error": obstacle}
 	if obstacle != "" {
-		backoff := delay << min(max(task.RetryCount, 0), maxRetries)
-		wait := backoff/2 + rand.N(backoff)
+		backoff := pause.Backoff{First: delay, Factor: 2, Most: delay << maxRetries}
+		wait := pause.Jitter(backoff.After(task.RetryCount + 1))
 		columns["next_attempt_at"] = gorm.Expr("NOW(3) + INTERVAL ? MICROSECOND", wait.Microseconds())
 		columns["status"] = Pending
 		columns["retry_count"] = task.RetryCount + 1

@@ -100,8 +100,8 @@ func withinDeltas(events []domain.Event) []domain.Event {
 // addPiece passes waiting events until it has added the given number, or has used up one read of orders.
 func (c *composer) addPiece(ctx context.Context, m *message, most int, through uint64) (full bool, err error) {
 	piece, ids := c.piece(min(most, c.ordersPerRead))
-	orders := make(orderSet, len(ids))
-	if err := c.loadOrders(ctx, ids, orders); err != nil {
+	orders, err := c.loadOrders(ctx, ids)
+	if err != nil {
 		return false, err
 	}
 	var body bytes.Buffer
@@ -154,24 +154,16 @@ func (c *composer) piece(most int) (events []domain.Event, ids []domain.OrderID)
 	return events, slices.Compact(ids)
 }
 
-type orderSet map[domain.OrderID]*domain.Order
-
 // loadOrders leaves out an order that is damaged, so that its events are still sent.
-func (c *composer) loadOrders(ctx context.Context, ids []domain.OrderID, into orderSet) error {
+func (c *composer) loadOrders(ctx context.Context, ids []domain.OrderID) (map[domain.OrderID]*domain.Order, error) {
 	if len(ids) == 0 {
-		return nil
+		return nil, nil
 	}
 	found, err := c.store.Load(ctx, c.tenant, domain.Keys{Orders: ids})
-	damaged := errors.Is(err, ports.ErrDamaged)
-	switch {
-	case damaged && len(ids) == 1:
-		return nil
-	case damaged:
-		half := len(ids) / 2
-		return errors.Join(c.loadOrders(ctx, ids[:half], into), c.loadOrders(ctx, ids[half:], into))
-	}
+	_, err = domain.DamageIn(err)
+	orders := make(map[domain.OrderID]*domain.Order, len(ids))
 	for i := range found.Orders {
-		into[found.Orders[i].ID] = &found.Orders[i]
+		orders[found.Orders[i].ID] = &found.Orders[i]
 	}
-	return err
+	return orders, err
 }

@@ -8,13 +8,14 @@ import (
 	"time"
 
 	"github.com/orderd/orderd/domain"
+	"github.com/orderd/orderd/internal/process/pause"
 	"github.com/orderd/orderd/internal/storage/record"
 )
 
 // The schedule of retries.
+var retries = pause.Backoff{First: time.Second, Factor: 2, Most: 10 * time.Minute}
+
 const (
-	firstRetry   = time.Second
-	longestRetry = 10 * time.Minute
 	longestAsked = time.Hour // the most of a receiver's Retry-After that is obeyed
 	giveUpAfter  = 3 * 24 * time.Hour
 )
@@ -171,8 +172,7 @@ func (e *Endpoint) fail(f Failure, asked time.Duration) {
 
 // retryWait doubles with each failure. It is cut by up to a fifth, so that endpoints that failed together part.
 func retryWait(failures int) time.Duration {
-	const mostDoublings = 20
-	wait := min(firstRetry<<min(failures-1, mostDoublings), longestRetry)
+	wait := retries.After(failures)
 	return (wait - rand.N(wait/5)).Truncate(time.Millisecond)
 }
 

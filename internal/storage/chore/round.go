@@ -3,6 +3,7 @@ package chore
 import (
 	"context"
 	"fmt"
+	"math/rand/v2"
 	"slices"
 	"time"
 
@@ -19,15 +20,22 @@ type Round struct {
 	Pause time.Duration // after each tenant
 	Least time.Duration // that a whole round takes
 	Visit func(context.Context, domain.Tenant) error
+
+	// Tenants, if set, lists those who take turns, in place of all that the store has.
+	Tenants func(context.Context) ([]domain.Tenant, error)
 }
 
 // GoRound visits one tenant after another until ctx ends. Each round begins at a random
 // one, so that instances do not go in step, and one that often restarts still reaches all.
 func (a *Agenda) GoRound(ctx context.Context, round Round) {
+	if round.Tenants == nil {
+		round.Tenants = a.tenants
+	}
 	failures := background.NewFailures(round.Name)
 	background.Repeat(ctx, round.Least, func(ctx context.Context) error {
-		tenants, err := a.tenants(ctx)
-		for _, tenant := range background.FromAnywhere(tenants) {
+		tenants, err := round.Tenants(ctx)
+		start := rand.IntN(max(len(tenants), 1))
+		for _, tenant := range slices.Concat(tenants[start:], tenants[:start]) {
 			visitErr := background.CatchPanic(func() error { return round.Visit(ctx, tenant) })
 			if pause.For(ctx, round.Pause) != nil {
 				break

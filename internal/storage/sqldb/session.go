@@ -46,15 +46,16 @@ func (s *session) setUp(ctx context.Context, setup string) error {
 }
 
 // connectionLimitWaits allow for a connection that has just been closed, which the server counts a little longer.
-var connectionLimitWaits = []time.Duration{10 * time.Millisecond, 50 * time.Millisecond, 250 * time.Millisecond}
+var connectionLimitWaits = pause.Backoff{First: 10 * time.Millisecond, Factor: 5, Most: 250 * time.Millisecond}
 
 func (c sessionConnector) dial(ctx context.Context) (driver.Conn, error) {
-	for tries := 0; ; tries++ {
+	const mostTries = 4
+	for tries := 1; ; tries++ {
 		conn, err := c.Connector.Connect(ctx)
 		if !isAtConnectionLimit(err) {
 			return conn, err
 		}
-		if tries == len(connectionLimitWaits) || pause.About(ctx, connectionLimitWaits[tries]) != nil {
+		if tries == mostTries || connectionLimitWaits.Wait(ctx, tries) != nil {
 			return nil, fmt.Errorf("%w: raise MySQL's limit, "+
 				"or share it out with --mysql-max-connections and --mirror-max-connections", err)
 		}
