@@ -55,11 +55,13 @@ func (j *job) decide(ctx context.Context, ledger *domain.Ledger) {
 		j.answer = Answer{Err: unavailable(err)}
 		return
 	}
-	if err := j.checkAdmission(ctx, ledger.Epoch()); err != nil {
-		j.answer = Answer{Err: err}
-		return
+	if j.caller.Admit != nil {
+		if err := j.caller.Admit(ctx, ledger.Epoch()); err != nil {
+			j.answer = Answer{Err: err}
+			return
+		}
 	}
-	j.answer.Result, j.answer.Err = ledger.ApplyAs(actorOf(j.ctx), j.command)
+	j.answer.Result, j.answer.Err = ledger.ApplyAs(j.caller.Actor, j.command)
 }
 
 // fillLedger loads what the commands need, and returns how many of them fit in

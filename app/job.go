@@ -22,6 +22,7 @@ type Answer struct {
 // A job is a command on its way through a lane.
 type job struct {
 	ctx      context.Context
+	caller   *Caller
 	command  domain.Command
 	size     int
 	priority priority
@@ -36,8 +37,11 @@ type job struct {
 // emptyLedger sizes a command before its records are known.
 var emptyLedger domain.Ledger
 
-func newJob(ctx context.Context, command domain.Command, p priority) *job {
-	return &job{ctx: ctx, command: command, size: emptyLedger.Size(command), priority: p, done: make(chan struct{})}
+func (s *Service) newJob(ctx context.Context, command domain.Command, p priority) *job {
+	return &job{
+		ctx: ctx, caller: &s.caller,
+		command: command, size: emptyLedger.Size(command), priority: p, done: make(chan struct{}),
+	}
 }
 
 func (j *job) fail(err error) {
@@ -85,7 +89,7 @@ func (s *Service) write(ctx context.Context, tenant domain.Tenant, command domai
 	}
 	ctx, cancel := context.WithTimeout(ctx, s.options.Timeout)
 	defer cancel()
-	j := newJob(ctx, command, p)
+	j := s.newJob(ctx, command, p)
 	if err := s.lanes.enqueue(tenant, j); err != nil {
 		return domain.Result{}, err
 	}
@@ -124,7 +128,7 @@ func (s *Service) writeAll(
 				answers[next].Err = err
 				continue
 			}
-			j := newJob(ctx, command, p)
+			j := s.newJob(ctx, command, p)
 			jobs = append(jobs, j)
 			entries = append(entries, next)
 			size += j.size

@@ -39,7 +39,7 @@ func TestABusyLaneKeepsItsLockAndAnIdleOneGivesItBack(t *testing.T) {
 		jobs := make([]*job, 20)
 		for i := range jobs {
 			command, _ := domain.StockRequest{SKU: fmt.Sprint(i), OnHand: new(int64(1))}.Command()
-			jobs[i] = newJob(t.Context(), command, ordinary)
+			jobs[i] = s.newJob(t.Context(), command, ordinary)
 		}
 		if err := s.lanes.enqueue(tenant, jobs...); err != nil {
 			t.Fatal(err)

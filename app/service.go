@@ -68,6 +68,12 @@ type Options struct {
 // A Service is one instance of orderd. It holds no state that matters, so any
 // number of them can share a store.
 type Service struct {
+	*instance
+	caller Caller
+}
+
+// An instance is what all handles on a service share.
+type instance struct {
 	store    *commit.Store
 	options  Options
 	clock    *clock
@@ -91,12 +97,12 @@ func New(ctx context.Context, store ports.Store, options Options) (*Service, err
 	options.MaxBatch = cmp.Or(options.MaxBatch, DefaultMaxBatch)
 	options.Timeout = cmp.Or(options.Timeout, DefaultTimeout)
 
-	s := &Service{
+	s := &Service{instance: &instance{
 		store:    commit.On(store),
 		options:  options,
 		clock:    &clock{ask: store.Now, local: time.Now},
 		lastSeen: newLastSeen(options.StaleReads),
-	}
+	}}
 	s.reportedDamage, _ = lru.New[damagedRecord, struct{}](rememberedDamage) // It fails only for a size below 1.
 	s.agenda = chore.NewAgenda(s.store, s.now, options.Timeout)
 	s.lanes = newLanes(s.store, options.MaxBatch, options.Timeout, s.commitBatch)

@@ -47,8 +47,7 @@ func (c *call) authorize(needed access) error {
 	case c.caller.ReadOnly && !c.reads:
 		return refuse(forbidden, "this API key is read-only: use one that may write")
 	case !c.reads && c.caller != keyless:
-		c.ctx = app.WithActor(c.ctx, domain.Actor{ID: c.caller.ID, Name: c.caller.Name})
-		c.ctx = app.WithAdmission(c.ctx, c.confirmKeyIn)
+		c.service = c.service.As(app.Caller{Actor: domain.Actor{ID: c.caller.ID, Name: c.caller.Name}, Admit: c.confirmKeyIn})
 	}
 	return nil
 }

@@ -13,7 +13,7 @@ import (
 // A key can be revoked while its request is under way, and its tenant's name can pass to another shop.
 // So it is confirmed once more: inside the commit of a write, and after the last read of any other request.
 
-// confirmKeyIn is the [app.Admission] of the call's writes.
+// confirmKeyIn admits the call's writes.
 func (c *call) confirmKeyIn(ctx context.Context, epoch domain.Epoch) error {
 	c.keyConfirmed.Store(true)
 	return explainRevocation(c.Keys.ConfirmIn(ctx, c.caller, epoch))

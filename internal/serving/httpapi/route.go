@@ -10,6 +10,7 @@ import (
 	"sync/atomic"
 	"time"
 
+	"github.com/orderd/orderd/app"
 	"github.com/orderd/orderd/domain"
 	"github.com/orderd/orderd/internal/process/weight"
 	"github.com/orderd/orderd/internal/serving/apikey"
@@ -45,6 +46,7 @@ func (r *route) pattern() string { return r.method + " " + r.path }
 // A call is one request to a route.
 type call struct {
 	*api
+	service *app.Service // as the caller, once that is known
 	ctx     context.Context
 	request *http.Request
 	header  http.Header // of the response
@@ -74,7 +76,7 @@ func (a *api) endpoint(r *route) http.HandlerFunc {
 	observer := newObserver(r)
 	return func(w http.ResponseWriter, request *http.Request) {
 		start := time.Now()
-		c := &call{api: a, ctx: observer.begin(request), request: request, header: w.Header()}
+		c := &call{api: a, service: a.service, ctx: observer.begin(request), request: request, header: w.Header()}
 		defer c.giveBackBudget()
 		defer c.leave()
 
