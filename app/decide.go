@@ -51,7 +51,7 @@ func onlyNewOrders(batch []*job) bool {
 
 // decide runs again after a lost race, but never once the caller has been told that time is up.
 func (j *job) decide(ctx context.Context, ledger *domain.Ledger) {
-	if err := j.ctx.Err(); err != nil {
+	if err := j.abandoned(); err != nil {
 		j.answer = Answer{Err: unavailable(err)}
 		return
 	}

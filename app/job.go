@@ -22,6 +22,7 @@ type Answer struct {
 // A job is a command on its way through a lane.
 type job struct {
 	ctx      context.Context
+	deadline <-chan struct{} // nil if ctx has it
 	caller   *Caller
 	command  domain.Command
 	size     int
@@ -54,12 +55,13 @@ func (j *job) fail(err error) {
 func (j *job) await(linked *trace.SpanID) Answer {
 	select {
 	case <-j.done:
+	case <-j.deadline:
 	case <-j.ctx.Done():
-		select {
-		case <-j.done:
-		default:
-			return Answer{Err: unavailable(fmt.Errorf("%w: %w", ports.ErrUnknownOutcome, j.ctx.Err()))}
-		}
+	}
+	select {
+	case <-j.done:
+	default:
+		return Answer{Err: unavailable(fmt.Errorf("%w: %w", ports.ErrUnknownOutcome, j.abandoned()))}
 	}
 	if j.commit.IsValid() && j.commit.SpanID() != *linked {
 		*linked = j.commit.SpanID()
@@ -87,9 +89,8 @@ func (s *Service) write(ctx context.Context, tenant domain.Tenant, command domai
 	if err := tenant.Check(); err != nil {
 		return domain.Result{}, err
 	}
-	ctx, cancel := context.WithTimeout(ctx, s.options.Timeout)
-	defer cancel()
 	j := s.newJob(ctx, command, p)
+	j.deadline = s.deadlines.next()
 	if err := s.lanes.enqueue(tenant, j); err != nil {
 		return domain.Result{}, err
 	}

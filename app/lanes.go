@@ -140,7 +140,7 @@ func (l *lane) take(maxBatch int) []*job {
 		q := &l.queues[p]
 		for len(q.jobs) > 0 && len(batch) < maxBatch && size < domain.MaxChangeSize {
 			j := q.pop()
-			if j.ctx.Err() != nil {
+			if j.abandoned() != nil {
 				continue // Its caller has already stopped waiting.
 			}
 			batch = append(batch, j)

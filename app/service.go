@@ -74,12 +74,13 @@ type Service struct {
 
 // An instance is what all handles on a service share.
 type instance struct {
-	store    *commit.Store
-	options  Options
-	clock    *clock
-	agenda   *chore.Agenda
-	lanes    *lanes
-	lastSeen *lastSeen
+	store     *commit.Store
+	options   Options
+	clock     *clock
+	agenda    *chore.Agenda
+	lanes     *lanes
+	deadlines deadlines
+	lastSeen  *lastSeen
 
 	expiries       syncmap.Map[domain.Tenant, *tenantExpiry]
 	indexing       syncmap.Map[domain.Tenant, *tenantIndexing]
@@ -98,10 +99,11 @@ func New(ctx context.Context, store ports.Store, options Options) (*Service, err
 	options.Timeout = cmp.Or(options.Timeout, DefaultTimeout)
 
 	s := &Service{instance: &instance{
-		store:    commit.On(store),
-		options:  options,
-		clock:    &clock{ask: store.Now, local: time.Now},
-		lastSeen: newLastSeen(options.StaleReads),
+		store:     commit.On(store),
+		options:   options,
+		clock:     &clock{ask: store.Now, local: time.Now},
+		deadlines: deadlines{timeout: options.Timeout},
+		lastSeen:  newLastSeen(options.StaleReads),
 	}}
 	s.reportedDamage, _ = lru.New[damagedRecord, struct{}](rememberedDamage) // It fails only for a size below 1.
 	s.agenda = chore.NewAgenda(s.store, s.now, options.Timeout)

@@ -15,7 +15,6 @@ import (
 	"go.opentelemetry.io/otel/sdk/metric/exemplar"
 
 	"github.com/orderd/orderd/internal/process/metrics"
-	"github.com/orderd/orderd/internal/serving/fair"
 )
 
 // maxScrapes bounds the work that the page, which needs no key, can be made to do at once.
@@ -56,6 +55,5 @@ func startAtZero(ctx context.Context) {
 	for _, chore := range []string{"expiry", "retention"} {
 		metrics.SkippedRecords.Add(ctx, 0, metrics.Label("chore", chore))
 	}
-	fair.StartAtZero(ctx)
 	metrics.RenewalFailures.Add(ctx, 0, metrics.Label("lock", "redlock"))
 }

@@ -6,6 +6,7 @@ import (
 	"log/slog"
 	"os"
 	"strings"
+	"sync/atomic"
 	"time"
 
 	"github.com/go-logr/logr"
@@ -20,6 +21,11 @@ import (
 )
 
 const flushTimeout = 3 * time.Second
+
+var tracing atomic.Bool
+
+// Tracing reports whether spans are sent anywhere. Even one that is not costs its request three allocations.
+func Tracing() bool { return tracing.Load() }
 
 // StartTraces sends spans by OTLP if the standard OTEL_* variables ask for it. The returned function sends what is left.
 // As the specification asks, a value that is not understood gets a warning, and is ignored.
@@ -39,6 +45,7 @@ func StartTraces(ctx context.Context, version string) (stop func(), err error) {
 	}
 	provider := sdktrace.NewTracerProvider(sdktrace.WithBatcher(exporter), sdktrace.WithResource(self))
 	otel.SetTracerProvider(provider)
+	tracing.Store(true)
 	otel.SetErrorHandler(otel.ErrorHandlerFunc(func(err error) { slog.Warn("traces were not sent", "error", err) }))
 	return func() {
 		ctx, cancel := context.WithTimeout(context.Background(), flushTimeout)

@@ -18,6 +18,7 @@ import (
 	"github.com/orderd/orderd/domain"
 	"github.com/orderd/orderd/internal/process/syncmap"
 	"github.com/orderd/orderd/internal/serving/apikey"
+	"github.com/orderd/orderd/internal/serving/fair"
 	"github.com/orderd/orderd/internal/serving/operator"
 	"github.com/orderd/orderd/internal/serving/webhook"
 )
@@ -58,6 +59,7 @@ func New(service *app.Service, options Options) http.Handler {
 	}
 	options.Timeout = cmp.Or(options.Timeout, app.DefaultTimeout)
 	a := &api{service: service, Options: options, mux: http.NewServeMux(), shares: newShares(options)}
+	fair.StartAtZero(options.Serving)
 	routes := allRoutes()
 	for _, r := range routes {
 		a.mux.Handle(r.pattern(), a.endpoint(r))

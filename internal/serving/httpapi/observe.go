@@ -18,6 +18,7 @@ import (
 	"github.com/orderd/orderd/domain"
 	"github.com/orderd/orderd/internal/process/metrics"
 	"github.com/orderd/orderd/internal/process/syncmap"
+	"github.com/orderd/orderd/internal/process/telemetry"
 	"github.com/orderd/orderd/internal/serving/apikey"
 )
 
@@ -43,7 +44,9 @@ func newObserver(r *route) *observer {
 
 func (o *observer) begin(r *http.Request) context.Context {
 	ctx := otel.GetTextMapPropagator().Extract(r.Context(), propagation.HeaderCarrier(r.Header))
-	ctx, _ = tracer.Start(ctx, o.name, o.span...)
+	if telemetry.Tracing() {
+		ctx, _ = tracer.Start(ctx, o.name, o.span...)
+	}
 	return ctx
 }
 

@@ -136,6 +136,6 @@ func writeProblem(ctx context.Context, w http.ResponseWriter, err error) (status
 	case http.StatusServiceUnavailable:
 		w.Header().Set("Retry-After", "1")
 	}
-	writeJSON(w, p.Status, problemType, p)
+	writeJSON(w, p.Status, problemHeader, p)
 	return p.Status, p.Code
 }

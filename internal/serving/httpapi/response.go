@@ -24,6 +24,9 @@ var responseOptions = json.JoinOptions(
 	jsontext.AllowDuplicateNames(true),
 )
 
+// The values of Content-Type are made once. The server copies a header, and never changes its values.
+var jsonHeader, problemHeader = []string{jsonType}, []string{problemType}
+
 // A chunkWriter sends a response in pieces, so that a large one is never in memory whole.
 type chunkWriter struct {
 	w       http.ResponseWriter
@@ -44,12 +47,12 @@ func (c *chunkWriter) Write(p []byte) (int, error) {
 	return len(p), err
 }
 
-func writeJSON(w http.ResponseWriter, status int, contentType string, body any) {
+func writeJSON(w http.ResponseWriter, status int, contentType []string, body any) {
 	if body == nil {
 		w.WriteHeader(status)
 		return
 	}
-	w.Header()["Content-Type"] = []string{contentType}
+	w.Header()["Content-Type"] = contentType
 	w.WriteHeader(status)
 	out := &chunkWriter{w: w, buffer: buffers.Get().(*bytes.Buffer)}
 	defer recycle(out.buffer)

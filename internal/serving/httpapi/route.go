@@ -96,7 +96,7 @@ func (a *api) endpoint(r *route) http.HandlerFunc {
 		if answer.replayed {
 			c.header.Set(replayedHeader, "true")
 		}
-		writeJSON(w, status, jsonType, answer.body)
+		writeJSON(w, status, jsonHeader, answer.body)
 	}
 }
 
