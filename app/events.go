@@ -64,7 +64,7 @@ func (s *Service) Events(
 		case len(events) > 0:
 			last := events[len(events)-1].Position
 			return Page[domain.Event]{Items: events, NextCursor: feed.Cursors.Seal(tenant, last)}, nil
-		case !s.awaitEvent(waiting, tenant, place.Seq):
+		case !s.awaitEvent(waiting, tenant, place):
 			return Page[domain.Event]{NextCursor: feed.Cursors.Seal(tenant, place)}, nil
 		}
 	}

@@ -37,3 +37,30 @@ func TestWaitingReadersShareTheirPolls(t *testing.T) {
 		}
 	})
 }
+
+func TestAReaderHearsOfAnEventAfterThoseWhoAskedForItHaveLeft(t *testing.T) {
+	synctest.Test(t, func(t *testing.T) {
+		s := start(t, new(riggedStore), Options{})
+		first, err := s.Events(t.Context(), tenant, PageRequest{}, 0)
+		if err != nil {
+			t.Fatal(err)
+		}
+		page := PageRequest{Cursor: first.NextCursor}
+		// Each of these has the turn for less than the interval.
+		var readers sync.WaitGroup
+		for i := range 200 {
+			readers.Go(func() { _, _ = s.Events(t.Context(), tenant, page, time.Duration(i+1)*pollInterval/10) })
+			synctest.Wait()
+		}
+		readers.Go(func() {
+			time.Sleep(10 * pollInterval)
+			mustPlace(t, s, "k")
+		})
+		began := time.Now()
+		got, err := s.Events(t.Context(), tenant, page, MaxWait)
+		if took := time.Since(began); err != nil || len(got.Items) != 1 || took > 11*pollInterval {
+			t.Errorf("after %v, got %+v, %v", took, got, err)
+		}
+		readers.Wait()
+	})
+}

@@ -94,18 +94,26 @@ func listEvents(c *call) (reply, error) {
 	defer stopWaiting()
 	defer context.AfterFunc(c.Serving, stopWaiting)()
 	for {
-		if err := c.takeRecords(request.Limit); err != nil {
-			return reply{}, err
+		found := app.Page[domain.Event]{NextCursor: request.Cursor}
+		if wait == 0 || !c.service.IsAwaited(c.tenant, request.Cursor) {
+			var err error
+			found, err = c.readEvents(request)
+			if err != nil || len(found.Items) > 0 || request.Cursor == app.LatestCursor {
+				return newPage(found, newEvent), err
+			}
 		}
-		found, err := c.service.Events(c.ctx, c.tenant, request, 0)
-		// A reader holds no room while it waits, or a few idle ones would shut out every list.
-		c.keepRecords(len(found.Items))
-		if err != nil || len(found.Items) > 0 || request.Cursor == app.LatestCursor {
+		if arrived, err := c.awaitEvent(waiting, found.NextCursor); !arrived {
 			return newPage(found, newEvent), err
 		}
-		cursor := found.NextCursor
-		if arrived, err := c.awaitEvent(waiting, cursor); !arrived {
-			return newPage(app.Page[domain.Event]{NextCursor: cursor}, newEvent), err
-		}
 	}
+}
+
+// readEvents keeps no room for an empty page, or a few readers that wait would shut out every list.
+func (c *call) readEvents(request app.PageRequest) (app.Page[domain.Event], error) {
+	if err := c.takeRecords(request.Limit); err != nil {
+		return app.Page[domain.Event]{}, err
+	}
+	found, err := c.service.Events(c.ctx, c.tenant, request, 0)
+	c.keepRecords(len(found.Items))
+	return found, err
 }

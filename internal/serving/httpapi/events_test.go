@@ -5,6 +5,7 @@ import (
 	"net/http"
 	"strings"
 	"sync"
+	"sync/atomic"
 	"testing"
 	"testing/synctest"
 	"time"
@@ -20,6 +21,7 @@ type slowFeed struct {
 	ports.Store
 	mu            sync.Mutex
 	reading, most int
+	reads         atomic.Int64
 }
 
 func (s *slowFeed) count(change int) {
@@ -30,6 +32,7 @@ func (s *slowFeed) count(change int) {
 }
 
 func (s *slowFeed) Events(ctx context.Context, tenant domain.Tenant, after uint64, limit int) ([]domain.Event, error) {
+	s.reads.Add(1)
 	s.count(1)
 	defer s.count(-1)
 	time.Sleep(10 * time.Millisecond)
@@ -63,5 +66,38 @@ func TestReadersOfEventsNeedRoomToReadAndNoneToWait(t *testing.T) {
 		if want := recordBudget / app.MaxPageSize; store.most != want {
 			t.Errorf("%d pages were read at once, and the budget is %d", store.most, want)
 		}
+	})
+}
+
+func TestAReaderThatJoinsOthersAtTheEndReadsNothingUntilThereIsAnEvent(t *testing.T) {
+	synctest.Test(t, func(t *testing.T) {
+		store := &slowFeed{Store: memory.New()}
+		service, err := app.New(t.Context(), store, app.Options{})
+		if err != nil {
+			t.Fatal(err)
+		}
+		defer service.Close()
+		handler := New(service, Options{})
+		exchange(handler, http.MethodPut, "/v1/stock/A", "a", `{"on_hand": 5}`)
+		end, err := service.CursorBeforeLast(t.Context(), keylessTenant, 0)
+		if err != nil {
+			t.Fatal(err)
+		}
+		var readers sync.WaitGroup
+		for range 10 {
+			store.reads.Store(0)
+			readers.Go(func() {
+				got := exchange(handler, http.MethodGet, "/v1/events?wait=30&cursor="+end, "k", "")
+				if !strings.Contains(got.Body.String(), `"sku":"B"`) {
+					t.Errorf("a reader got %d: %s", got.Code, got.Body)
+				}
+			})
+			time.Sleep(time.Second)
+		}
+		if reads := store.reads.Load(); reads != 0 {
+			t.Errorf("the last reader made %d reads", reads)
+		}
+		exchange(handler, http.MethodPut, "/v1/stock/B", "b", `{"on_hand": 5}`)
+		readers.Wait()
 	})
 }
