@@ -90,7 +90,7 @@ func longestNamespaceFits(s *scene) {
 func instancesApplyEachEventOnce(s *scene) {
 	proxy := s.throughProxy()
 	_, stop := s.start()
-	s.await("SELECT MAX(version_id) FROM {}_migrations", "2")
+	s.await("SELECT MAX(version_id) FROM {}_migrations", "3")
 	s.exec("CREATE TABLE {}_writes (id VARCHAR(32))")
 	s.exec("CREATE TRIGGER {}_count BEFORE INSERT ON {}_orders FOR EACH ROW INSERT INTO {}_writes VALUES (NEW.id)")
 	s.start()
@@ -140,7 +140,7 @@ func refusesWhatCannotGetBetter(s *scene) {
 		s.Errorf("a task list on a namespace with no mirror gives %v", err)
 	}
 	_, stop := s.start()
-	s.await("SELECT MAX(version_id) FROM {}_migrations", "2")
+	s.await("SELECT MAX(version_id) FROM {}_migrations", "3")
 	stop()
 	s.exec("INSERT INTO {}_migrations (version_id, is_applied) VALUES (1000, TRUE)")
 	if _, err := mirror.Open(s.Context(), s.config, s.store); !errors.Is(err, ports.ErrNewerFormat) {
