@@ -51,7 +51,7 @@ func (a *api) keepStrangersOut(r *http.Request) error {
 // serveMetrics asks all but this machine for an admin key, since the metrics tell how much all shops sell.
 func (a *api) serveMetrics(w http.ResponseWriter, r *http.Request) {
 	if a.Keys.Required() && !IsLocal(r) {
-		c := &call{api: a, ctx: r.Context(), request: r}
+		c := &call{api: a, ctx: r.Context(), request: r, reads: true}
 		if err := c.authorize(adminKey); err != nil {
 			writeProblem(c.ctx, w, err)
 			return
