@@ -16,7 +16,7 @@ linters:
     - unconvert
     - unparam
   settings:
-    # Imports point inward: adapters and app to ports, ports to domain.
+    # Imports go one way: cmd, tools, serving, then app, adapters or client, then storage, process, ports, domain.
     depguard:
       rules:
         domain:
@@ -27,20 +27,65 @@ linters:
           list-mode: strict
           files: ["${base-path}/ports/**", "!$test"]
           allow: [$gostd, github.com/orderd/orderd/domain]
+        process:
+          list-mode: lax
+          files: ["${base-path}/internal/process/**", "!$test"]
+          deny: &upward [{pkg: github.com/orderd/orderd, desc: imports go one way}]
+          allow:
+            - github.com/orderd/orderd/domain
+            - github.com/orderd/orderd/ports
+            - github.com/orderd/orderd/internal/process
+        storage:
+          list-mode: lax
+          files: ["${base-path}/internal/storage/**", "!$test"]
+          deny: *upward
+          allow:
+            - github.com/orderd/orderd/domain
+            - github.com/orderd/orderd/ports
+            - github.com/orderd/orderd/internal/process
+            - github.com/orderd/orderd/internal/storage
+        client:
+          list-mode: lax
+          files: ["${base-path}/client/**", "!$test"]
+          deny: *upward
+          allow:
+            - github.com/orderd/orderd/domain
+            - github.com/orderd/orderd/internal/process
         app:
           list-mode: lax
           files: ["${base-path}/app/**", "!$test"]
-          deny:
-            - pkg: github.com/orderd/orderd/adapters
-              desc: app reaches a store through ports
-            - pkg: github.com/orderd/orderd/internal/serving/httpapi
-              desc: the HTTP layer calls app, never the reverse
+          deny: *upward
+          allow:
+            - github.com/orderd/orderd/domain
+            - github.com/orderd/orderd/ports
+            - github.com/orderd/orderd/internal/process
+            - github.com/orderd/orderd/internal/storage
         adapters:
           list-mode: lax
           files: ["${base-path}/adapters/**", "!$test"]
-          deny:
-            - pkg: github.com/orderd/orderd/app
-              desc: an adapter knows only ports and domain
+          deny: *upward
+          allow:
+            - github.com/orderd/orderd/domain
+            - github.com/orderd/orderd/ports
+            - github.com/orderd/orderd/internal/process
+            - github.com/orderd/orderd/internal/storage
+            - github.com/orderd/orderd/adapters
+        serving:
+          list-mode: lax
+          files: ["${base-path}/internal/serving/**", "!$test"]
+          deny: *upward
+          allow:
+            - github.com/orderd/orderd/domain
+            - github.com/orderd/orderd/ports
+            - github.com/orderd/orderd/internal/process
+            - github.com/orderd/orderd/internal/storage
+            - github.com/orderd/orderd/app
+            - github.com/orderd/orderd/client
+            - github.com/orderd/orderd/internal/serving
+        tools:
+          list-mode: lax
+          files: ["${base-path}/internal/tools/**", "!$test"]
+          deny: [{pkg: github.com/orderd/orderd/internal/testkit, desc: imports go one way}]
         json:
           list-mode: lax
           files: ["!${base-path}/domain/**", "!${base-path}/internal/testkit/**", "!$test"]

@@ -21,7 +21,7 @@ import (
 	"time"
 	"unicode"
 
-	"github.com/orderd/orderd/internal/tools/baseurl"
+	"github.com/orderd/orderd/internal/process/baseurl"
 )
 
 const defaultTimeout = time.Minute

@@ -11,7 +11,7 @@ import (
 func TestImportingTheClientCompilesLittleElse(t *testing.T) {
 	const module = "github.com/orderd/orderd/"
 	allowed := []string{
-		module + "client", module + "domain", module + "internal/tools/baseurl", module + "internal/process/pause",
+		module + "client", module + "domain", module + "internal/process/baseurl", module + "internal/process/pause",
 		"github.com/go-json-experiment/json", "github.com/standard-webhooks/standard-webhooks/libraries",
 	}
 	listed, err := exec.CommandContext(t.Context(), "go", "list", "-deps", "-f", "{{if not .Standard}}{{.ImportPath}}{{end}}").Output()

@@ -6,7 +6,7 @@ import (
 	"github.com/orderd/orderd/adapters/etcd"
 	"github.com/orderd/orderd/adapters/mysql"
 	"github.com/orderd/orderd/adapters/redis"
-	"github.com/orderd/orderd/internal/process/config"
+	"github.com/orderd/orderd/internal/tools/config"
 )
 
 // openWith turns the settings into an adapter's own Config, and opens the adapter.

@@ -8,8 +8,8 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"github.com/orderd/orderd/internal/process/config"
 	"github.com/orderd/orderd/internal/tools/audit"
+	"github.com/orderd/orderd/internal/tools/config"
 	"github.com/orderd/orderd/ports"
 )
 

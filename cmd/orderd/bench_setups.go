@@ -11,9 +11,9 @@ import (
 	"github.com/spf13/pflag"
 
 	"github.com/orderd/orderd/app"
-	"github.com/orderd/orderd/internal/process/config"
 	"github.com/orderd/orderd/internal/tools/bench"
 	"github.com/orderd/orderd/internal/tools/bench/setup"
+	"github.com/orderd/orderd/internal/tools/config"
 )
 
 const maxBenchInstances = 32

@@ -8,9 +8,9 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"github.com/orderd/orderd/internal/process/config"
 	"github.com/orderd/orderd/internal/serving/mirror"
 	"github.com/orderd/orderd/internal/storage/namespace"
+	"github.com/orderd/orderd/internal/tools/config"
 )
 
 func newCompensationCommand() *cobra.Command {

@@ -9,7 +9,7 @@ import (
 	"github.com/orderd/orderd/adapters/etcd"
 	"github.com/orderd/orderd/adapters/mysql"
 	"github.com/orderd/orderd/adapters/redis"
-	"github.com/orderd/orderd/internal/process/config"
+	"github.com/orderd/orderd/internal/tools/config"
 	"github.com/orderd/orderd/ports"
 )
 

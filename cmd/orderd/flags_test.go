@@ -9,8 +9,8 @@ import (
 	"github.com/spf13/cobra"
 	"github.com/spf13/pflag"
 
-	"github.com/orderd/orderd/internal/process/config"
 	"github.com/orderd/orderd/internal/testkit/golden"
+	"github.com/orderd/orderd/internal/tools/config"
 )
 
 func TestCommandsAndFlagsArePinned(t *testing.T) {

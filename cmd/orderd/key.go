@@ -11,8 +11,8 @@ import (
 
 	"github.com/orderd/orderd/client"
 	"github.com/orderd/orderd/domain"
-	"github.com/orderd/orderd/internal/process/config"
 	"github.com/orderd/orderd/internal/serving/apikey"
+	"github.com/orderd/orderd/internal/tools/config"
 )
 
 const whereKeysLive = `

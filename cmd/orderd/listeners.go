@@ -7,10 +7,10 @@ import (
 	"net"
 	"syscall"
 
-	"github.com/orderd/orderd/internal/process/config"
 	"github.com/orderd/orderd/internal/serving/apikey"
 	"github.com/orderd/orderd/internal/serving/fair"
 	"github.com/orderd/orderd/internal/serving/httpapi"
+	"github.com/orderd/orderd/internal/tools/config"
 )
 
 type listeners struct {

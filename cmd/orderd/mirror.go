@@ -3,9 +3,9 @@ package main
 import (
 	"context"
 
-	"github.com/orderd/orderd/internal/process/config"
 	"github.com/orderd/orderd/internal/serving/mirror"
 	"github.com/orderd/orderd/internal/storage/commit"
+	"github.com/orderd/orderd/internal/tools/config"
 )
 
 // openMirror returns nil if there is no mirror. It reads the store past the breakers, so that its failures cannot turn requests away.

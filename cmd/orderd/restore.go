@@ -10,7 +10,7 @@ import (
 	"golang.org/x/term"
 
 	"github.com/orderd/orderd/adapters/embedded"
-	"github.com/orderd/orderd/internal/process/config"
+	"github.com/orderd/orderd/internal/tools/config"
 	"github.com/orderd/orderd/internal/tools/dump"
 	"github.com/orderd/orderd/internal/tools/progress"
 	"github.com/orderd/orderd/ports"

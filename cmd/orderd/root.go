@@ -10,8 +10,8 @@ import (
 	"github.com/spf13/cobra"
 	"github.com/spf13/pflag"
 
-	"github.com/orderd/orderd/internal/process/config"
 	"github.com/orderd/orderd/internal/process/telemetry"
+	"github.com/orderd/orderd/internal/tools/config"
 )
 
 func newRootCommand() *cobra.Command {

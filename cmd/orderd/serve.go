@@ -11,7 +11,6 @@ import (
 
 	"github.com/orderd/orderd/app"
 	"github.com/orderd/orderd/domain"
-	"github.com/orderd/orderd/internal/process/config"
 	"github.com/orderd/orderd/internal/process/telemetry"
 	"github.com/orderd/orderd/internal/serving/apikey"
 	"github.com/orderd/orderd/internal/serving/demo"
@@ -19,6 +18,7 @@ import (
 	"github.com/orderd/orderd/internal/serving/operator"
 	"github.com/orderd/orderd/internal/serving/webhook"
 	"github.com/orderd/orderd/internal/storage/commit"
+	"github.com/orderd/orderd/internal/tools/config"
 )
 
 func newServeCommand() *cobra.Command {

@@ -12,7 +12,6 @@ import (
 	"golang.org/x/sync/errgroup"
 
 	"github.com/orderd/orderd/app"
-	"github.com/orderd/orderd/internal/process/config"
 	"github.com/orderd/orderd/internal/process/metrics"
 	"github.com/orderd/orderd/internal/process/pause"
 	"github.com/orderd/orderd/internal/serving/apikey"
@@ -23,6 +22,7 @@ import (
 	"github.com/orderd/orderd/internal/serving/mirror"
 	"github.com/orderd/orderd/internal/serving/operator"
 	"github.com/orderd/orderd/internal/serving/webhook"
+	"github.com/orderd/orderd/internal/tools/config"
 )
 
 // What a slow or stalled client is allowed.

@@ -3,8 +3,8 @@ package main
 import (
 	"github.com/spf13/cobra"
 
+	"github.com/orderd/orderd/internal/serving/stockfile"
 	"github.com/orderd/orderd/internal/tools/progress"
-	"github.com/orderd/orderd/internal/tools/stockfile"
 )
 
 func newStockCommand() *cobra.Command {

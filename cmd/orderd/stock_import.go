@@ -13,8 +13,8 @@ import (
 	"github.com/orderd/orderd/client"
 	"github.com/orderd/orderd/domain"
 
+	"github.com/orderd/orderd/internal/serving/stockfile"
 	"github.com/orderd/orderd/internal/tools/progress"
-	"github.com/orderd/orderd/internal/tools/stockfile"
 )
 
 // importMemory is where the collector starts to work harder. Left alone, it lets the heap grow to twice what the largest file needs.

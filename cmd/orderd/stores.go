@@ -11,10 +11,10 @@ import (
 	"github.com/orderd/orderd/adapters/memory"
 	"github.com/orderd/orderd/adapters/mysql"
 	"github.com/orderd/orderd/adapters/redis"
-	"github.com/orderd/orderd/internal/process/config"
 	"github.com/orderd/orderd/internal/storage/archive"
 	"github.com/orderd/orderd/internal/storage/breaker"
 	"github.com/orderd/orderd/internal/storage/commit"
+	"github.com/orderd/orderd/internal/tools/config"
 	"github.com/orderd/orderd/ports"
 )
 

@@ -4,11 +4,11 @@ import (
 	"fmt"
 
 	"github.com/orderd/orderd/app"
-	"github.com/orderd/orderd/internal/process/config"
 	"github.com/orderd/orderd/internal/serving/apikey"
 	"github.com/orderd/orderd/internal/serving/httpapi"
 	"github.com/orderd/orderd/internal/serving/webhook"
 	"github.com/orderd/orderd/internal/storage/commit"
+	"github.com/orderd/orderd/internal/tools/config"
 )
 
 func newWebhookGuard(c *config.Serve) (*webhook.Guard, error) {

@@ -8,7 +8,7 @@ import (
 
 	"github.com/google/wire"
 
-	"github.com/orderd/orderd/internal/process/config"
+	"github.com/orderd/orderd/internal/tools/config"
 )
 
 func newServer(ctx context.Context, settings *config.Serve, metrics http.Handler) (*server, func(), error) {

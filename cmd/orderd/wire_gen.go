@@ -10,7 +10,7 @@ import (
 	"context"
 	"net/http"
 
-	"github.com/orderd/orderd/internal/process/config"
+	"github.com/orderd/orderd/internal/tools/config"
 )
 
 // Injectors from wire.go:

@@ -13,7 +13,7 @@ import (
 	"github.com/spf13/pflag"
 	"github.com/xuri/excelize/v2"
 
-	"github.com/orderd/orderd/internal/tools/stockfile"
+	"github.com/orderd/orderd/internal/serving/stockfile"
 )
 
 // markupText would make an element, and break the page's policy, if a page took it for HTML.

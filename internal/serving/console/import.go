@@ -10,7 +10,7 @@ import (
 	"golang.org/x/time/rate"
 
 	"github.com/orderd/orderd/client"
-	"github.com/orderd/orderd/internal/tools/stockfile"
+	"github.com/orderd/orderd/internal/serving/stockfile"
 )
 
 // maxListed bounds the changes and the notes in a report. Its totals count them all.

@@ -13,7 +13,7 @@ import (
 	"github.com/orderd/orderd/client"
 	"github.com/orderd/orderd/domain"
 	"github.com/orderd/orderd/internal/serving/fair"
-	"github.com/orderd/orderd/internal/tools/stockfile"
+	"github.com/orderd/orderd/internal/serving/stockfile"
 )
 
 const (

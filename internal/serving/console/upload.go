@@ -9,7 +9,7 @@ import (
 	"github.com/spf13/pflag"
 
 	"github.com/orderd/orderd/domain"
-	"github.com/orderd/orderd/internal/tools/stockfile"
+	"github.com/orderd/orderd/internal/serving/stockfile"
 )
 
 // These are below the command's limits, because a file is read by the process that takes the shop's orders.

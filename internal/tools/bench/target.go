@@ -6,7 +6,7 @@ import (
 	"strings"
 
 	"github.com/orderd/orderd/client"
-	"github.com/orderd/orderd/internal/tools/baseurl"
+	"github.com/orderd/orderd/internal/process/baseurl"
 )
 
 // A Target is a service to load: one or more instances on one store.

@@ -11,7 +11,7 @@ import (
 	"time"
 
 	"github.com/orderd/orderd/domain"
-	"github.com/orderd/orderd/internal/tools/baseurl"
+	"github.com/orderd/orderd/internal/process/baseurl"
 	"github.com/orderd/orderd/internal/tools/progress"
 )
 

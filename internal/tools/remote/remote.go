@@ -9,7 +9,7 @@ import (
 
 	"github.com/orderd/orderd/client"
 	"github.com/orderd/orderd/domain"
-	"github.com/orderd/orderd/internal/tools/baseurl"
+	"github.com/orderd/orderd/internal/process/baseurl"
 )
 
 // Connect returns a client for the values of --url and --api-key. It fails at once if nothing

@@ -15,9 +15,9 @@ import (
 	"syscall"
 	"time"
 
-	"github.com/orderd/orderd/internal/process/config"
 	"github.com/orderd/orderd/internal/process/pause"
 	"github.com/orderd/orderd/internal/tools/bench/subprocess"
+	"github.com/orderd/orderd/internal/tools/config"
 )
 
 const (

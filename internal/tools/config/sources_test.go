@@ -10,7 +10,7 @@ import (
 
 	"github.com/spf13/pflag"
 
-	"github.com/orderd/orderd/internal/process/config"
+	"github.com/orderd/orderd/internal/tools/config"
 )
 
 func load(t *testing.T, file string, args ...string) (*config.Serve, error) {
