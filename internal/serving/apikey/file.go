@@ -82,7 +82,7 @@ func parseEntry(node *yaml.Node) (Key, error) {
 	return newKey(grant, Hash(raw), created), nil
 }
 
-// text leaves out the fields that are not needed, so that release 1 can read a file that uses none of them.
+// text leaves out the fields that are not needed, since people read and edit the file.
 func (k *Key) text() string {
 	text := fmt.Sprintf("- tenant: %q\n", k.Tenant)
 	if k.Admin {
