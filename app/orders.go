@@ -46,7 +46,7 @@ func (s *Service) Advance(ctx context.Context, tenant domain.Tenant, request dom
 	return s.writeRequest(ctx, tenant, request.Command, urgent)
 }
 
-// AmendOrder replaces an open order's lines, its locations, or both.
+// AmendOrder replaces parts of an open order, or the metadata of any.
 func (s *Service) AmendOrder(
 	ctx context.Context, tenant domain.Tenant, request domain.AmendmentRequest,
 ) (domain.Result, error) {
@@ -57,6 +57,11 @@ func (s *Service) AmendOrder(
 func (s *Service) AddShipment(
 	ctx context.Context, tenant domain.Tenant, request domain.ShipmentRequest,
 ) (domain.Result, error) {
+	return s.writeRequest(ctx, tenant, request.Command, urgent)
+}
+
+// VoidShipment has an order hold the units of a shipment that never left.
+func (s *Service) VoidShipment(ctx context.Context, tenant domain.Tenant, request domain.VoidRequest) (domain.Result, error) {
 	return s.writeRequest(ctx, tenant, request.Command, urgent)
 }
 

@@ -40,6 +40,9 @@ type Event struct {
 	ExternalRef  string           `json:"external_ref,omitzero" example:"cart-1001"`
 	Ref          string           `json:"ref,omitzero" example:"parcel-1" doc:"Of the shipment or the return."`
 	Actor        Actor            `json:"actor,omitzero" doc:"The API key that caused the event, if one did."`
+	Edit         *Edit            `json:"edit,omitzero" doc:"What changed in the order, if its contents did."`
+	Terms        *Terms           `json:"terms,omitzero" doc:"Those of the item's terms that changed, with their new values."`
+	AsOf         time.Time        `json:"as_of,omitzero" example:"2026-03-01T09:30:00Z" doc:"When a count was taken, if it says so, or when a voided shipment was made."`
 }
 
 // A Delta is how an event changed a SKU's counts at one location.

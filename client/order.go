@@ -14,9 +14,10 @@ type Order struct {
 	CustomerID  string            `json:"customer_id" example:"c1"`
 	ExternalRef string            `json:"external_ref,omitzero" example:"cart-1001"`
 	Lines       []Line            `json:"lines"`
+	Charges     []Charge          `json:"charges"`
 	Currency    string            `json:"currency,omitzero" example:"EUR"`
-	Total       int64             `json:"total" example:"2500" doc:"In minor units."`
-	HoldSeconds int64             `json:"hold_seconds" example:"900" doc:"The hold that the order was placed with."`
+	Total       int64             `json:"total" example:"2500" doc:"Of the lines and the charges, in minor units."`
+	HoldSeconds int64             `json:"hold_seconds" example:"900" doc:"The hold that the order was last placed or held with."`
 	RiskLevel   int64             `json:"risk_level,omitzero" example:"1"`
 	Metadata    map[string]string `json:"metadata,omitzero" example:"{\"channel\":\"web\"}"`
 	Version     int64             `json:"version" example:"1" doc:"One more with each change."`
@@ -41,6 +42,12 @@ type Line struct {
 	SKU       string `json:"sku" limit:"name" example:"MUG-01"`
 	Quantity  int64  `json:"quantity" limit:"ordered" example:"2"`
 	UnitPrice int64  `json:"unit_price,omitzero" limit:"money" example:"1250" doc:"In minor units. Left out, it is 0."`
+}
+
+// A Charge is a part of an order's total that is on no line: tax, shipping, a discount or rounding.
+type Charge struct {
+	Name   string `json:"name" limit:"name" example:"shipping"`
+	Amount int64  `json:"amount" missing:"send it in minor units, negative for a discount" limit:"amount" example:"490" doc:"In minor units. It may be negative."`
 }
 
 // Units are a quantity of a SKU.
@@ -71,6 +78,7 @@ type Shipment struct {
 	Tracking   string         `json:"tracking,omitzero" example:"JD0146000033"`
 	Lines      []LocatedUnits `json:"lines" doc:"A SKU is listed once for each location that it left from."`
 	Components []LocatedUnits `json:"components,omitempty" doc:"What left as part of the lines."`
+	VoidedAt   time.Time      `json:"voided_at,omitzero" example:"2026-03-02T09:00:00.250Z" doc:"Set if it never left. It then counts as not shipped."`
 }
 
 // A Return is units that have come back.

@@ -17,6 +17,7 @@ import (
 type OrderRequest struct {
 	CustomerID     string            `json:"customer_id" limit:"name" example:"c1"`
 	Lines          []Line            `json:"lines" limit:"lines" doc:"Lines of one SKU count together."`
+	Charges        []Charge          `json:"charges,omitzero" limit:"charges" doc:"Tax, shipping, discounts and rounding. They are part of the total, which must be at least 0."`
 	ExternalRef    string            `json:"external_ref,omitzero" nonzero:"true" limit:"name" example:"cart-1001" doc:"Your name for the order. It names one order, under any key."`
 	IdempotencyKey string            `json:"idempotency_key,omitzero" nonzero:"true" only:"batch" limit:"key" example:"checkout-1001" doc:"Shared with the Idempotency-Key of POST /v1/orders."`
 	Currency       string            `json:"currency,omitzero" nonzero:"true" pattern:"^[A-Z]{3}$" example:"EUR"`

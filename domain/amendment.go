@@ -1,57 +1,88 @@
 package domain
 
 import (
-	"bytes"
 	"cmp"
-	"slices"
+	"maps"
 )
 
-// An AmendmentRequest replaces an open order's lines, its locations, or both. A nil list stays as it is.
+// An AmendmentRequest replaces parts of an open order, or the metadata of any. What is nil or "" stays
+// as it is, and an empty list or map clears its part.
 type AmendmentRequest struct {
 	Key             string // the idempotency key; optional
 	OrderID         OrderID
 	ExpectedVersion int64
-	Lines           []Line
-	Locations       []string // an empty list clears them
 	Reason          string
+
+	Lines      []Line
+	Locations  []string
+	Charges    []Charge
+	CustomerID string
+	Metadata   map[string]string
 }
 
 // Command checks the request's form and returns the command that amends the order.
 func (r AmendmentRequest) Command() (Command, error) {
-	a := &amendment{version: r.ExpectedVersion, reason: r.Reason, setsLocations: r.Locations != nil}
-	var formErr, linesErr, locationsErr error
+	a := &amendment{
+		version: r.ExpectedVersion, reason: r.Reason,
+		setsLocations: r.Locations != nil, setsCharges: r.Charges != nil, setsMetadata: r.Metadata != nil,
+		onlyMetadata: r.Lines == nil && r.Locations == nil && r.Charges == nil && r.CustomerID == "",
+	}
+	var formErr, linesErr, locationsErr, chargesErr, customerErr error
 	switch {
 	case r.ExpectedVersion < 1:
-		formErr = Invalid("expected_version is missing or below 1: send the version of the order that you are changing")
-	case r.Lines == nil && r.Locations == nil:
-		formErr = Invalid("lines and locations are both missing: send either, or both")
+		formErr = versionMissing()
+	case a.onlyMetadata && !a.setsMetadata:
+		formErr = Invalid("lines, locations, charges, customer_id and metadata are all missing: send those that change")
 	case r.Lines != nil:
-		a.lines, linesErr = cleanLines(r.Lines)
+		a.to.Lines, linesErr = cleanLines(r.Lines)
 	}
-	a.locations, locationsErr = cleanLocations(r.Locations)
-	if err := cmp.Or(checkKey(r.Key), formErr, linesErr, locationsErr, checkReason(r.Reason)); err != nil {
+	a.to.Locations, locationsErr = cleanLocations(r.Locations)
+	a.to.Charges, chargesErr = cleanCharges(r.Charges)
+	a.to.CustomerID, customerErr = cleanOptionalName("customer_id", r.CustomerID)
+	a.to.Metadata = nilIfEmpty(maps.Clone(r.Metadata))
+	err := cmp.Or(checkKey(r.Key), formErr, linesErr, locationsErr, chargesErr, customerErr,
+		checkMetadata(r.Metadata), checkReason(r.Reason))
+	if err != nil {
 		return nil, err
 	}
-	payload := digest{}.number(a.version).text(a.reason).flag(a.setsLocations).texts(a.locations).lines(a.lines)
-	return newOrderCommand("amend", r.OrderID, r.Key, payload, a), nil
+	c := newOrderCommand("amend", r.OrderID, r.Key, a.payload(), a)
+	c.anyStatus = a.onlyMetadata
+	return c, nil
 }
 
 type amendment struct {
-	version       int64
-	lines         []Line
-	locations     []string
-	setsLocations bool
-	reason        string
+	version int64
+	reason  string
+	to      Contents
+
+	setsLocations, setsCharges, setsMetadata, onlyMetadata bool
 }
 
-// draft returns the order with its new lines and locations, and all else as it was.
+// payload is that of format 2 for a request that has only that format's fields, whose receipts thus stay good.
+func (a *amendment) payload() digest {
+	d := digest{}.number(a.version).text(a.reason).flag(a.setsLocations).texts(a.to.Locations).lines(a.to.Lines)
+	if !a.setsCharges && !a.setsMetadata && a.to.CustomerID == "" {
+		return d
+	}
+	d = d.text("").text(a.to.CustomerID).flag(a.setsMetadata).pairs(a.to.Metadata)
+	return d.flag(a.setsCharges).charges(a.to.Charges)
+}
+
+// draft returns the order with its new parts, and all else as it was.
 func (a *amendment) draft(o *Order) Order {
 	draft := *o
-	if a.lines != nil {
-		draft.Lines = a.lines
+	draft.CustomerID = cmp.Or(a.to.CustomerID, o.CustomerID)
+	if a.to.Lines != nil {
+		draft.Lines = a.to.Lines
 	}
 	if a.setsLocations {
-		draft.Locations = a.locations
+		draft.Locations = a.to.Locations
+	}
+	if a.setsCharges {
+		draft.Charges = a.to.Charges
+	}
+	if a.setsMetadata {
+		draft.Metadata = a.to.Metadata
 	}
 	return draft
 }
@@ -60,68 +91,43 @@ func (a *amendment) need(l *Ledger, o *Order, missing *Keys) { l.needToHold(a.dr
 
 func (a *amendment) size(l *Ledger, o *Order) int {
 	if o == nil {
-		return l.orderSize(&Order{Lines: a.lines}) + len(a.reason)
+		return l.orderSize(new(a.draft(&Order{}))) + len(a.reason)
 	}
-	return l.sizeToHold(a.draft(o), o) + len(a.reason)
+	return l.sizeToEdit(a.draft(o), o) + len(a.reason)
 }
 
 func (a *amendment) decide(l *Ledger, before *Order) (replayed bool, err error) {
-	if err := before.checkNotReleased(); err != nil {
+	if err := before.checkNotReleased(); err != nil && !a.onlyMetadata {
 		return false, err
 	}
 	o := a.draft(before)
-	sameLines := bytes.Equal(digest{}.lines(o.Lines), digest{}.lines(before.Lines))
+	edit := editBetween(before, &o)
 	switch {
-	case sameLines && slices.Equal(o.Locations, before.Locations):
+	case edit == nil:
 		return false, nil
 	case a.version != before.Version:
 		return false, before.refuse(OrderChanged)
+	case edit.OnlyMetadata():
+		return false, before.addToRefusal(a.setMetadata(l, before, edit))
 	case !before.Status.Open():
 		return false, before.refuseWith(InvalidTransition,
-			"the order has shipped, and cannot be amended: take a return, or place another order")
+			"the order has shipped, and cannot be amended: void the shipment, take a return, or place another order")
 	case surplus(before.Shipped(), o.Ordered()) != nil:
 		return false, before.refuseWith(InvalidTransition,
 			"the lines hold fewer units than have shipped: keep those, and take them back with a return")
 	}
-	return false, before.addToRefusal(a.replace(l, before, &o))
+	if err := o.checkTotal(); err != nil {
+		return false, before.addToRefusal(err)
+	}
+	return false, before.addToRefusal(l.replace(before, &o, edit, a.reason))
 }
 
-// replace checks and routes only the units that are added, unless the order moves to other locations.
-func (a *amendment) replace(l *Ledger, before, o *Order) error {
-	o.Placed = before.fingerprint()
-	o.Bundles = l.bundlesFor(o.Lines, before)
-	added := surplus(o.Owed(), before.Owed())
-	dropped := surplus(before.Owed(), o.Owed())
-	if err := l.checkCanAdd(o, added, false); err != nil {
+func (a *amendment) setMetadata(l *Ledger, before *Order, edit *Edit) error {
+	o := before.clone()
+	o.Metadata = a.to.Metadata
+	if err := l.checkSizeWith(o, nil, edit.size()); err != nil {
 		return err
 	}
-	allocations, err := reallocate(l, before, o, added, dropped)
-	if err != nil {
-		return err
-	}
-	counted := l.items.countedWith(countedWithout(before.CountedUnits(), dropped), added)
-	o.setAllocations(allocations)
-	o.setCounted(counted)
-	deltas := reservationDeltas(before.Allocations(), allocations)
-	if err := l.checkSize(o, deltas); err != nil {
-		return err
-	}
-	l.updateTallies(o.CustomerID, before.CountedUnits(), counted)
-	l.recordOrder(o, Event{Type: OrderAmended, Reason: a.reason, Stock: deltas})
-	if allocations == nil {
-		l.recordOrder(o.reach(Shipped), Event{Type: Shipped.Event()})
-	}
+	l.recordOrder(o, Event{Type: OrderAmended, Reason: a.reason, Edit: edit})
 	return nil
-}
-
-func reallocate(l *Ledger, before, o *Order, added, dropped []Units) ([]Allocation, error) {
-	if o.Locations != nil && !slices.Equal(o.Locations, before.Locations) {
-		return l.allocate(o, o.Owed(), before.Allocations())
-	}
-	kept := allocationsWithout(before.Allocations(), dropped)
-	if added == nil {
-		return kept, nil
-	}
-	more, err := l.allocate(o, added, nil)
-	return sumAllocations(append(kept, more...)), err
 }

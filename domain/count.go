@@ -7,9 +7,10 @@ import (
 
 // A count is what a request's on_hand does to one level.
 type count struct {
-	delta   Delta
-	changes bool      // whether it changes the level, or creates it
-	takenAt time.Time // zero if there is no count, or a later one is in
+	delta     Delta
+	changes   bool      // whether it changes the level, or creates it
+	takenAt   time.Time // zero if there is no count, or a later one is in
+	overdrawn int64     // by how much more has left since than it found
 }
 
 func (l *Ledger) needMovements(sku, named string, since time.Time, missing *Keys) {
@@ -19,7 +20,12 @@ func (l *Ledger) needMovements(sku, named string, since time.Time, missing *Keys
 	if item := l.items.get(sku); item != nil && named == "" {
 		named = l.levels.of(item).first()
 	}
-	l.checkpoints.want(firstCheckpointAfter(sku, cmp.Or(named, DefaultLocation), since), &missing.Ranges)
+	location := cmp.Or(named, DefaultLocation)
+	first := firstCheckpointAfter(sku, location, since)
+	l.checkpoints.want(first, &missing.Ranges)
+	if l.checkpoints.get(first) != nil {
+		l.voidNotes.want(voidNotesAfter(sku, location, since), &missing.Ranges)
+	}
 }
 
 // newCount brings a count that was taken earlier up to date with what has moved since, unless a later count is in.
@@ -34,16 +40,28 @@ func (l *Ledger) newCount(sku, location string, all levels, onHand int64, asOf *
 			return count{delta: c.delta}, nil
 		}
 		c.takenAt = *asOf
-		if first := l.checkpoints.firstAfter(sku, location, *asOf, l.now); first != nil {
-			if first.since != level.Since || !all.has(location) {
-				return c, Invalid("units have moved there since as_of, and the level was then removed: count again")
-			}
-			onHand = max(0, onHand+level.Moved-first.total)
+		moved, err := l.movedSince(sku, location, all, *asOf)
+		if err != nil {
+			return c, err
 		}
+		c.overdrawn = max(0, -onHand-moved)
+		onHand = max(0, onHand+moved)
 	}
 	c.delta.OnHand = onHand - level.OnHand
 	c.changes = c.delta.OnHand != 0 || !all.has(location)
 	return c, nil
+}
+
+func (l *Ledger) movedSince(sku, location string, all levels, t time.Time) (int64, error) {
+	first, level := l.checkpoints.firstAfter(sku, location, t, l.now), all.at(location)
+	switch {
+	case first == nil:
+		return 0, nil
+	case first.since != level.Since || !all.has(location):
+		return 0, Invalid("units have moved there since as_of, and the level was then removed: count again")
+	}
+	voided, err := l.voidNotes.after(sku, location, t)
+	return level.Moved - first.total + voided, err
 }
 
 func (l *Ledger) checkCountTime(t time.Time) error {
@@ -75,9 +93,13 @@ func (l *Ledger) keptSince() time.Time {
 	return oldest.At
 }
 
-func (l *Ledger) setCountedAt(c count) {
+func (l *Ledger) setCountedAt(c count, lastEvent uint64) {
 	if c.takenAt.IsZero() {
 		return
 	}
-	l.changeLevel(c.delta.SKU, c.delta.Where(), func(level *Level) { level.CountedAt = c.takenAt })
+	l.changeLevel(c.delta.SKU, c.delta.Where(), func(level *Level) {
+		level.CountedAt = c.takenAt
+		level.CountedAfter = lastEvent
+		level.Overdrawn += c.overdrawn
+	})
 }

@@ -5,6 +5,7 @@ import (
 	"crypto/sha256"
 	"encoding/binary"
 	"encoding/hex"
+	"maps"
 	"slices"
 	"time"
 )
@@ -81,6 +82,14 @@ func (d digest) texts(list []string) digest {
 	return d
 }
 
+func (d digest) pairs(pairs map[string]string) digest {
+	d = d.number(int64(len(pairs)))
+	for _, key := range slices.Sorted(maps.Keys(pairs)) {
+		d = d.text(key).text(pairs[key])
+	}
+	return d
+}
+
 func (d digest) lines(lines []Line) digest {
 	if !slices.IsSortedFunc(lines, compareLines) {
 		lines = slices.SortedFunc(slices.Values(lines), compareLines)
@@ -108,7 +117,7 @@ func (o *Order) fingerprint() Fingerprint {
 	if o.Locations != nil {
 		d = d.text("").texts(o.Locations) // No line has an empty SKU.
 	}
-	return d.sum()
+	return d.charges(o.Charges).sum()
 }
 
 func compareLines(a, b Line) int {

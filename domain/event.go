@@ -17,12 +17,14 @@ const (
 	StockAdjusted EventType = "stock.adjusted"
 	StockRemoved  EventType = "stock.removed"
 
-	OrderAmended       EventType = "order.amended"
-	OrderPartlyShipped EventType = "order.partly_shipped"
-	OrderReturned      EventType = "order.returned"
-	OrderTrackingSet   EventType = "order.tracking_set"
-	StockTransferred   EventType = "stock.transferred"
-	LevelRemoved       EventType = "stock.level_removed"
+	OrderAmended        EventType = "order.amended"
+	OrderPartlyShipped  EventType = "order.partly_shipped"
+	OrderReturned       EventType = "order.returned"
+	OrderTrackingSet    EventType = "order.tracking_set"
+	OrderPaymentSet     EventType = "order.payment_set"
+	OrderShipmentVoided EventType = "order.shipment_voided"
+	StockTransferred    EventType = "stock.transferred"
+	LevelRemoved        EventType = "stock.level_removed"
 )
 
 // Event returns the type of the event by which an order reaches the status.
@@ -36,6 +38,7 @@ func EventTypes() []EventType {
 	}
 	return append(types,
 		OrderExtended, OrderAmended, OrderPartlyShipped, OrderTrackingSet, OrderReturned,
+		OrderPaymentSet, OrderShipmentVoided,
 		StockSet, StockAdjusted, StockTransferred, LevelRemoved, StockRemoved)
 }
 
@@ -71,6 +74,10 @@ type Event struct {
 
 	Ref   string // of the shipment or the return
 	Actor Actor
+
+	Edit  *Edit     // if the order's contents changed
+	Terms *Terms    // if the item's terms changed
+	AsOf  time.Time // when a count was taken, if it says so, or when a voided shipment was made
 }
 
 // A Delta is what an event did to one SKU's counts at one location.
@@ -79,7 +86,7 @@ type Delta struct {
 	Counts
 
 	Location string // empty for [DefaultLocation]
-	Lacking  int64  // the units that shipped beyond those that the level had on hand
+	Lacking  int64  // the units that shipped beyond those on hand, or that a void could not give back
 }
 
 // Where returns the delta's location.

@@ -31,10 +31,13 @@ type Item struct {
 	UsedBy         int64     // the number of items that have this one as a component
 
 	// Located says that its levels are documents of [LevelKind]. Otherwise it has
-	// one level, at [DefaultLocation], and the next two fields are that level's.
+	// one level, at [DefaultLocation], and the next fields are that level's.
 	Located   bool
 	Moved     int64     // the running total of shipments, returns, adjustments and transfers
 	CountedAt time.Time // the time that the latest count was taken
+
+	CountedAfter uint64 // the number of the last event when that count came in
+	Overdrawn    int64  // the running total of units that left beyond those on hand
 }
 
 // Counts are an item's two numbers, or changes to them.
@@ -68,6 +71,7 @@ func (i *Item) onlyLevel() Level {
 	return Level{
 		SKU: i.SKU, Location: DefaultLocation, OnHand: i.OnHand, Reserved: i.Reserved, Since: i.Since,
 		TrimmedOnHand: i.Trimmed.OnHand, TrimmedReserved: i.Trimmed.Reserved, Moved: i.Moved, CountedAt: i.CountedAt,
+		CountedAfter: i.CountedAfter, Overdrawn: i.Overdrawn,
 	}
 }
 
@@ -77,6 +81,8 @@ func (i *Item) setOnlyLevel(level Level) {
 	i.Reserved = level.Reserved
 	i.Moved = level.Moved
 	i.CountedAt = level.CountedAt
+	i.CountedAfter = level.CountedAfter
+	i.Overdrawn = level.Overdrawn
 }
 
 func (i *Item) setLimit(limit int64, event uint64) {

@@ -42,13 +42,14 @@ type timedShelf interface {
 // shelves are all the kinds that the rules read and write.
 type shelves struct {
 	checkpoints checkpointShelf
+	voidNotes   voidNoteShelf
 	levels      levelShelf
 	bundles     documents[Bundle]
 	directory   locationShelf
 }
 
 func (s *shelves) all() []shelf {
-	return []shelf{&s.checkpoints, &s.levels, &s.bundles, &s.directory}
+	return []shelf{&s.checkpoints, &s.voidNotes, &s.levels, &s.bundles, &s.directory}
 }
 
 // of returns nil for a kind that is not the domain's.

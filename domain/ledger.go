@@ -22,6 +22,7 @@ type Result struct {
 	Order    Order   // as it now stands, for a command on an order
 	Item     Item    // as it now stands, for a command on stock
 	Outcome  Outcome // for a command that sets stock
+	Placed   bool    // a hold placed its order
 	Replayed bool    // the request had been carried out before
 
 	Stock    *Stock   // with Item

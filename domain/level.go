@@ -20,6 +20,8 @@ type Level struct {
 	TrimmedReserved int64     `json:"trimmed_reserved,omitzero"`
 	Moved           int64     `json:"moved,omitzero"`
 	CountedAt       time.Time `json:"counted_at,omitzero"`
+	CountedAfter    uint64    `json:"counted_after,omitzero"`
+	Overdrawn       int64     `json:"overdrawn,omitzero"`
 }
 
 // Free returns the units on hand that no order holds.

@@ -93,6 +93,8 @@ func (l *Ledger) putLevels(item *Item, all levels) {
 	item.Located = true
 	item.Moved = 0
 	item.CountedAt = time.Time{}
+	item.CountedAfter = 0
+	item.Overdrawn = 0
 	l.items.put(item.SKU, item)
 	l.levels.put(item.SKU, &all)
 }

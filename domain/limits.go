@@ -16,6 +16,7 @@ const (
 	MaxQuantity   = 1_000_000 // units on a line, or of a component
 	MaxLocations  = 250       // locations of a tenant
 	MaxComponents = 20        // components of an item
+	MaxCharges    = 20        // charges of an order
 	MaxShipments  = 100       // shipments of an order, and likewise returns
 
 	MaxNameBytes     = 128 // of a SKU, a location, a customer ID or a reference

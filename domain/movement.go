@@ -55,7 +55,7 @@ func decodeCheckpoint(d Document) (*checkpoint, error) {
 // moved returns the units that a delta adds to its level's running total. A
 // shipment counts in full, even if the level's count was too low to show it.
 func (d Delta) moved(kind EventType) int64 {
-	if kind == StockSet || kind == StockRemoved || kind == LevelRemoved {
+	if kind == StockSet || kind == StockRemoved || kind == LevelRemoved || kind == OrderShipmentVoided {
 		return 0
 	}
 	return d.OnHand - d.Lacking

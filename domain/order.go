@@ -65,6 +65,7 @@ type Order struct {
 	PaymentRef string
 
 	// Each list is nil when it is empty.
+	Charges   []Charge
 	Locations []string       // if any, the only ones that it draws on
 	Bundles   []Bundle       // the components that its SKUs had when they were added
 	Held      []Allocation   // nil if [Order.Allocations] can tell from the lines
@@ -72,13 +73,17 @@ type Order struct {
 	Shipments []Shipment
 	Returns   []Return
 	Placed    Fingerprint // that of the request that placed it; zero until it is amended
+	Billed    Fingerprint // of what it was when it first became paying; zero until that can differ, and once paid
 }
 
-// Total returns the order's price in minor units.
+// Total returns the order's price in minor units, with its charges.
 func (o *Order) Total() int64 {
 	var total int64
 	for _, line := range o.Lines {
 		total += line.Quantity * line.UnitPrice
+	}
+	for _, charge := range o.Charges {
+		total += charge.Amount
 	}
 	return total
 }

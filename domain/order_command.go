@@ -3,10 +3,10 @@ package domain
 // An orderCommand is what the writes to an existing order share: a lapsed hold
 // ends first, and a receipt makes a repeat harmless.
 type orderCommand struct {
-	id       OrderID
-	identity identity
-	cancels  bool // whether a repeat succeeds on an order that has ended
-	verb     verb
+	id        OrderID
+	identity  identity
+	anyStatus bool // whether a repeat succeeds on an order that has ended
+	verb      verb
 }
 
 // A verb is one thing that can be done to an order that exists.
@@ -57,7 +57,7 @@ func (c *orderCommand) repeat(r *Receipt, o *Order) (Result, error) {
 	if r.Fingerprint != c.identity.fingerprint {
 		return Result{}, keyReused(o)
 	}
-	if err := o.checkNotReleased(); err != nil && !c.cancels {
+	if err := o.checkNotReleased(); err != nil && !c.anyStatus {
 		return Result{}, err
 	}
 	return Result{Order: *o, Replayed: true}, nil

@@ -16,6 +16,7 @@ type OrderRequest struct {
 	CustomerID  string
 	ExternalRef string
 	Lines       []Line
+	Charges     []Charge
 	Currency    string
 	Metadata    map[string]string
 	HoldSeconds *int64 // 900 when nil
@@ -49,7 +50,8 @@ func (r OrderRequest) draft() (Order, error) {
 	ref, refErr := cleanOptionalName("external_ref", r.ExternalRef)
 	lines, linesErr := cleanLines(r.Lines)
 	locations, locationsErr := cleanLocations(r.Locations)
-	err := cmp.Or(checkKey(r.Key), customerErr, refErr, linesErr, locationsErr,
+	charges, chargesErr := cleanCharges(r.Charges)
+	err := cmp.Or(checkKey(r.Key), customerErr, refErr, linesErr, locationsErr, chargesErr,
 		checkCurrency(r.Currency), checkMetadata(r.Metadata),
 		checkOptionalRange("hold_seconds", r.HoldSeconds, 1, MaxHoldSeconds),
 		checkOptionalRange("risk_level", r.RiskLevel, 1, MaxRiskLevel))
@@ -57,13 +59,13 @@ func (r OrderRequest) draft() (Order, error) {
 		return Order{}, err
 	}
 	o := Order{
-		CustomerID: customerID, ExternalRef: ref, Lines: lines, Currency: r.Currency, Locations: locations,
+		CustomerID: customerID, ExternalRef: ref, Lines: lines, Charges: charges, Currency: r.Currency, Locations: locations,
 		HoldSeconds: valueOr(r.HoldSeconds, defaultHoldSeconds), RiskLevel: valueOr(r.RiskLevel, 0),
 	}
 	if len(r.Metadata) > 0 {
 		o.Metadata = maps.Clone(r.Metadata)
 	}
-	return o, nil
+	return o, o.checkTotal()
 }
 
 func valueOr[T any](value *T, otherwise T) T {

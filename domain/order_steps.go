@@ -20,15 +20,12 @@ func (o *Order) extend(until time.Time) *Order {
 	return next
 }
 
-func (o *Order) pay(ref string, expectedTotal *int64, now time.Time) (*Order, error) {
-	if valueOr(expectedTotal, o.Total()) != o.Total() {
-		return nil, o.refuseWith(OrderChanged,
-			"the order's total is not the expected one: charge the total that it has now, or refund the payment")
-	}
+func (o *Order) pay(ref string, now time.Time) *Order {
 	next := o.reach(Paid)
 	next.PaidAt = now
 	next.PaymentRef = ref
-	return next, nil
+	next.Billed = Fingerprint{}
+	return next
 }
 
 // release takes the order to a status in which it holds and counts nothing.
@@ -36,6 +33,7 @@ func (o *Order) release(to Status) *Order {
 	next := o.reach(to)
 	next.Held = nil
 	next.Counted = nil
+	next.Billed = o.firstBill()
 	return next
 }
 

@@ -31,7 +31,9 @@ func (o *Order) Shipped() []Units {
 	}
 	var lines []LocatedUnits
 	for _, shipment := range o.Shipments {
-		lines = append(lines, shipment.Lines...)
+		if !shipment.Voided() {
+			lines = append(lines, shipment.Lines...)
+		}
 	}
 	return unitsOfLocated(lines)
 }

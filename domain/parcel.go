@@ -10,16 +10,18 @@ type parcel struct {
 	ref      string
 	units    []Units // once for each SKU
 	location string  // empty if none was named
+	version  int64   // the expected one
 }
 
-func newParcel(ref string, lines []Units, location string) (parcel, error) {
+func newParcel(ref string, lines []Units, location string, version int64) (parcel, error) {
 	if len(lines) == 0 || len(lines) > MaxLines {
 		return parcel{}, Invalid("lines must hold 1 to %d entries", MaxLines)
 	}
 	ref, refErr := CleanName("ref", ref)
 	units, linesErr := cleanUnits("lines", lines, MaxLines*MaxQuantity)
 	location, locationErr := cleanOptionalName("location", location)
-	return parcel{ref: ref, units: sumUnits(units), location: location}, cmp.Or(refErr, linesErr, locationErr)
+	p := parcel{ref: ref, units: sumUnits(units), location: location, version: version}
+	return p, cmp.Or(refErr, linesErr, locationErr, checkExpectedVersion(version))
 }
 
 func (p *parcel) payload() digest {
@@ -48,9 +50,9 @@ func (p *parcel) refReused(o *Order) error {
 		"this ref was used in the order with other contents: repeat that request unchanged, or send a new ref")
 }
 
-// check refuses a new parcel that has more than the remaining units, or follows too many.
-func (p *parcel) check(l *Ledger, o *Order, remaining []Units, earlier int, action string) error {
-	if err := l.directory.present().check(p.location); err != nil {
+// check refuses a new parcel that is for another version, or has more than the remaining units.
+func (p *parcel) check(l *Ledger, o *Order, remaining []Units, action string) error {
+	if err := cmp.Or(o.checkVersion(p.version), l.directory.present().check(p.location)); err != nil {
 		return err
 	}
 	left := quantities(remaining)
@@ -63,9 +65,6 @@ func (p *parcel) check(l *Ledger, o *Order, remaining []Units, earlier int, acti
 	if excesses != nil {
 		detail := fmt.Sprintf("the order has fewer units left to be %s: send no more than remain", action)
 		return o.addToRefusal(&Refusal{Code: QuantityExceeded, Remaining: excesses, Detail: detail})
-	}
-	if earlier >= MaxShipments {
-		return Invalid("an order has at most %d shipments and as many returns; ship sends all that is left", MaxShipments)
 	}
 	return nil
 }

@@ -44,8 +44,10 @@ func (r *recallCommand) apply(l *Ledger) (Result, error) {
 		switch {
 		case delta.moved(e.Type) != 0:
 			r.recallMovement(l, delta, level)
+		case e.Type == OrderShipmentVoided:
+			l.voidNotes.note(e, delta)
 		case e.Type == StockSet && level.Since != 0 && level.CountedAt.IsZero():
-			l.setCountedAt(count{delta: delta, takenAt: e.At})
+			l.setCountedAt(count{delta: delta, takenAt: e.At}, e.Seq)
 		}
 	}
 	return Result{}, nil

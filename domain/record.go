@@ -15,6 +15,9 @@ func (l *Ledger) record(e Event) {
 		l.changeLevel(delta.SKU, delta.Where(), func(level *Level) {
 			level.OnHand += delta.OnHand
 			level.Reserved += delta.Reserved
+			if e.Type != OrderShipmentVoided {
+				level.Overdrawn += delta.Lacking
+			}
 			l.checkpoints.move(level, delta.moved(e.Type), l.now, l.nextEvent())
 		})
 	}
@@ -23,6 +26,9 @@ func (l *Ledger) record(e Event) {
 	e.At = l.now
 	if e.Type != expiredEvent { // A hold that lapses on the way is nobody's doing.
 		e.Actor = l.actor
+	}
+	for _, delta := range e.Stock {
+		l.voidNotes.note(&e, delta)
 	}
 	l.events = append(l.events, e)
 }

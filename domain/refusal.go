@@ -99,7 +99,7 @@ func keyReused(order *Order) error {
 
 var orderRefusalDetails = map[Code]string{
 	ExternalRefReused: "this external_ref names an order with other contents: repeat that order unchanged, or send a new reference",
-	OrderExpired:      "the order's hold lapsed and its stock was released: place a new order, or pay with reacquire",
+	OrderExpired:      "the order's hold lapsed and its stock was released: hold its reference again, place a new order, or pay with reacquire",
 	OrderCancelled:    "the order was cancelled and holds no stock: place a new order under a new key and reference",
 	OrderPaid:         "the order is already paid: refund a second payment, or cancel with allow_paid",
 	OrderChanged:      "the order is not as the request expects: read it again, and decide anew",

@@ -13,7 +13,7 @@ func TestACommandSharesNoMemoryWithItsRequest(t *testing.T) {
 		"an order": func() any {
 			return OrderRequest{
 				Key: "new", CustomerID: "c", Lines: linesIn("A:1"), Metadata: map[string]string{"k": "v"},
-				HoldSeconds: n(5), RiskLevel: n(2), Locations: []string{"default"},
+				HoldSeconds: n(5), RiskLevel: n(2), Locations: []string{"default"}, Charges: []Charge{{"tax", 1}},
 			}
 		},
 		"a count": func() any {
@@ -25,7 +25,10 @@ func TestACommandSharesNoMemoryWithItsRequest(t *testing.T) {
 		"a location": func() any { return LocationRequest{ID: "north", Priority: n(7), Sells: new(false)} },
 		"a payment":  func() any { return StepRequest{OrderID: orderIDForKey("t", "unpaid"), Step: Pay, ExpectedTotal: n(0)} },
 		"an amendment": func() any {
-			return AmendmentRequest{OrderID: id, ExpectedVersion: 3, Lines: linesIn("A:3"), Locations: []string{"default"}}
+			return AmendmentRequest{
+				OrderID: id, ExpectedVersion: 3, Lines: linesIn("A:3"), Locations: []string{"default"},
+				Charges: []Charge{{"tax", 1}}, Metadata: map[string]string{"k": "v"},
+			}
 		},
 		"a shipment": func() any { return ShipmentRequest{OrderID: id, Ref: "new", Lines: unitsIn("A:1")} },
 		"a return":   func() any { return ReturnRequest{OrderID: id, Ref: "new", Lines: unitsIn("A:1"), Restock: true} },

@@ -43,6 +43,7 @@ func (r *retirement) apply(l *Ledger) (Result, error) {
 		l.trim(delta, e.Seq)
 	}
 	l.checkpoints.retire(e)
+	l.voidNotes.retire(e)
 	if o := r.endedOrder(l); o != nil {
 		l.orders.put(o.ID, nil)
 	}

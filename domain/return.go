@@ -25,15 +25,17 @@ type ReturnRequest struct {
 	Restock  bool // whether the units are on hand again
 	Reason   string
 	Location string // where they are restocked; if empty, where each SKU last shipped from
+
+	ExpectedVersion int64 // refuse to change any other version; 0 for any
 }
 
 // Command checks the request's form and returns the command that takes the units back.
 func (r ReturnRequest) Command() (Command, error) {
-	p, err := newParcel(r.Ref, r.Lines, r.Location)
+	p, err := newParcel(r.Ref, r.Lines, r.Location, r.ExpectedVersion)
 	if err := cmp.Or(checkKey(r.Key), err, checkReason(r.Reason)); err != nil {
 		return nil, err
 	}
-	payload := p.payload().flag(r.Restock).text(r.Reason)
+	payload := p.payload().flag(r.Restock).text(r.Reason).expectedVersion(r.ExpectedVersion)
 	v := &returnVerb{parcel: p, restock: r.Restock, reason: r.Reason}
 	return newOrderCommand("return", r.OrderID, r.Key, payload, v), nil
 }
@@ -58,8 +60,11 @@ func (r *returnVerb) decide(l *Ledger, o *Order) (replayed bool, err error) {
 		}
 	}
 	returnable := surplus(o.Shipped(), o.Returned())
-	if err := r.check(l, o, returnable, len(o.Returns), "returned"); err != nil {
+	if err := r.check(l, o, returnable, "returned"); err != nil {
 		return false, err
+	}
+	if len(o.Returns) >= MaxShipments {
+		return false, Invalid("an order has at most %d returns: restock further units with an adjustment", MaxShipments)
 	}
 	return false, o.addToRefusal(r.takeBack(l, o))
 }
@@ -91,7 +96,7 @@ func (r *returnVerb) takeBack(l *Ledger, before *Order) error {
 // arrivals says where the units go, which is nowhere unless they are restocked.
 func (r *returnVerb) arrivals(o *Order, draws []Units) []LocatedUnits {
 	lastShippedFrom := make(map[string]string)
-	for _, shipment := range o.Shipments {
+	for _, shipment := range o.StandingShipments() {
 		for _, line := range slices.Concat(shipment.Lines, shipment.Components) {
 			lastShippedFrom[line.SKU] = line.Location
 		}

@@ -16,6 +16,10 @@ type Shipment struct {
 	// A SKU is listed once for each location that it left from.
 	Lines      []LocatedUnits
 	Components []LocatedUnits // what left as part of the lines
+
+	Seq      uint64    // the number of its event; 0 in format 2
+	Takings  []Taking  // nil for most
+	VoidedAt time.Time // zero unless it never left
 }
 
 // A ShipmentRequest ships some units of a paid order.
@@ -26,15 +30,17 @@ type ShipmentRequest struct {
 	Lines    []Units
 	Tracking string
 	Location string // where the units leave from; if empty, from where they are held
+
+	ExpectedVersion int64 // refuse to change any other version; 0 for any
 }
 
 // Command checks the request's form and returns the command that ships the units.
 func (r ShipmentRequest) Command() (Command, error) {
-	p, err := newParcel(r.Ref, r.Lines, r.Location)
+	p, err := newParcel(r.Ref, r.Lines, r.Location, r.ExpectedVersion)
 	if err := cmp.Or(checkKey(r.Key), err, checkText("tracking", r.Tracking, MaxTrackingBytes)); err != nil {
 		return nil, err
 	}
-	payload := p.payload().text(r.Tracking)
+	payload := p.payload().text(r.Tracking).expectedVersion(r.ExpectedVersion)
 	return newOrderCommand("shipment", r.OrderID, r.Key, payload, &shipmentVerb{parcel: p, tracking: r.Tracking}), nil
 }
 
@@ -54,8 +60,11 @@ func (s *shipmentVerb) decide(l *Ledger, o *Order) (replayed bool, err error) {
 	if o.Status.Unpaid() {
 		return false, o.refuse(InvalidTransition)
 	}
-	if err := s.check(l, o, o.unshipped(), len(o.Shipments), "shipped"); err != nil {
+	if err := s.check(l, o, o.unshipped(), "shipped"); err != nil {
 		return false, err
+	}
+	if len(o.Shipments) >= MaxShipments {
+		return false, Invalid("an order has at most %d shipments with a ref: ship sends all that is left", MaxShipments)
 	}
 	return false, l.ship(o, Shipment{Ref: s.ref, Tracking: s.tracking, Location: s.location}, s.units, "")
 }
@@ -65,8 +74,11 @@ func (s *shipmentVerb) repeat(l *Ledger, before *Order, i int) (replayed bool, e
 	if !s.matches(earlier.Lines, earlier.Location) {
 		return false, s.refReused(before)
 	}
-	if s.tracking == "" || s.tracking == earlier.Tracking {
+	if s.tracking == "" || s.tracking == earlier.Tracking || earlier.Voided() {
 		return true, nil
+	}
+	if err := before.checkVersion(s.version); err != nil {
+		return false, err
 	}
 	o := before.clone()
 	o.Shipments = slices.Clone(o.Shipments)
@@ -85,11 +97,14 @@ func (l *Ledger) ship(before *Order, shipment Shipment, units []Units, reason st
 		plan.send(u, shipment.Location)
 	}
 	if plan.shortages != nil {
-		detail := "backordered units have not arrived: restock them, ship the rest, or name the location that they leave from"
+		detail := "backordered units have not arrived: restock them, " +
+			before.ifRoomForParcels("ship the rest, or name the location that they leave from", "or amend the order to do without them")
 		return before.addToRefusal(&Refusal{Code: InsufficientStock, Shortages: plan.shortages, Detail: detail})
 	}
 	o := before.clone()
 	shipment.At = l.now
+	shipment.Seq = l.nextEvent()
+	shipment.Takings = plan.takings()
 	shipment.Lines, shipment.Components = splitLines(plan.departures, units)
 	o.Shipments = append(slices.Clip(o.Shipments), shipment)
 	left := plan.left()
@@ -105,11 +120,20 @@ func (l *Ledger) ship(before *Order, shipment Shipment, units []Units, reason st
 		}
 		// Room to ship everything from where it is held was checked when the units were held.
 		if len(event.Stock) > len(before.Allocations()) {
-			return Invalid("the units would leave from too many levels to store in one commit: ship them in parcels, or name a location")
+			return Invalid("the units would leave from too many levels to store in one commit: %s",
+				before.ifRoomForParcels("ship them in parcels, or name a location", "transfer them to where the order holds them"))
 		}
 	}
 	l.recordOrder(o, event)
 	return nil
+}
+
+// ifRoomForParcels chooses advice that can be followed.
+func (o *Order) ifRoomForParcels(advice, otherwise string) string {
+	if len(o.Shipments) < MaxShipments {
+		return advice
+	}
+	return otherwise
 }
 
 // splitLines tells the ordered units among all that moved from the components.

@@ -82,16 +82,7 @@ func eventSize(e *Event) int {
 
 // Size allows for what any change of the order writes, apart from its stock.
 func (o *Order) Size() int {
-	size := baseSize + 4*len(o.CustomerID) + 3*len(o.ExternalRef) + 2*len(o.PaymentRef)
-	for key, value := range o.Metadata {
-		size += len(key) + len(value) + 4
-	}
-	for _, line := range o.Lines {
-		size += entrySize + len(line.SKU)
-	}
-	for _, location := range o.Locations {
-		size += 4 + len(location)
-	}
+	size := baseSize + o.contentsSize() + 3*len(o.CustomerID) + 3*len(o.ExternalRef) + 2*len(o.PaymentRef)
 	for _, bundle := range o.Bundles {
 		size += entrySize + len(bundle.SKU)
 		for _, component := range bundle.Components {
@@ -106,6 +97,9 @@ func (o *Order) Size() int {
 	}
 	for _, s := range o.Shipments {
 		size += 2*entrySize + len(s.Ref) + len(s.Tracking) + len(s.Location) + linesSize(s.Lines) + linesSize(s.Components)
+		for _, t := range s.Takings {
+			size += entrySize + len(t.SKU) + len(t.Location)
+		}
 	}
 	for _, r := range o.Returns {
 		size += 2*entrySize + len(r.Ref) + len(r.Reason) + len(r.Location) + linesSize(r.Lines)
@@ -123,9 +117,12 @@ func linesSize(lines []LocatedUnits) (size int) {
 // checkSize refuses the next version of an order if its own commit, or the one that ends it, could be too large.
 // It assumes of each item the worst that it can later become, so that cancelling, expiry
 // and shipping from where the units are held always fit.
-func (l *Ledger) checkSize(o *Order, deltas []Delta) error {
+func (l *Ledger) checkSize(o *Order, deltas []Delta) error { return l.checkSizeWith(o, deltas, 0) }
+
+// checkSizeWith allows for more bytes in the order's own commit.
+func (l *Ledger) checkSizeWith(o *Order, deltas []Delta, more int) error {
 	stored := o.Size()
-	now := stored + l.items.deltasSize(deltas, o.CustomerID)
+	now := stored + more + l.items.deltasSize(deltas, o.CustomerID)
 	atEnd := stored
 	for _, a := range o.Allocations() {
 		atEnd += itemSize(a.SKU) + levelSize(a.SKU, a.Location)

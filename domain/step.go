@@ -18,6 +18,7 @@ const (
 type verdict struct {
 	to      Status
 	refusal Code
+	advice  string // if the code's usual one would be wrong
 }
 
 var (
@@ -32,6 +33,11 @@ var (
 	isPaid      = verdict{refusal: OrderPaid}
 	isCancelled = verdict{refusal: OrderCancelled}
 	isExpired   = verdict{refusal: OrderExpired}
+	hasShipped  = verdict{
+		refusal: InvalidTransition,
+		advice: "units have shipped, so the order cannot be cancelled: amend its lines to those that have shipped, " +
+			"take a return, or void a shipment that never left",
+	}
 )
 
 var stepTable = map[Step]map[Status]verdict{
@@ -67,8 +73,8 @@ func (r *StepRequest) verdict(o *Order) verdict {
 	switch {
 	case !known:
 		return notAllowed
-	case r.Step == Cancel && len(o.Shipments) > 0:
-		return notAllowed
+	case r.Step == Cancel && o.StandingShipments() != nil:
+		return hasShipped
 	case r.Step == Pay && v == isExpired && r.Reacquire:
 		return toPaid
 	case r.Step == Pay && v == unchanged && r.PaymentRef != "" && o.PaymentRef != "" && r.PaymentRef != o.PaymentRef:

@@ -156,13 +156,17 @@ func (r *StockRequest) decide(l *Ledger, stored *Item) (Outcome, error) {
 		outcome = ItemChanged
 	}
 	if outcome != ItemUnchanged {
+		event := Event{Type: StockSet, Reason: r.Reason, Stock: []Delta{c.delta}, Terms: l.changedTerms(&before, &item, components)}
+		if r.AsOf != nil {
+			event.AsOf = c.takenAt
+		}
 		l.putItem(&item, stored == nil)
 		if newComponents {
 			l.setComponents(r.SKU, components)
 		}
-		l.record(Event{Type: StockSet, Reason: r.Reason, Stock: []Delta{c.delta}})
+		l.record(event)
 	}
-	l.setCountedAt(c)
+	l.setCountedAt(c, l.feed.Last)
 	return outcome, nil
 }
 

@@ -13,15 +13,16 @@ import (
 )
 
 const (
-	orderKey   = "seq, id, customer_id, external_ref, currency, metadata, hold_seconds, risk_level, created_at"
-	orderState = "status, version, total, order_lines, updated_at, expires_at, paid_at, payment_ref, more"
+	orderKey   = "seq, id, external_ref, created_at"
+	orderState = "customer_id, currency, metadata, hold_seconds, risk_level, " +
+		"status, version, total, order_lines, updated_at, expires_at, paid_at, payment_ref, more"
 )
 
 func orderValues(row []any, order *domain.Order) []any {
 	o := record.NewOrder(order)
 	return append(row,
-		o.Seq, o.ID[:], o.CustomerID, orDefault(o.ExternalRef), orDefault(o.Currency), sqldb.EncodeMetadata(o.Metadata),
-		o.HoldSeconds, orDefault(o.RiskLevel), order.CreatedAt,
+		o.Seq, o.ID[:], orDefault(o.ExternalRef), order.CreatedAt,
+		o.CustomerID, orDefault(o.Currency), sqldb.EncodeMetadata(o.Metadata), o.HoldSeconds, orDefault(o.RiskLevel),
 		string(o.Status), o.Version, order.Total(), sqldb.EncodeJSON(&o.Lines), order.UpdatedAt,
 		timeOrNull(order.ExpiresAt), timeOrNull(order.PaidAt), orDefault(o.PaymentRef), moreOrNull(&o.OrderMore))
 }
@@ -36,8 +37,8 @@ func scanOrderAndTotal(rows *sql.Rows) (order domain.Order, total int64, err err
 	var o record.Order
 	var metadata, lines, more []byte
 	err = rows.Scan(
-		&o.Seq, digest(o.ID[:]), &o.CustomerID, &o.ExternalRef, &o.Currency, &metadata,
-		&o.HoldSeconds, &o.RiskLevel, (*nullTime)(&o.CreatedAt),
+		&o.Seq, digest(o.ID[:]), &o.ExternalRef, (*nullTime)(&o.CreatedAt),
+		&o.CustomerID, &o.Currency, &metadata, &o.HoldSeconds, &o.RiskLevel,
 		(*string)(&o.Status), &o.Version, &total, &lines, (*nullTime)(&o.UpdatedAt),
 		(*nullTime)(&o.ExpiresAt), (*nullTime)(&o.PaidAt), &o.PaymentRef, &more)
 	if err != nil {

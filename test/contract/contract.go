@@ -59,6 +59,7 @@ var subjects = []subject{
 	{name: "Stock", checks: stockChecks},
 	{name: "CustomerLimits", checks: customerLimitChecks},
 	{name: "OrdersThatChange", checks: changeChecks},
+	{name: "Carts", checks: slices.Concat(cartChecks, voidChecks)},
 	{name: "RealStock", checks: realStockChecks},
 	{name: "Paging", checks: pagingChecks},
 	{name: "Finding", checks: slices.Concat(findingChecks, indexChecks)},

@@ -60,7 +60,29 @@ func format2Change() domain.Change {
 		}
 		c.Events = append(c.Events, e)
 	}
+	addCartFields(&c, o, place, text)
 	return c
+}
+
+// addCartFields sets the fields of charges, edits and voids. A term that was cleared must not come back as one that stayed.
+func addCartFields(c *domain.Change, o *domain.Order, place, text string) {
+	c.Items[1].CountedAfter, c.Items[1].Overdrawn = trimmedAt+9, math.MaxInt64
+	o.Charges = []domain.Charge{{Name: place, Amount: domain.MaxMoney}, {Name: "coupon", Amount: -domain.MaxMoney}}
+	o.Billed = domain.Fingerprint{0: 1, 31: 0xff}
+	voided := &o.Shipments[1]
+	voided.Seq, voided.VoidedAt = trimmedAt+9, farFuture
+	voided.Takings = []domain.Taking{{SKU: "empty", Location: place, Untracked: true, Lacking: 2, Backordered: 1, Overdrawn: 1 << 32}}
+
+	edited, set := &c.Events[len(c.Events)-6], &c.Events[len(c.Events)-1]
+	edited.Edit = &domain.Edit{From: domain.Contents{
+		CustomerID: place, Lines: []domain.Line{{SKU: "empty", Quantity: 1, UnitPrice: 2}}, Charges: o.Charges, Currency: "EUR",
+		Locations: o.Locations, Metadata: map[string]string{text: text}, HoldSeconds: 1, RiskLevel: 3,
+	}}
+	set.AsOf = epoch
+	set.Terms = &domain.Terms{
+		LimitPerCustomer: new(int64(0)), Tracked: new(false), Components: &[]domain.Units{},
+		SaleStartsAt: new(time.Time{}), SaleEndsAt: new(farFuture),
+	}
 }
 
 func everyNewFieldComesBack(s *scene) {

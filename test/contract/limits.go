@@ -93,7 +93,7 @@ func theMostParcels(s *shop) {
 	s.fillWithParcels(id, []domain.Units{some(1, "A")}, "", "")
 	s.expectLimit(s.ship(id, "one more", some(1, "A")), "at most 100 shipments")
 	s.take(id, domain.Ship)
-	s.expectLimit(s.restock(id, "one more", some(1, "A")), "as many returns")
+	s.expectLimit(s.restock(id, "one more", some(1, "A")), "at most 100 returns")
 	s.is(replayed, s.restock(id, longName(0), some(1, "A")))
 	s.expectCounts("A", 198, 0, 198)
 }

@@ -18,10 +18,12 @@ const (
 	movesPerScript = 90
 )
 
+var laterThemes = slices.Concat(model.NewThemes, model.CartThemes)
+
 // propertyChecks play one random script each. A store of format 1 plays them all too, and must refuse what it cannot keep.
 var propertyChecks = slices.Concat(
 	listOf(plainScripts, func(i int) check { return scriptCheck(fmt.Sprint(i), model.PlainTheme, i) }),
-	each(model.NewThemes, func(th model.Theme) check { return scriptCheck("Of"+th.Name, th, 0) }))
+	each(laterThemes, func(th model.Theme) check { return scriptCheck("Of"+th.Name, th, 0) }))
 
 func scriptCheck(name string, th model.Theme, i int) check {
 	return check{"ModelScript" + name, inShop(func(s *shop) {
@@ -43,7 +45,7 @@ func (s *shop) playScript(script []model.Move, compareEvery int) (replies []repl
 		got := s.play(c, ids[c.Order])
 		replies, played = append(replies, got), append(played, fmt.Sprintf("%v: %s", c, got.outcome))
 		s.is(outcome(m.Play(c)), got)
-		if c.Kind == "place" && got.outcome == accepted {
+		if c.Kind == "place" && got.outcome == accepted || got.Placed {
 			ids = append(ids, got.Order.ID)
 		}
 		if got.Order.Version > 0 {

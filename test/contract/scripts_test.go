@@ -27,6 +27,9 @@ var newAnswers = map[string]string{
 	"amend":           "accepted replayed order_changed invalid_transition order_expired unknown_sku not_on_sale limit_exceeded insufficient_stock unknown_location",
 	"shipment":        "accepted replayed external_ref_reused quantity_exceeded invalid_transition insufficient_stock unknown_location",
 	"return":          "accepted replayed external_ref_reused quantity_exceeded unknown_sku unknown_location",
+	"hold":            "accepted order_changed order_paid order_cancelled invalid_request limit_exceeded insufficient_stock not_on_sale",
+	"unhold":          "accepted order_changed order_paid",
+	"void":            "accepted replayed not_found order_changed invalid_transition quantity_exceeded",
 	"put":             "accepted location_required unknown_location stock_changed invalid_request unknown_sku",
 	"adjust":          "accepted location_required",
 	"transfer":        "accepted replayed insufficient_stock unknown_location",
@@ -37,7 +40,7 @@ var newAnswers = map[string]string{
 func TestLongScripts(t *testing.T) {
 	const scriptsPerTheme, length = 8, 250
 	met, passed := map[string]bool{}, 0
-	for _, th := range model.NewThemes {
+	for _, th := range laterThemes {
 		for i := range uint64(scriptsPerTheme) {
 			t.Run(fmt.Sprint(th.Name, i), func(t *testing.T) {
 				s := newShop(newSite(t, inMemory).scene(t), retaining)
@@ -62,7 +65,7 @@ func TestLongScripts(t *testing.T) {
 		}
 	}
 	// Only the whole set of the usual scripts is known to meet them all.
-	if *scriptSeed == 0 && passed == len(model.NewThemes)*scriptsPerTheme {
+	if *scriptSeed == 0 && passed == len(laterThemes)*scriptsPerTheme {
 		expectNewAnswers(t, met)
 	}
 }
@@ -97,6 +100,9 @@ func (s *shop) expectNoOversell(script []model.Move) {
 			taken[d.SKU] += d.Reserved
 			bySKU[d.SKU] += d.OnHand - d.Reserved
 			byLevel[levelName{d.SKU, d.Where()}] += d.OnHand - d.Reserved
+		}
+		if e.Type == domain.OrderShipmentVoided {
+			continue // Its units were sold before.
 		}
 		for _, d := range only(e.Stock, func(d domain.Delta) bool { return d.Reserved > 0 && !untracked[d.SKU] }) {
 			levelOwes := byLevel[levelName{d.SKU, d.Where()}] < 0

@@ -18,7 +18,7 @@ func TestAmendingAnOrder(t *testing.T) {
 			s.equal("the deadline", amended.field("expires_at"), placed.field("expires_at"))
 			o.holds("LAST@default=1 B@default=2")
 			o.take("start-payment").amend("LAST=1 B=3").want(200, `"status":"paying"`)
-			o.do("pay", `"payment_ref": "p1"`).want(200)
+			o.do("pay", `"payment_ref": "p1"`, `"expected_total": 0`).want(200)
 			o.amend("LAST=1").want(200, `"status":"paid"`, `"payment_ref":"p1"`)
 			o.history("created amended paying amended paid amended")
 			s.get(o.path+"/events").want(200, `"reason":"upsell","stock":[{"sku":"B","on_hand_delta":0,"reserved_delta":2,`)

@@ -86,7 +86,7 @@ func TestTheClientCoversEveryRoute(t *testing.T) {
 	admin := holder(p.adminKey)
 	stories := map[string]func(tour){
 		"stock": tour.stock, "orders": tour.orders, "parcels": tour.parcels, "finding": tour.finding,
-		"batches": tour.batches, "feed": tour.feed, "webhooks": tour.webhooks, "keys": tour.keys,
+		"batches": tour.batches, "feed": tour.feed, "webhooks": tour.webhooks, "keys": tour.keys, "carts": tour.carts,
 	}
 	ran := 0
 	for name, story := range stories {

@@ -18,6 +18,12 @@ import (
 
 const sweepKind domain.Kind = "sweep"
 
+// These came after the newest fixtures. Those of the next format must have them, and then the lists are emptied.
+var (
+	unpinnedEvents = []domain.EventType{domain.OrderPaymentSet, domain.OrderShipmentVoided}
+	unpinnedKinds  = []domain.Kind{"voided"}
+)
+
 // Today's format may change until it is released, and is pinned then.
 func TestEveryEarlierFormatIsPinned(t *testing.T) {
 	for number := 1; number < domain.Format; number++ {
@@ -30,6 +36,7 @@ func TestEveryEarlierFormatIsPinned(t *testing.T) {
 // The stores have the same events as the dump, because all must match one contents.txt.
 func TestNewestFixtureHasEveryEventType(t *testing.T) {
 	store, missing := memory.New(), domain.EventTypes()
+	missing = slices.DeleteFunc(missing, func(kind domain.EventType) bool { return slices.Contains(unpinnedEvents, kind) })
 	newest().restore(t, store)
 	for _, tenant := range tenants(t, store) {
 		must(t, archive.EachEvent(t.Context(), store, tenant, func(e domain.Event) error {
@@ -45,7 +52,7 @@ func TestNewestFixtureHasEveryEventType(t *testing.T) {
 func expectEveryKind(t *testing.T, store ports.Reader, unused []domain.Kind) {
 	t.Helper()
 	for _, kind := range todaysKinds(t) {
-		if !slices.Contains(unused, kind) && len(documents(t, store, kind)) == 0 {
+		if !slices.Contains(slices.Concat(unused, unpinnedKinds), kind) && len(documents(t, store, kind)) == 0 {
 			t.Errorf("the newest fixture has no document of the kind %q", kind)
 		}
 	}

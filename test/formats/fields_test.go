@@ -99,6 +99,7 @@ func (all *fullTenant) expectIn(t *testing.T, store ports.Store) {
 var notMirrored = []string{
 	"Item.LimitSince", "Item.Since", "Item.Trimmed", "Item.UsedBy", "Item.Moved", "Item.CountedAt",
 	"Level.TrimmedOnHand", "Level.TrimmedReserved", "Level.Moved", "Level.CountedAt", "Location.Levels",
+	"Item.CountedAfter", "Item.Overdrawn", "Level.CountedAfter", "Level.Overdrawn",
 }
 
 // The mirror is only ever written, so the test looks for each field's own value in the rows.

@@ -53,6 +53,9 @@ func (f *filler) fill(v reflect.Value) {
 		v.Set(reflect.MakeSlice(v.Type(), 2, 2))
 		f.fill(v.Index(0))
 		f.fill(v.Index(1))
+	case v.Kind() == reflect.Pointer:
+		v.Set(reflect.New(v.Type().Elem()))
+		f.fill(v.Elem())
 	case v.Kind() == reflect.Map:
 		key, value := reflect.New(v.Type().Key()).Elem(), reflect.New(v.Type().Elem()).Elem()
 		f.fill(key)
@@ -96,6 +99,7 @@ func newFullTenant(t *testing.T, name domain.Tenant) *fullTenant {
 	plain, located := &all.Items[0], &all.Items[1]
 	plain.Located, plain.HasComponents = false, false
 	located.UsedBy, located.Moved, located.CountedAt = 0, 0, time.Time{}
+	located.CountedAfter, located.Overdrawn = 0, 0
 	all.Receipts[0].SKU, all.Receipts[1].OrderSeq = "", 0
 	all.Level.SKU, all.Bundle.SKU, all.Locations[1].ID = located.SKU, located.SKU, domain.DefaultLocation
 	return all
@@ -135,8 +139,7 @@ func (all *fullTenant) create(t *testing.T, store ports.Store) {
 func (all *fullTenant) replace(t *testing.T, store ports.Store) {
 	o := all.Order
 	bare := domain.Order{
-		ID: o.ID, Seq: o.Seq, CustomerID: o.CustomerID, ExternalRef: o.ExternalRef, Currency: o.Currency, Metadata: o.Metadata,
-		HoldSeconds: o.HoldSeconds, RiskLevel: o.RiskLevel, CreatedAt: o.CreatedAt, UpdatedAt: o.CreatedAt,
+		ID: o.ID, Seq: o.Seq, ExternalRef: o.ExternalRef, CreatedAt: o.CreatedAt, UpdatedAt: o.CreatedAt, CustomerID: "bare",
 		Lines: []domain.Line{{SKU: "bare", Quantity: 1}}, Status: domain.Paid, Version: 1,
 	}
 	before := domain.Change{

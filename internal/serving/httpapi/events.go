@@ -20,6 +20,7 @@ func newEvent(e *domain.Event) client.Event {
 	out := client.Event{
 		ID: feed.EventID(e.Position), Type: e.Type, At: e.At, Reason: e.Reason,
 		OrderVersion: e.OrderVersion, CustomerID: e.CustomerID, ExternalRef: e.ExternalRef, Ref: e.Ref, Actor: client.Actor(e.Actor),
+		Edit: newEdit(e.Edit), Terms: newTerms(e.Terms), AsOf: e.AsOf,
 	}
 	if e.OrderVersion > 0 {
 		out.OrderID = e.OrderID.String()

@@ -70,6 +70,8 @@ func newMember(name string, field reflect.StructField) *member {
 	case field.Tag.Get("nonzero") == "":
 	case bounds.Maximum != nil:
 		m.ifZero = fmt.Sprintf("is 0: send a whole number from %.0f to %.0f", *bounds.Minimum, *bounds.Maximum)
+	case limitName == "version":
+		m.ifZero = "is 0: send the version of the order that you are changing, or leave it out"
 	case limitName == "key":
 		m.ifZero = isEmptyKey
 	case limitName == "url":

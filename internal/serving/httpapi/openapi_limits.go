@@ -24,6 +24,7 @@ var limits = map[string]limit{
 	"shipped":  between(1, domain.MaxLines*domain.MaxQuantity),
 	"moved":    between(1, domain.MaxUnits),
 	"money":    between(0, domain.MaxMoney),
+	"amount":   between(-domain.MaxMoney, domain.MaxMoney),
 	"hold":     between(1, domain.MaxHoldSeconds),
 	"risk":     between(1, domain.MaxRiskLevel),
 	"priority": between(-domain.MaxPriority, domain.MaxPriority),
@@ -32,6 +33,7 @@ var limits = map[string]limit{
 	"lines":      entries(1, domain.MaxLines),
 	"locations":  entries(0, domain.MaxLocations),
 	"components": entries(0, domain.MaxComponents),
+	"charges":    entries(0, domain.MaxCharges),
 	"batch":      entries(0, domain.MaxBatch),
 
 	"url":    length(1, webhook.MaxURLBytes),

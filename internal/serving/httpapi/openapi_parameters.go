@@ -2,6 +2,7 @@ package httpapi
 
 import (
 	"fmt"
+	"math"
 
 	"github.com/danielgtaylor/huma/v2"
 
@@ -17,6 +18,7 @@ var (
 	// pathParameters are found by what comes before them in the path.
 	pathParameters = map[string]huma.Param{
 		"/v1/orders/":    {Name: "id", Description: "The order's ID.", Example: "5f0c1d7e9a3b4c2d8e6f7a1b2c3d4e5f"},
+		"/v1/holds/":     {Name: "external_ref", Description: "Your name for the cart, percent-encoded.", Example: "cart-2001"},
 		"/v1/stock/":     {Name: "sku", Description: "The SKU, percent-encoded.", Example: "MUG-01"},
 		"/v1/locations/": {Name: "id", Description: "The location's name, percent-encoded.", Example: "north"},
 		"/v1/webhooks/":  {Name: "id", Description: "The webhook's ID.", Example: "9f86d081884c7d659a2feaa0"},
@@ -48,6 +50,10 @@ var (
 		"keep_webhooks": {
 			In: "query", Schema: &huma.Schema{Type: huma.TypeBoolean},
 			Description: "Leave the key's webhooks running, as when it is only being rotated.", Example: true,
+		},
+		"expected_version": {
+			In: "query", Schema: integerSchema(1, math.MaxInt32),
+			Description: "Refuse to change any other version of the order.", Example: 2,
 		},
 		"status": {
 			In: "query", Schema: vocabularies["Status"].known(),

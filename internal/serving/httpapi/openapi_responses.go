@@ -57,6 +57,9 @@ func (d *describer) responses(r *route) map[string]*huma.Response {
 	}
 	status := cmp.Or(r.status, http.StatusOK)
 	responses := map[string]*huma.Response{strconv.Itoa(status): d.success(r, status)}
+	if r.mayCreate {
+		responses[strconv.Itoa(http.StatusCreated)] = d.success(r, http.StatusCreated)
+	}
 	for status, codes := range codesByStatus {
 		responses[strconv.Itoa(status)] = d.refusal(status, codes)
 	}

@@ -13,10 +13,15 @@ func lineOf(l client.Line) domain.Line {
 	return domain.Line{SKU: l.SKU, Quantity: l.Quantity, UnitPrice: l.UnitPrice}
 }
 
+func newCharge(c domain.Charge) client.Charge { return client.Charge(c) }
+
+func chargeOf(c client.Charge) domain.Charge { return domain.Charge(c) }
+
 func orderRequestOf(r *client.OrderRequest, key string) domain.OrderRequest {
 	request := domain.OrderRequest{
 		Key: key, CustomerID: r.CustomerID, ExternalRef: r.ExternalRef, Lines: convertAll(r.Lines, lineOf),
 		Currency: r.Currency, HoldSeconds: unlessZero(r.HoldSeconds), RiskLevel: unlessZero(r.RiskLevel), Locations: r.Locations,
+		Charges: convertAll(r.Charges, chargeOf),
 	}
 	if len(r.Metadata) > 0 {
 		request.Metadata = r.Metadata
@@ -27,7 +32,7 @@ func orderRequestOf(r *client.OrderRequest, key string) domain.OrderRequest {
 func newOrder(o *domain.Order) client.Order {
 	return client.Order{
 		ID: o.ID.String(), Status: o.Status, CustomerID: o.CustomerID,
-		ExternalRef: o.ExternalRef, Lines: convertAll(o.Lines, newLine),
+		ExternalRef: o.ExternalRef, Lines: convertAll(o.Lines, newLine), Charges: convertAll(o.Charges, newCharge),
 		Currency: o.Currency, Total: o.Total(), HoldSeconds: o.HoldSeconds, RiskLevel: o.RiskLevel, Metadata: o.Metadata,
 		Version: o.Version, CreatedAt: o.CreatedAt, UpdatedAt: o.UpdatedAt,
 		ExpiresAt: o.ExpiresAt, PaidAt: o.PaidAt, PaymentRef: o.PaymentRef,

@@ -33,6 +33,7 @@ type route struct {
 	request   any      // a value of the body's type, if it takes one
 	optional  bool     // whether the body may be left out
 	status    int      // 200 if 0
+	mayCreate bool     // whether it is 201 at times
 	response  any      // a value of the response's type, if it has one
 	codes     []domain.Code
 
@@ -68,6 +69,7 @@ type call struct {
 type reply struct {
 	body       any
 	replayed   bool
+	created    bool // for a route that may create
 	fromMemory bool // whether it was made without the store, which may be down
 	weight     int  // the memory that the body holds, unless a list has taken room for it
 }
@@ -95,6 +97,9 @@ func (a *api) endpoint(r *route) http.HandlerFunc {
 		}
 		if answer.replayed {
 			c.header.Set(replayedHeader, "true")
+		}
+		if answer.created {
+			status = http.StatusCreated
 		}
 		writeJSON(w, status, jsonHeader, answer.body)
 	}

@@ -7,24 +7,22 @@ import (
 	"github.com/orderd/orderd/domain"
 )
 
-type emptyRequest struct{}
-
-func plainStep(*emptyRequest) domain.StepRequest { return domain.StepRequest{} }
-
-type extendRequest struct {
-	HoldSeconds int64 `json:"hold_seconds" limit:"hold" example:"600" doc:"Hold until at least this long from now."`
+func plainStep(r *client.StepRequest) domain.StepRequest {
+	return domain.StepRequest{ExpectedVersion: r.ExpectedVersion}
 }
 
-func extendStep(r *extendRequest) domain.StepRequest {
-	return domain.StepRequest{HoldSeconds: r.HoldSeconds}
+func extendStep(r *client.ExtendRequest) domain.StepRequest {
+	return domain.StepRequest{ExpectedVersion: r.ExpectedVersion, HoldSeconds: r.HoldSeconds}
 }
 
 func payStep(r *client.PayRequest) domain.StepRequest {
-	return domain.StepRequest{PaymentRef: r.PaymentRef, Reacquire: r.Reacquire, ExpectedTotal: r.ExpectedTotal}
+	return domain.StepRequest{
+		ExpectedVersion: r.ExpectedVersion, PaymentRef: r.PaymentRef, Reacquire: r.Reacquire, ExpectedTotal: r.ExpectedTotal,
+	}
 }
 
 func cancelStep(r *client.CancelRequest) domain.StepRequest {
-	return domain.StepRequest{Reason: r.Reason, AllowPaid: r.AllowPaid}
+	return domain.StepRequest{ExpectedVersion: r.ExpectedVersion, Reason: r.Reason, AllowPaid: r.AllowPaid}
 }
 
 func stepRoutes() []*route {
@@ -33,7 +31,7 @@ func stepRoutes() []*route {
 		stepRoute(domain.StartPayment, plainStep, "Note that the customer has begun to pay", expired, cancelled),
 		stepRoute(domain.Extend, extendStep, "Hold an unpaid order's stock for longer", expired, cancelled),
 		stepRoute(domain.Pay, payStep, "Record a payment, which ends the hold's deadline", expired, cancelled,
-			domain.OrderPaid, domain.OrderChanged, domain.UnknownLocation,
+			domain.OrderPaid, domain.UnknownLocation,
 			domain.UnknownSKU, domain.LimitExceeded, domain.InsufficientStock),
 		stepRoute(domain.Ship, plainStep, "Ship all that is left of a paid order", expired, cancelled,
 			domain.InvalidTransition, domain.InsufficientStock),
@@ -46,7 +44,8 @@ func stepRoute[B any](step domain.Step, convert func(*B) domain.StepRequest, sum
 	return &route{
 		method: http.MethodPost, path: "/v1/orders/{id}/" + string(step), id: string(step) + "-order", tag: "Orders",
 		summary: summary, description: "Taking a step again changes nothing.",
-		takesKey: true, request: *new(B), optional: step != domain.Extend, response: client.Order{}, codes: append(codes, domain.NotFound),
+		takesKey: true, request: *new(B), optional: step != domain.Extend, response: client.Order{},
+		codes: append(codes, domain.NotFound, domain.OrderChanged),
 		handle: func(c *call) (reply, error) {
 			// An extend without a body is refused for its missing field, by name.
 			return changeOrder(c, optionalBody, func(id domain.OrderID, body *B) (domain.Result, error) {

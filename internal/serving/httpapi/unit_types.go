@@ -15,7 +15,7 @@ func newAllocation(a domain.Allocation) client.Allocation { return client.Alloca
 
 func newShipment(s domain.Shipment) client.Shipment {
 	return client.Shipment{
-		Ref: s.Ref, At: s.At, Tracking: s.Tracking,
+		Ref: s.Ref, At: s.At, Tracking: s.Tracking, VoidedAt: s.VoidedAt,
 		Lines: convertAll(s.Lines, newLocatedUnits), Components: convertAll(s.Components, newLocatedUnits),
 	}
 }

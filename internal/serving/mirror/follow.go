@@ -133,7 +133,8 @@ func ordersByID(orders []domain.Order) map[domain.OrderID]*domain.Order {
 
 // statusAfter returns the least that an event says about its order's status.
 func statusAfter(e *domain.Event) domain.Status {
-	if e.Type == domain.OrderPartlyShipped || e.Type == domain.OrderReturned || e.Type == domain.OrderTrackingSet {
+	switch e.Type {
+	case domain.OrderPartlyShipped, domain.OrderReturned, domain.OrderTrackingSet, domain.OrderPaymentSet, domain.OrderShipmentVoided:
 		return domain.Paid
 	}
 	for _, status := range domain.Statuses() {

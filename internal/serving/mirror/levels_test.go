@@ -187,7 +187,7 @@ func lostParcelsAndAmendmentsFail(s *scene) {
 	before()
 	s.start()
 	s.await("SELECT last_error FROM {tasks} WHERE status = 'FAILED'",
-		"the order was amended, and has other lines in the store",
+		"the order was amended, and has other lines or charges in the store",
 		"the order has 0 units shipped in the store, and had 1",
 		"the order has 0 units returned in the store, and had 1")
 	lost()

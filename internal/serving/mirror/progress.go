@@ -12,9 +12,10 @@ import (
 
 // A progress is what an order has come to that its status does not tell.
 type progress struct {
-	Shipped  int64  `json:"shipped,omitzero"` // units
+	Shipped  int64  `json:"shipped,omitzero"` // units, also those of voided shipments
+	Voided   int64  `json:"voided,omitzero"`
 	Returned int64  `json:"returned,omitzero"`
-	Lines    string `json:"lines,omitzero"` // a hash of them, if the order has been amended
+	Lines    string `json:"lines,omitzero"` // a hash of them and the charges, if the order has been amended
 }
 
 // progress takes a column that cannot be read for an empty one, since anybody may have edited the row.
@@ -24,6 +25,9 @@ func (r orderRow) progress() (p progress) {
 	more := stored.Domain()
 	for _, shipment := range more.Shipments {
 		p.Shipped += unitsIn(shipment.Lines)
+		if shipment.Voided() {
+			p.Voided += unitsIn(shipment.Lines)
+		}
 	}
 	for _, back := range more.Returns {
 		p.Returned += unitsIn(back.Lines)
@@ -48,7 +52,13 @@ func (r orderRow) hashOfLines() string {
 	for i := range lines {
 		lines[i].LimitSince = 0
 	}
-	hash := sha256.Sum256([]byte(sqldb.EncodeJSON(lines)))
+	var more record.OrderMore
+	_ = sqldb.DecodeJSON([]byte(r.More.String), &more)
+	text := sqldb.EncodeJSON(lines)
+	if len(more.Charges) > 0 {
+		text += sqldb.EncodeJSON(more.Charges)
+	}
+	hash := sha256.Sum256([]byte(text))
 	return fmt.Sprintf("%x", hash[:8])
 }
 
@@ -64,15 +74,18 @@ func (t *Task) shortfall(r orderRow) string {
 	var expected progress
 	_ = sqldb.DecodeJSON([]byte(t.ExpectedProgress), &expected) // It is empty for most orders.
 	made := r.progress()
+	unshippedSince := t.ExpectedStatus == domain.Shipped && made.Voided > expected.Voided
 	switch {
-	case !reached:
+	case !reached && !unshippedSince:
 		return fmt.Sprintf("the order is %s in the store, and was %s", r.Status, t.ExpectedStatus)
 	case t.PaymentRef != "" && r.PaymentRef != t.PaymentRef:
 		return fmt.Sprintf("the order has payment %q in the store, and had %q", r.PaymentRef, t.PaymentRef)
 	case expected.Lines != "" && !r.Status.Released() && r.hashOfLines() != expected.Lines:
-		return "the order was amended, and has other lines in the store"
+		return "the order was amended, and has other lines or charges in the store"
 	case made.Shipped < expected.Shipped:
 		return fmt.Sprintf("the order has %d units shipped in the store, and had %d", made.Shipped, expected.Shipped)
+	case made.Voided < expected.Voided:
+		return fmt.Sprintf("the order has %d units in voided shipments in the store, and had %d", made.Voided, expected.Voided)
 	case made.Returned < expected.Returned:
 		return fmt.Sprintf("the order has %d units returned in the store, and had %d", made.Returned, expected.Returned)
 	}

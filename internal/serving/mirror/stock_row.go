@@ -25,6 +25,7 @@ type stockRow struct {
 func newStockRow(tenant domain.Tenant, stock *domain.Stock) stockRow {
 	item := record.NewItem(&stock.Item)
 	item.UsedBy, item.Moved, item.CountedAt = 0, 0, 0
+	item.CountedAfter, item.Overdrawn = 0, 0
 	r := stockRow{
 		Tenant: tenant, SKU: item.SKU, OnHand: item.OnHand, Reserved: item.Reserved, LimitPerCustomer: item.LimitPerCustomer,
 		More: nullIfEmpty(sqldb.EncodeMore(&item.ItemMore)),
@@ -34,6 +35,7 @@ func newStockRow(tenant domain.Tenant, stock *domain.Stock) stockRow {
 		for i := range levels {
 			level := &levels[i]
 			level.TrimmedOnHand, level.TrimmedReserved, level.Moved, level.CountedAt = 0, 0, 0, time.Time{}
+			level.CountedAfter, level.Overdrawn = 0, 0
 		}
 		r.Levels = nullIfEmpty(sqldb.EncodeJSON(levels))
 	}

@@ -22,6 +22,9 @@ type EventMore struct {
 	Ref       string `json:"ref,omitzero" cbor:"8,keyasint,omitempty"`
 	ActorID   string `json:"actor_id,omitzero" cbor:"9,keyasint,omitempty"`
 	ActorName string `json:"actor_name,omitzero" cbor:"10,keyasint,omitempty"`
+	Edit      *edit  `json:"edit,omitzero" cbor:"20,keyasint,omitzero"`
+	Terms     *terms `json:"terms,omitzero" cbor:"21,keyasint,omitzero"`
+	AsOf      Time   `json:"as_of,omitzero" cbor:"22,keyasint,omitempty"`
 }
 
 // A Delta is a [domain.Delta].
@@ -39,7 +42,10 @@ func NewEvent(e *domain.Event) Event {
 		Seq: e.Seq, Stamp: Stamp(e.Stamp), Type: e.Type, At: NewTime(e.At), Reason: e.Reason,
 		Stock:   convert(e.Stock, newDelta),
 		OrderID: ID(e.OrderID), OrderVersion: e.OrderVersion, CustomerID: e.CustomerID, ExternalRef: e.ExternalRef,
-		EventMore: EventMore{Ref: e.Ref, ActorID: e.Actor.ID, ActorName: e.Actor.Name},
+		EventMore: EventMore{
+			Ref: e.Ref, ActorID: e.Actor.ID, ActorName: e.Actor.Name,
+			Edit: optional(e.Edit, newEdit), Terms: optional(e.Terms, newTerms), AsOf: NewTime(e.AsOf),
+		},
 	}
 }
 
@@ -51,6 +57,7 @@ func (e *Event) Domain() domain.Event {
 		OrderID: domain.OrderID(e.OrderID), OrderVersion: e.OrderVersion,
 		CustomerID: e.CustomerID, ExternalRef: e.ExternalRef,
 		Ref: e.Ref, Actor: domain.Actor{ID: e.ActorID, Name: e.ActorName},
+		Edit: optional(e.Edit, edit.domain), Terms: optional(e.Terms, terms.domain), AsOf: e.AsOf.Time(),
 	}
 }
 

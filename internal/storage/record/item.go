@@ -17,15 +17,17 @@ type Item struct {
 
 // ItemMore is the fields of an item that have no column of their own in SQL.
 type ItemMore struct {
-	BackorderLimit int64 `json:"backorder_limit,omitzero" cbor:"8,keyasint,omitempty"`
-	Untracked      bool  `json:"untracked,omitzero" cbor:"9,keyasint,omitempty"`
-	SaleStartsAt   Time  `json:"sale_starts_at,omitzero" cbor:"10,keyasint,omitempty"`
-	SaleEndsAt     Time  `json:"sale_ends_at,omitzero" cbor:"11,keyasint,omitempty"`
-	HasComponents  bool  `json:"has_components,omitzero" cbor:"12,keyasint,omitempty"`
-	UsedBy         int64 `json:"used_by,omitzero" cbor:"13,keyasint,omitempty"`
-	Located        bool  `json:"located,omitzero" cbor:"14,keyasint,omitempty"`
-	Moved          int64 `json:"moved,omitzero" cbor:"15,keyasint,omitempty"`
-	CountedAt      Time  `json:"counted_at,omitzero" cbor:"16,keyasint,omitempty"`
+	BackorderLimit int64  `json:"backorder_limit,omitzero" cbor:"8,keyasint,omitempty"`
+	Untracked      bool   `json:"untracked,omitzero" cbor:"9,keyasint,omitempty"`
+	SaleStartsAt   Time   `json:"sale_starts_at,omitzero" cbor:"10,keyasint,omitempty"`
+	SaleEndsAt     Time   `json:"sale_ends_at,omitzero" cbor:"11,keyasint,omitempty"`
+	HasComponents  bool   `json:"has_components,omitzero" cbor:"12,keyasint,omitempty"`
+	UsedBy         int64  `json:"used_by,omitzero" cbor:"13,keyasint,omitempty"`
+	Located        bool   `json:"located,omitzero" cbor:"14,keyasint,omitempty"`
+	Moved          int64  `json:"moved,omitzero" cbor:"15,keyasint,omitempty"`
+	CountedAt      Time   `json:"counted_at,omitzero" cbor:"16,keyasint,omitempty"`
+	CountedAfter   uint64 `json:"counted_after,omitzero" cbor:"30,keyasint,omitempty"`
+	Overdrawn      int64  `json:"overdrawn,omitzero" cbor:"31,keyasint,omitempty"`
 }
 
 // NewItem returns an item's stored form.
@@ -37,7 +39,7 @@ func NewItem(i *domain.Item) Item {
 			BackorderLimit: i.BackorderLimit, Untracked: i.Untracked,
 			SaleStartsAt: NewTime(i.SaleStartsAt), SaleEndsAt: NewTime(i.SaleEndsAt),
 			HasComponents: i.HasComponents, UsedBy: i.UsedBy,
-			Located: i.Located, Moved: i.Moved, CountedAt: NewTime(i.CountedAt),
+			Located: i.Located, Moved: i.Moved, CountedAt: NewTime(i.CountedAt), CountedAfter: i.CountedAfter, Overdrawn: i.Overdrawn,
 		},
 	}
 }
@@ -50,6 +52,6 @@ func (i *Item) Domain() domain.Item {
 		BackorderLimit: i.BackorderLimit, Untracked: i.Untracked,
 		SaleStartsAt: i.SaleStartsAt.Time(), SaleEndsAt: i.SaleEndsAt.Time(),
 		HasComponents: i.HasComponents, UsedBy: i.UsedBy,
-		Located: i.Located, Moved: i.Moved, CountedAt: i.CountedAt.Time(),
+		Located: i.Located, Moved: i.Moved, CountedAt: i.CountedAt.Time(), CountedAfter: i.CountedAfter, Overdrawn: i.Overdrawn,
 	}
 }

@@ -32,6 +32,8 @@ type OrderMore struct {
 	Shipments []shipment     `json:"shipments,omitempty" cbor:"20,keyasint,omitempty"`
 	Returns   []orderReturn  `json:"returns,omitempty" cbor:"21,keyasint,omitempty"`
 	Placed    Digest         `json:"placed,omitzero" cbor:"22,keyasint,omitzero"`
+	Charges   []charge       `json:"charges,omitempty" cbor:"30,keyasint,omitempty"`
+	Billed    Digest         `json:"billed,omitzero" cbor:"31,keyasint,omitzero"`
 }
 
 // A Line is a [domain.Line].
@@ -46,7 +48,7 @@ type Line struct {
 func NewOrder(o *domain.Order) Order {
 	return Order{
 		ID: ID(o.ID), Seq: o.Seq, CustomerID: o.CustomerID, ExternalRef: o.ExternalRef,
-		Lines:    convert(o.Lines, func(l domain.Line) Line { return Line(l) }),
+		Lines:    convert(o.Lines, newLine),
 		Currency: o.Currency, Metadata: o.Metadata, HoldSeconds: o.HoldSeconds, RiskLevel: o.RiskLevel,
 		Status: o.Status, Version: o.Version, PaymentRef: o.PaymentRef,
 		CreatedAt: NewTime(o.CreatedAt), UpdatedAt: NewTime(o.UpdatedAt),
@@ -55,7 +57,7 @@ func NewOrder(o *domain.Order) Order {
 			Locations: o.Locations, Bundles: convert(o.Bundles, newBundle),
 			Held: convert(o.Held, newAllocation), Counted: convert(o.Counted, newCountedUnits),
 			Shipments: convert(o.Shipments, newShipment), Returns: convert(o.Returns, newReturn),
-			Placed: Digest(o.Placed),
+			Placed: Digest(o.Placed), Charges: convert(o.Charges, newCharge), Billed: Digest(o.Billed),
 		},
 	}
 }
@@ -64,7 +66,7 @@ func NewOrder(o *domain.Order) Order {
 func (o *Order) Domain() domain.Order {
 	order := domain.Order{
 		ID: domain.OrderID(o.ID), Seq: o.Seq, CustomerID: o.CustomerID, ExternalRef: o.ExternalRef,
-		Lines:    convert(o.Lines, func(l Line) domain.Line { return domain.Line(l) }),
+		Lines:    convert(o.Lines, Line.domain),
 		Currency: o.Currency, HoldSeconds: o.HoldSeconds, RiskLevel: o.RiskLevel,
 		Status: o.Status, Version: o.Version, PaymentRef: o.PaymentRef,
 		CreatedAt: o.CreatedAt.Time(), UpdatedAt: o.UpdatedAt.Time(),
@@ -72,7 +74,7 @@ func (o *Order) Domain() domain.Order {
 		Locations: o.Locations, Bundles: convert(o.Bundles, bundle.domain),
 		Held: convert(o.Held, allocation.domain), Counted: convert(o.Counted, countedUnits.domain),
 		Shipments: convert(o.Shipments, shipment.domain), Returns: convert(o.Returns, orderReturn.domain),
-		Placed: domain.Fingerprint(o.Placed),
+		Placed: domain.Fingerprint(o.Placed), Charges: convert(o.Charges, charge.domain), Billed: domain.Fingerprint(o.Billed),
 	}
 	if len(o.Metadata) > 0 {
 		order.Metadata = o.Metadata

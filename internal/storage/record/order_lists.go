@@ -39,6 +39,21 @@ type (
 		Location   string         `json:"location,omitzero" cbor:"4,keyasint,omitzero"`
 		Lines      []locatedUnits `json:"lines" cbor:"5,keyasint"`
 		Components []locatedUnits `json:"components,omitzero" cbor:"6,keyasint,omitzero"`
+		Seq        uint64         `json:"seq,omitzero" cbor:"7,keyasint,omitzero"`
+		Takings    []taking       `json:"takings,omitzero" cbor:"8,keyasint,omitzero"`
+		VoidedAt   Time           `json:"voided_at,omitzero" cbor:"9,keyasint,omitzero"`
+	}
+	taking struct {
+		SKU         string `json:"sku" cbor:"1,keyasint"`
+		Location    string `json:"location" cbor:"2,keyasint"`
+		Untracked   bool   `json:"untracked,omitzero" cbor:"3,keyasint,omitzero"`
+		Lacking     int64  `json:"lacking,omitzero" cbor:"4,keyasint,omitzero"`
+		Backordered int64  `json:"backordered,omitzero" cbor:"5,keyasint,omitzero"`
+		Overdrawn   int64  `json:"overdrawn,omitzero" cbor:"6,keyasint,omitzero"`
+	}
+	charge struct {
+		Name   string `json:"name" cbor:"1,keyasint"`
+		Amount int64  `json:"amount" cbor:"2,keyasint"`
 	}
 	orderReturn struct {
 		Ref      string         `json:"ref" cbor:"1,keyasint"`
@@ -49,6 +64,15 @@ type (
 		Restock  bool           `json:"restock" cbor:"6,keyasint,omitzero"`
 	}
 )
+
+func newLine(l domain.Line) Line   { return Line(l) }
+func (l Line) domain() domain.Line { return domain.Line(l) }
+
+func newCharge(c domain.Charge) charge { return charge(c) }
+func (c charge) domain() domain.Charge { return domain.Charge(c) }
+
+func newTaking(t domain.Taking) taking { return taking(t) }
+func (t taking) domain() domain.Taking { return domain.Taking(t) }
 
 func newUnits(u domain.Units) units  { return units(u) }
 func (u units) domain() domain.Units { return domain.Units(u) }
@@ -74,6 +98,7 @@ func newShipment(s domain.Shipment) shipment {
 	return shipment{
 		Ref: s.Ref, At: s.At, Tracking: s.Tracking, Location: s.Location,
 		Lines: convert(s.Lines, newLocatedUnits), Components: convert(s.Components, newLocatedUnits),
+		Seq: s.Seq, Takings: convert(s.Takings, newTaking), VoidedAt: NewTime(s.VoidedAt),
 	}
 }
 
@@ -81,6 +106,7 @@ func (s shipment) domain() domain.Shipment {
 	return domain.Shipment{
 		Ref: s.Ref, At: s.At, Tracking: s.Tracking, Location: s.Location,
 		Lines: convert(s.Lines, locatedUnits.domain), Components: convert(s.Components, locatedUnits.domain),
+		Seq: s.Seq, Takings: convert(s.Takings, taking.domain), VoidedAt: s.VoidedAt.Time(),
 	}
 }
 

@@ -100,10 +100,39 @@ func fieldsAfter(record any, lastOfFormat1 string) string {
 	last, _ := value.Type().FieldByName(lastOfFormat1)
 	for i := last.Index[0] + 1; i < value.NumField(); i++ {
 		if field := value.Field(i); !field.IsZero() {
-			fmt.Fprintf(&text, " %s=%+v", value.Type().Field(i).Name, field.Interface())
+			fmt.Fprintf(&text, " %s=%s", value.Type().Field(i).Name, show(field))
 		}
 	}
 	return text.String()
+}
+
+// lastOfFormat2 is for the entries of lists that have gained fields since. Those too are shown only if they are set.
+var lastOfFormat2 = map[reflect.Type]string{
+	reflect.TypeFor[domain.Shipment](): "Components", reflect.TypeFor[domain.Allocation](): "Backordered",
+}
+
+// show is %+v, except that it follows pointers.
+func show(v reflect.Value) string {
+	var parts []string
+	switch {
+	case v.Kind() == reflect.Pointer && !v.IsNil():
+		return show(v.Elem())
+	case v.Kind() == reflect.Slice:
+		for i := range v.Len() {
+			parts = append(parts, show(v.Index(i)))
+		}
+		return "[" + strings.Join(parts, " ") + "]"
+	case v.Kind() == reflect.Struct && v.Type() != reflect.TypeFor[time.Time]():
+		later := false
+		for field, value := range v.Fields() {
+			if !later || !value.IsZero() {
+				parts = append(parts, field.Name+":"+show(value))
+			}
+			later = later || field.Name == lastOfFormat2[v.Type()]
+		}
+		return "{" + strings.Join(parts, " ") + "}"
+	}
+	return fmt.Sprintf("%+v", v.Interface())
 }
 
 func moment(t time.Time) string {

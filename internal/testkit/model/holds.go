@@ -1,6 +1,9 @@
 package model
 
-import "slices"
+import (
+	"cmp"
+	"slices"
+)
 
 // A modelHold is units of one SKU at one location.
 type modelHold struct {
@@ -146,27 +149,35 @@ func (m *Model) amend(c Move, o *modelOrder) string {
 	if c.Locations != nil {
 		next.locations = c.Locations
 	}
-	sameLines := slices.Equal(sorted(next.lines, compareModelLines), sorted(o.lines, compareModelLines))
-	sameLocations := slices.Equal(next.locations, o.locations)
+	next.customer, next.charge, next.note = cmp.Or(c.Customer, o.customer), givenOr(c.Charge, o.charge), givenOr(c.Note, o.note)
 	switch {
-	case o.is("expired", "cancelled"):
+	case o.is("expired", "cancelled") && !c.onlyNote():
 		return "order_" + o.status
-	case sameLines && sameLocations:
+	case next.contents() == o.contents() && next.note == o.note:
 		return "accepted"
 	case c.Version != o.version:
 		return "order_changed"
+	case next.contents() == o.contents():
+		o.note = next.note
+		return m.record(o, "amended")
 	case o.is("shipped", "completed") || len(unitsIn(o.shipments).beyond(amountsOf(next.lines))) > 0:
 		return "invalid_transition"
+	case next.total() < 0:
+		return "invalid_request"
 	}
-	next.components = m.componentsFor(next.lines, o.components)
-	return m.replace(o, next, !sameLocations && len(next.locations) > 0)
+	return m.replace(o, next)
 }
 
 // replace makes next the order. If that moves to other locations, all that it holds is routed afresh.
-func (m *Model) replace(o *modelOrder, next modelOrder, moves bool) string {
+func (m *Model) replace(o *modelOrder, next modelOrder) string {
+	next.components = m.componentsFor(next.lines, o.components)
+	moves := !slices.Equal(next.locations, o.locations) && len(next.locations) > 0
 	added, dropped := next.owed().beyond(o.owed()), o.owed().beyond(next.owed())
-	if refusal := m.admit(o.customer, added, false); refusal != "" {
+	if refusal := m.admit(next.customer, added, false); refusal != "" {
 		return refusal
+	}
+	if next.customer != o.customer && !m.canTakeOver(next, added, dropped) {
+		return "limit_exceeded"
 	}
 	if (moves || len(added) > 0) && m.unknown(next.locations...) {
 		return "unknown_location"

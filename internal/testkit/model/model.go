@@ -88,6 +88,12 @@ func (m *Model) Play(c Move) string {
 		m.lapse(m.orders[c.Order-1])
 	case "place":
 		return m.place(c)
+	case "hold":
+		return m.holdCart(c)
+	case "unhold":
+		return m.releaseCart(c)
+	case "void":
+		return m.writeOrder(c, m.void)
 	case "put":
 		return m.writeStock(c, m.put)
 	case "adjust":

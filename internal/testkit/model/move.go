@@ -25,6 +25,8 @@ type Move struct {
 	Lines         []Line
 	Locations     []string
 	Seconds       int64
+	Charge        *int64  // the amount of the only one; 0 for none
+	Note          *string // the only metadata; "" for none
 
 	Order      int // counted from the oldest, which is 1
 	Version    int64
@@ -44,7 +46,10 @@ func (c Move) payload() string {
 	c.Key = ""
 	switch c.Kind {
 	case "place":
-		c.Seconds = 0
+		c.Seconds, c.Note = 0, nil
+		if givenOr(c.Charge, 0) == 0 {
+			c.Charge = nil
+		}
 	case "shipment", "return":
 		c.Lines = linesOf(amountsOf(c.Lines))
 	}

@@ -11,6 +11,9 @@ type modelOrder struct {
 	locations               []string
 	status, paymentRef      string
 	version, expires        int64
+	charge, seconds         int64
+	note                    string
+	firstBill               string // what it was when it first became paying
 
 	components         map[string][]Line      // of each ordered SKU, when it was added
 	holds              map[string][]modelHold // by SKU
@@ -24,7 +27,7 @@ func (o *modelOrder) total() (total int64) {
 	for _, line := range o.lines {
 		total += line.Quantity * line.Price
 	}
-	return total
+	return total + o.charge
 }
 
 func orderName(c Move) string {
@@ -36,7 +39,7 @@ func orderName(c Move) string {
 
 // OrderOf returns the number of the order that a move is about, or 0 if there is none.
 func (m *Model) OrderOf(c Move) int {
-	if c.Kind != "place" {
+	if c.Kind != "place" && c.Kind != "hold" && c.Kind != "unhold" {
 		return c.Order
 	}
 	name := orderName(c)
@@ -44,13 +47,14 @@ func (m *Model) OrderOf(c Move) int {
 }
 
 func (m *Model) place(c Move) string {
-	if c.Key == "" && c.Ref == "" {
+	switch {
+	case cartOf(c).total() < 0:
+		return "invalid_request"
+	case c.Key == "" && c.Ref == "":
 		return "idempotency_key_required"
 	}
-	o := &modelOrder{
-		name: orderName(c), payload: c.payload(), customer: c.Customer,
-		lines: c.Lines, locations: c.Locations, expires: m.Now + c.Seconds,
-	}
+	o := cartOf(c)
+	o.name, o.payload, o.expires = orderName(c), c.payload(), m.Now+c.Seconds
 	place := func() string {
 		i := m.OrderOf(c) - 1
 		switch {
@@ -83,6 +87,9 @@ func (m *Model) record(o *modelOrder, event string) string {
 
 func (m *Model) reach(o *modelOrder, status string) string {
 	o.status = status
+	if status == "paying" && o.firstBill == "" {
+		o.firstBill = o.bill()
+	}
 	if o.is("expired", "cancelled") {
 		o.holds, o.counted = nil, nil
 	}
@@ -102,7 +109,7 @@ func (m *Model) writeOrder(c Move, write func(Move, *modelOrder) string) string 
 	o := m.orders[c.Order-1]
 	m.lapse(o)
 	return m.once(c.Kind+" "+o.name, c, func() string {
-		if c.Kind == "cancel" {
+		if c.Kind == "cancel" || c.onlyNote() {
 			return "replayed"
 		}
 		return m.repeat(o)
@@ -124,11 +131,13 @@ var (
 func (m *Model) step(c Move, o *modelOrder) string {
 	cell := strings.Fields(modelSteps[c.Kind])[slices.Index(modelStatuses, o.status)]
 	switch {
-	case cell == "paid" || c.Kind == "pay" && cell == "order_expired" && c.Insist:
-		return m.pay(c, o)
-	case c.Kind == "pay" && cell == "=" && c.PaymentRef != "" && o.paymentRef != "" && c.PaymentRef != o.paymentRef:
+	case c.Kind == "pay" && cell == "order_expired" && c.Insist:
+		cell = "paid"
+	case c.Kind == "pay" && cell == "=" && c.PaymentRef != "" && o.paymentRef == "":
+		cell = "payment_set"
+	case c.Kind == "pay" && cell == "=" && c.PaymentRef != "" && c.PaymentRef != o.paymentRef:
 		return "order_paid"
-	case c.Kind == "cancel" && len(o.shipments) > 0:
+	case c.Kind == "cancel" && len(unitsIn(o.shipments)) > 0:
 		return "invalid_transition"
 	case c.Kind == "cancel" && cell == "order_paid" && c.Insist:
 		cell = "cancelled"
@@ -138,6 +147,15 @@ func (m *Model) step(c Move, o *modelOrder) string {
 		return cell
 	case c.Kind == "extend" && m.Now+c.Seconds <= o.expires:
 		return "accepted"
+	}
+	switch {
+	case c.isStaleFor(o), cell == "shipped" && c.Version == 0 && slices.ContainsFunc(o.shipments, isVoided):
+		return "order_changed"
+	case cell == "paid":
+		return m.pay(c, o)
+	case cell == "payment_set":
+		o.paymentRef = c.PaymentRef
+		return m.record(o, cell)
 	case c.Kind == "extend":
 		o.expires = m.Now + c.Seconds
 		return m.record(o, "extended")
@@ -148,7 +166,8 @@ func (m *Model) step(c Move, o *modelOrder) string {
 }
 
 func (m *Model) pay(c Move, o *modelOrder) string {
-	if givenOr(c.Total, o.total()) != o.total() {
+	unchecked := c.Total == nil && c.Version == 0
+	if givenOr(c.Total, o.total()) != o.total() || unchecked && o.firstBill != "" && o.firstBill != o.bill() {
 		return "order_changed"
 	}
 	if o.is("expired") {

@@ -12,11 +12,15 @@ type modelParcel struct {
 	restock                 bool
 	units                   amounts
 	sources                 map[string][]modelHold // of a shipment: where each SKU left from, components included
+
+	voided      bool
+	backordered amounts                      // those of its units that were, by SKU
+	takings     map[[2]string]*modelMovement // by SKU and location, if the SKU was tracked
 }
 
 func unitsIn(parcels []*modelParcel) amounts {
 	sums := amounts{}
-	for _, parcel := range parcels {
+	for _, parcel := range only(parcels, stands) {
 		for sku, quantity := range parcel.units {
 			sums[sku] += quantity
 		}
@@ -44,13 +48,17 @@ func (m *Model) addShipment(c Move, o *modelOrder) string {
 		return "order_" + o.status
 	case earlier != nil && !p.repeats(earlier):
 		return "external_ref_reused"
-	case earlier != nil && (p.tracking == "" || p.tracking == earlier.tracking):
+	case earlier != nil && (p.tracking == "" || p.tracking == earlier.tracking || earlier.voided):
 		return "replayed"
+	case earlier != nil && c.isStaleFor(o):
+		return "order_changed"
 	case earlier != nil:
 		earlier.tracking = p.tracking
 		return m.record(o, "tracking_set")
 	case o.is("created", "paying"):
 		return "invalid_transition"
+	case c.isStaleFor(o):
+		return "order_changed"
 	case m.unknown(p.location):
 		return "unknown_location"
 	case len(p.units.beyond(o.unshipped())) > 0:
@@ -78,10 +86,11 @@ func (m *Model) ship(o *modelOrder, p *modelParcel) string {
 			return "insufficient_stock"
 		}
 	}
+	p.backordered, p.takings = backorderedIn(before).beyond(backorderedIn(o.holds)), map[[2]string]*modelMovement{}
 	for sku, sources := range p.sources {
 		for _, source := range sources {
 			if !m.items[sku].untracked {
-				m.shift(sku, source.location, -source.quantity)
+				p.takings[[2]string{sku, source.location}] = m.shift(sku, source.location, -source.quantity)
 			}
 		}
 	}
@@ -136,6 +145,8 @@ func (m *Model) addReturn(c Move, o *modelOrder) string {
 		return "replayed"
 	case earlier != nil:
 		return "external_ref_reused"
+	case c.isStaleFor(o):
+		return "order_changed"
 	case m.unknown(p.location):
 		return "unknown_location"
 	case len(p.units.beyond(unitsIn(o.shipments).beyond(unitsIn(o.returns)))) > 0:
@@ -156,7 +167,7 @@ func (m *Model) addReturn(c Move, o *modelOrder) string {
 }
 
 func (o *modelOrder) lastSource(sku string) (location string) {
-	for _, shipment := range o.shipments {
+	for _, shipment := range only(o.shipments, stands) {
 		for _, source := range shipment.sources[sku] {
 			location = source.location
 		}

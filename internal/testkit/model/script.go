@@ -17,6 +17,7 @@ type Theme struct {
 	locations bool
 	terms     bool // backorders, untracked items, components and sale windows
 	counts    bool // as_of
+	carts     bool // charges, metadata, other customers and expected versions
 }
 
 // DatesCounts reports whether some counts say when they were taken.
@@ -45,6 +46,14 @@ var (
 		{
 			Name: "Everything", kinds: plainKinds + changeKinds + locationKinds + termKinds,
 			changes: true, locations: true, terms: true, counts: true,
+		},
+	}
+	CartThemes = []Theme{
+		{Name: "Carts", kinds: plainKinds + changeKinds + termKinds + cartKinds + ",void", changes: true, terms: true, carts: true},
+		{Name: "Voids", kinds: shortfallKinds + voidKinds + ",adjust,delete,complete", locations: true, counts: true, carts: true},
+		{
+			Name: "CartsAndAll", kinds: plainKinds + changeKinds + locationKinds + termKinds + cartKinds + voidKinds,
+			changes: true, locations: true, terms: true, counts: true, carts: true,
 		},
 	}
 )
@@ -150,6 +159,8 @@ func (a *Author) Move() Move {
 	case "release":
 	case "place":
 		a.place(&c)
+	case "hold", "unhold":
+		a.cart(&c)
 	case "pickup":
 		a.place(&c)
 		c.Kind, c.Locations = "place", a.twoLocations()[:1]
@@ -200,6 +211,9 @@ func (a *Author) place(c *Move) {
 	if a.theme.locations && a.oneIn(4) {
 		c.Locations = a.twoLocations()[:pick(a, 1, 2)]
 	}
+	if a.theme.carts {
+		a.extras(c)
+	}
 }
 
 // allThatIsFree is at least 1, and may be more than is available.
@@ -247,11 +261,15 @@ var suitableStatuses = map[string][]string{
 	"start-payment": {"created"}, "extend": {"created", "paying"}, "pay": {"created", "paying", "expired"},
 	"ship": {"paid"}, "complete": {"shipped"}, "cancel": {"created", "paying", "paid"},
 	"amend": {"created", "paying", "paid"}, "shipment": {"paid"}, "return": {"paid", "shipped", "completed"},
+	"void": {"paid", "shipped"},
 }
 
 func (a *Author) aimAtOrder(c *Move) {
 	orders := a.model.orders
 	suitable := only(orders, func(o *modelOrder) bool { return o.is(suitableStatuses[c.Kind]...) })
+	if c.Kind == "void" {
+		suitable = only(suitable, func(o *modelOrder) bool { return len(o.shipments) > 0 })
+	}
 	if len(suitable) == 0 || a.oneIn(5) {
 		suitable = orders
 	}
@@ -278,6 +296,9 @@ func (a *Author) aimAtOrder(c *Move) {
 	case "return":
 		a.parcel(c, unitsIn(o.shipments).beyond(unitsIn(o.returns)), o.returns)
 		c.Insist = !a.oneIn(4)
+	}
+	if a.theme.carts {
+		a.aimWithExtras(c, o)
 	}
 }
 

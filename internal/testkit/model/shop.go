@@ -20,6 +20,12 @@ func (s Shop) Send(ctx context.Context, service *app.Service, c Move, id domain.
 	switch c.Kind {
 	case "place":
 		return service.PlaceOrder(ctx, s.Tenant, OrderRequest(c))
+	case "hold":
+		return service.HoldCart(ctx, s.Tenant, domain.HoldRequest{Cart: OrderRequest(c), ExpectedVersion: c.Version})
+	case "unhold":
+		return service.ReleaseCart(ctx, s.Tenant, domain.ReleaseRequest{ExternalRef: c.Ref, ExpectedVersion: c.Version})
+	case "void":
+		return service.VoidShipment(ctx, s.Tenant, domain.VoidRequest{Key: c.Key, OrderID: id, ExpectedVersion: c.Version, Ref: c.Ref})
 	case "put":
 		return service.SetStock(ctx, s.Tenant, s.stockRequest(c))
 	case "adjust":
@@ -39,18 +45,21 @@ func (s Shop) Send(ctx context.Context, service *app.Service, c Move, id domain.
 	case "amend":
 		return service.AmendOrder(ctx, s.Tenant, domain.AmendmentRequest{
 			Key: c.Key, OrderID: id, ExpectedVersion: c.Version, Lines: orderLines(c.Lines), Locations: c.Locations,
+			Charges: chargesOf(c.Charge), CustomerID: c.Customer, Metadata: metadataOf(c.Note),
 		})
 	case "shipment":
 		return service.AddShipment(ctx, s.Tenant, domain.ShipmentRequest{
 			Key: c.Key, OrderID: id, Ref: c.Ref, Lines: unitLines(c.Lines), Tracking: c.Tracking, Location: c.Location,
+			ExpectedVersion: c.Version,
 		})
 	case "return":
 		return service.AddReturn(ctx, s.Tenant, domain.ReturnRequest{
 			Key: c.Key, OrderID: id, Ref: c.Ref, Lines: unitLines(c.Lines), Restock: c.Insist, Location: c.Location,
+			ExpectedVersion: c.Version,
 		})
 	}
 	return service.Advance(ctx, s.Tenant, domain.StepRequest{
-		Key: c.Key, OrderID: id, Step: domain.Step(c.Kind),
+		Key: c.Key, OrderID: id, Step: domain.Step(c.Kind), ExpectedVersion: c.Version,
 		HoldSeconds: c.Seconds, PaymentRef: c.PaymentRef, ExpectedTotal: c.Total,
 		Reacquire: c.Insist && c.Kind == "pay", AllowPaid: c.Insist && c.Kind == "cancel",
 	})
@@ -61,7 +70,28 @@ func OrderRequest(c Move) domain.OrderRequest {
 	return domain.OrderRequest{
 		Key: c.Key, ExternalRef: c.Ref, CustomerID: c.Customer,
 		Lines: orderLines(c.Lines), HoldSeconds: &c.Seconds, Locations: c.Locations,
+		Charges: chargesOf(c.Charge), Metadata: metadataOf(c.Note),
 	}
+}
+
+func chargesOf(amount *int64) []domain.Charge {
+	switch {
+	case amount == nil:
+		return nil
+	case *amount == 0:
+		return []domain.Charge{}
+	}
+	return []domain.Charge{{Name: "fee", Amount: *amount}}
+}
+
+func metadataOf(note *string) map[string]string {
+	switch {
+	case note == nil:
+		return nil
+	case *note == "":
+		return map[string]string{}
+	}
+	return map[string]string{"note": *note}
 }
 
 func (s Shop) stockRequest(c Move) domain.StockRequest {

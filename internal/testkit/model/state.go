@@ -28,7 +28,8 @@ type ItemState struct {
 // An OrderState is one order of a [State].
 type OrderState struct {
 	Customer, Status, PaymentRef string
-	Version, Expires             int64
+	Version, Expires, Total      int64
+	Note                         string
 	Lines, Locations             []string
 	Holds, Shipments, Returns    []string
 }
@@ -100,12 +101,14 @@ func (m *Model) OrderState(n int) OrderState { return m.describeOrder(m.orders[n
 
 func (m *Model) describeOrder(o *modelOrder) OrderState {
 	described := OrderState{
-		Customer: o.customer, Status: o.status, PaymentRef: o.paymentRef, Version: o.version,
+		Customer: o.customer, Status: o.status, PaymentRef: o.paymentRef, Version: o.version, Total: o.total(), Note: o.note,
 		Lines:     each(o.lines, func(l Line) string { return phrase(l.SKU, l.Quantity, l.Price) }),
 		Locations: append([]string{}, o.locations...),
 		Holds:     describeHolds(o.holds),
-		Shipments: each(o.shipments, func(p *modelParcel) string { return phrase(p.ref, p.tracking, p.units, describeHolds(p.sources)) }),
-		Returns:   each(o.returns, func(p *modelParcel) string { return phrase(p.ref, p.restock, p.units) }),
+		Shipments: each(o.shipments, func(p *modelParcel) string {
+			return phrase(p.ref, p.tracking, p.voided, p.units, describeHolds(p.sources))
+		}),
+		Returns: each(o.returns, func(p *modelParcel) string { return phrase(p.ref, p.restock, p.units) }),
 	}
 	if o.is("created", "paying") {
 		described.Expires = o.expires
@@ -121,6 +124,7 @@ func (s Shop) OrderState(o domain.Order) OrderState {
 	}
 	return OrderState{
 		Customer: o.CustomerID, Status: string(o.Status), PaymentRef: o.PaymentRef, Version: o.Version, Expires: s.second(o.ExpiresAt),
+		Total: o.Total(), Note: o.Metadata["note"],
 		Lines:     each(o.Lines, func(l domain.Line) string { return phrase(l.SKU, l.Quantity, l.UnitPrice) }),
 		Locations: append([]string{}, o.Locations...),
 		Holds:     describeHolds(holds),
@@ -134,7 +138,7 @@ func describeShipment(shipment domain.Shipment) string {
 	for _, line := range slices.Concat(shipment.Lines, shipment.Components) {
 		sources[line.SKU] = withHolds(sources[line.SKU], modelHold{location: line.Location, quantity: line.Quantity})
 	}
-	return phrase(shipment.Ref, shipment.Tracking, amountsIn(shipment.Lines), describeHolds(sources))
+	return phrase(shipment.Ref, shipment.Tracking, shipment.Voided(), amountsIn(shipment.Lines), describeHolds(sources))
 }
 
 func amountsIn(lines []domain.LocatedUnits) amounts {

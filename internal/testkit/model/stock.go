@@ -17,10 +17,24 @@ type modelTerms struct {
 
 type modelLevel struct {
 	onHand, countedAt int64
-	movements         []modelMovement
+	movements         []*modelMovement
 }
 
-type modelMovement struct{ at, units int64 }
+type modelMovement struct {
+	at, units int64
+	lacking   int64 // its units beyond those on hand
+	missed    int64 // the units that later movements and counts have found lacking
+	counted   bool  // whether a count has been taken after it
+}
+
+// drawDown sets on_hand, which stops at 0, and returns what is lacking.
+func (l *modelLevel) drawDown(onHand int64) (lacking int64) {
+	l.onHand, lacking = max(0, onHand), max(0, -onHand)
+	for _, movement := range l.movements {
+		movement.missed += lacking
+	}
+	return lacking
+}
 
 // level returns the item's level at a location, which it thereby has used.
 func (i *modelItem) level(location string) *modelLevel {
@@ -41,13 +55,14 @@ func (i *modelItem) meant(named string) string {
 }
 
 // shift remembers a movement in full, even if the level stops at 0.
-func (m *Model) shift(sku, location string, units int64) {
+func (m *Model) shift(sku, location string, units int64) *modelMovement {
 	if units == 0 {
-		return
+		return nil
 	}
 	level := m.items[sku].level(location)
-	level.onHand = max(0, level.onHand+units)
-	level.movements = append(level.movements, modelMovement{m.Now, units})
+	movement := &modelMovement{at: m.Now, units: units, lacking: level.drawDown(level.onHand + units)}
+	level.movements = append(level.movements, movement)
+	return movement
 }
 
 func (m *Model) writeStock(c Move, write func(Move, *modelItem) string) string {
@@ -158,10 +173,12 @@ func (m *Model) count(c Move, item *modelItem, location string) bool {
 	for _, movement := range level.movements {
 		if c.AsOf != nil && movement.at > takenAt {
 			onHand += movement.units
+		} else {
+			movement.counted = true
 		}
 	}
 	changed := isNew || level.onHand != max(0, onHand)
-	level.onHand = max(0, onHand)
+	level.drawDown(onHand)
 	level.countedAt = takenAt
 	return changed
 }

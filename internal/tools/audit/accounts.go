@@ -33,6 +33,7 @@ const (
 	unitsByOrders
 	eventsOfVersion
 	eventsOfShipment
+	eventsOfVoid
 	eventsOfReturn
 	indexEntries
 	accountKinds
@@ -85,6 +86,8 @@ func (m imbalance) describe() (Check, string) {
 			m.name, m.stated, m.sku, m.implied)
 	case eventsOfShipment:
 		return History, fmt.Sprintf("order %s has %d events for its shipment %q", m.order, m.implied, m.name)
+	case eventsOfVoid:
+		return History, fmt.Sprintf("order %s has %d events for voiding its shipment %q", m.order, m.implied, m.name)
 	case eventsOfReturn:
 		return History, fmt.Sprintf("order %s has %d events for its return %q", m.order, m.implied, m.name)
 	case indexEntries:

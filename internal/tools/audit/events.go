@@ -113,7 +113,7 @@ func (p *pass) postDelta(delta domain.Delta, location string) {
 // checkHistory compares an event with its order. Retention removes an order only
 // with its last event, so an event that is kept has one.
 func (p *pass) checkHistory(e *domain.Event, o *domain.Order) {
-	creation := e.Type == domain.Created.Event()
+	creation := e.OrderVersion == 1
 	if creation {
 		p.creations++
 	}
@@ -121,16 +121,16 @@ func (p *pass) checkHistory(e *domain.Event, o *domain.Order) {
 	case o == nil:
 		p.breach(History, "event %d is about order %s, which is not stored", e.Seq, e.OrderID)
 		return
-	case e.Seq < o.Seq || creation != (e.Seq == o.Seq) || creation != (e.OrderVersion == 1):
+	case e.Seq < o.Seq || creation != (e.Seq == o.Seq) || creation && e.Type != domain.Created.Event():
 		p.breach(History, "order %s was created by event %d, but event %d is its %s at version %d",
 			o.ID, o.Seq, e.Seq, e.Type, e.OrderVersion)
 	case e.OrderVersion > o.Version:
 		p.breach(History, "order %s is at version %d, but event %d took it to version %d",
 			o.ID, o.Version, e.Seq, e.OrderVersion)
 		return
-	case e.CustomerID != o.CustomerID || e.ExternalRef != o.ExternalRef:
+	case !namesCustomer(e, o) || e.ExternalRef != o.ExternalRef:
 		p.breach(History, "order %s and its event %d name different customers or references", o.ID, e.Seq)
-	case e.OrderVersion == o.Version && !leadsTo(e.Type, o.Status):
+	case e.OrderVersion == o.Version && !leadsTo(e, o.Status):
 		p.breach(History, "order %s is %s, but its last event, %d, is %s", o.ID, o.Status, e.Seq, e.Type)
 	}
 	if p.oldestKeptVersion(o) <= e.OrderVersion {
@@ -139,18 +139,23 @@ func (p *pass) checkHistory(e *domain.Event, o *domain.Order) {
 	p.checkParcelEvent(e, o)
 }
 
-func leadsTo(last domain.EventType, status domain.Status) bool {
-	switch last {
+// namesCustomer allows for an earlier event of an order that has been edited, and so may have passed to another customer.
+func namesCustomer(e *domain.Event, o *domain.Order) bool {
+	return e.CustomerID == o.CustomerID || e.OrderVersion < o.Version && o.Placed != domain.Fingerprint{}
+}
+
+func leadsTo(last *domain.Event, status domain.Status) bool {
+	switch last.Type {
 	case domain.OrderExtended:
 		return status.Unpaid()
 	case domain.OrderAmended:
-		return status.Open()
-	case domain.OrderPartlyShipped:
+		return status.Open() || last.Edit != nil && last.Edit.OnlyMetadata()
+	case domain.OrderPartlyShipped, domain.OrderShipmentVoided:
 		return status == domain.Paid
-	case domain.OrderReturned, domain.OrderTrackingSet:
+	case domain.OrderReturned, domain.OrderTrackingSet, domain.OrderPaymentSet:
 		return !status.Unpaid() && !status.Released()
 	default:
-		return last == status.Event()
+		return last.Type == status.Event()
 	}
 }
 

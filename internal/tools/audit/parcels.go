@@ -7,13 +7,16 @@ import (
 	"github.com/orderd/orderd/domain"
 )
 
-// postParcels asks for one event for each shipment and return, unless retention may have removed it.
+// postParcels asks for one event for each shipment, void and return, unless retention may have removed it.
 func (p *pass) postParcels(o *domain.Order) {
 	if p.trimmed(o.Seq) {
 		return
 	}
 	for _, s := range o.Shipments {
 		p.balances.postStated(account{kind: eventsOfShipment, order: o.ID, name: s.Ref}, 1)
+		if s.Voided() {
+			p.balances.postStated(account{kind: eventsOfVoid, order: o.ID, name: s.Ref}, 1)
+		}
 	}
 	for _, r := range o.Returns {
 		p.balances.postStated(account{kind: eventsOfReturn, order: o.ID, name: r.Ref}, 1)
@@ -22,16 +25,29 @@ func (p *pass) postParcels(o *domain.Order) {
 
 // checkParcelEvent compares the event of a shipment or a return with what its order shows.
 func (p *pass) checkParcelEvent(e *domain.Event, o *domain.Order) {
-	shipmentAt := slices.IndexFunc(o.Shipments, func(s domain.Shipment) bool { return s.Ref == e.Ref })
+	shipmentAt := shipmentOf(e, o)
 	returnAt := slices.IndexFunc(o.Returns, func(r domain.Return) bool { return r.Ref == e.Ref })
 	switch {
 	case e.Type == domain.OrderReturned && returnAt >= 0:
 		p.matchParcel(e, o, eventsOfReturn, returnAgrees(e, o, &o.Returns[returnAt]))
 	case makesShipment(e, o) && shipmentAt >= 0:
 		p.matchParcel(e, o, eventsOfShipment, shipmentAgrees(e, &o.Shipments[shipmentAt]))
-	case e.Type == domain.OrderReturned, makesShipment(e, o), e.Type == domain.OrderTrackingSet && shipmentAt < 0:
+	case e.Type == domain.OrderShipmentVoided && shipmentAt >= 0:
+		p.matchParcel(e, o, eventsOfVoid, voidAgrees(e, &o.Shipments[shipmentAt]))
+	case e.Type == domain.OrderReturned, e.Type == domain.OrderShipmentVoided, makesShipment(e, o),
+		e.Type == domain.OrderTrackingSet && shipmentAt < 0:
 		p.breach(History, "event %d is %s for %q, which order %s does not have", e.Seq, e.Type, e.Ref, o.ID)
 	}
+}
+
+// shipmentOf returns the place of the event's shipment, or -1. Voids can leave several without a ref.
+func shipmentOf(e *domain.Event, o *domain.Order) int {
+	for i, s := range slices.Backward(o.Shipments) {
+		if s.Ref == e.Ref && s.Seq <= e.Seq {
+			return i
+		}
+	}
+	return -1
 }
 
 // makesShipment is false if an amendment left nothing to ship, or if the order shipped in format 1, which keeps no shipments.
@@ -70,6 +86,18 @@ func shipmentAgrees(e *domain.Event, s *domain.Shipment) bool {
 	}
 	maps.DeleteFunc(unexplained, func(_ [2]string, units int64) bool { return units == 0 })
 	return s.At.Equal(e.At) && len(unexplained) == 0 && maps.Equal(released, quantitiesIn(s.Lines, s.Components))
+}
+
+// voidAgrees checks that all of the units are held again, and that no more are on hand again.
+func voidAgrees(e *domain.Event, s *domain.Shipment) bool {
+	held := quantities{}
+	for _, delta := range e.Stock {
+		if delta.OnHand < 0 || delta.OnHand > delta.Reserved {
+			return false
+		}
+		held[delta.SKU] += delta.Reserved
+	}
+	return s.VoidedAt.Equal(e.At) && s.At.Equal(e.AsOf) && maps.Equal(held, quantitiesIn(s.Lines, s.Components))
 }
 
 // returnAgrees allows for a SKU that reached no level, for the same reason.

@@ -59,7 +59,7 @@ func (p *pass) checkUnits(o *domain.Order) {
 	if o.Counted != nil {
 		p.checkCounted(o)
 	}
-	if o.Shipments != nil || o.Returns != nil {
+	if o.StandingShipments() != nil || o.Returns != nil {
 		p.checkShipped(o)
 	}
 }
@@ -100,7 +100,7 @@ func (p *pass) checkShipped(o *domain.Order) {
 		p.breach(Units, "order %s is %s, with %d shipment(s) and %d SKU(s) left to ship",
 			o.ID, o.Status, len(o.Shipments), unshipped)
 	}
-	for _, s := range o.Shipments {
+	for _, s := range o.StandingShipments() {
 		if !maps.Equal(quantitiesIn(s.Lines, s.Components), drawnBy(o, s.Lines)) {
 			p.breach(Units, "shipment %q of order %s has other components than its lines are made of", s.Ref, o.ID)
 		}

@@ -11,7 +11,7 @@ import (
 // Event checks an event.
 func Event(e *domain.Event) error {
 	return cmp.Or(each("stock", e.Stock, delta), seq("seq", e.Seq), timestamp("at", e.At), reason(e.Reason), fieldsOfType(e),
-		optionalName("actor_id", e.Actor.ID), optionalName("actor_name", e.Actor.Name))
+		optionalName("actor_id", e.Actor.ID), optionalName("actor_name", e.Actor.Name), optionalTimestamp("as_of", e.AsOf))
 }
 
 func fieldsOfType(e *domain.Event) error {
@@ -25,7 +25,7 @@ func fieldsOfType(e *domain.Event) error {
 		return cmp.Or(stockEvent(e), require(balanced, "a transfer must add to one level what it takes from another"))
 	case domain.OrderPartlyShipped, domain.OrderReturned, domain.OrderTrackingSet:
 		return cmp.Or(orderEvent(e), name("ref", e.Ref))
-	case domain.Shipped.Event():
+	case domain.Shipped.Event(), domain.OrderShipmentVoided:
 		return cmp.Or(orderEvent(e), optionalName("ref", e.Ref))
 	}
 	if !slices.Contains(eventsWithoutRef, e.Type) {
@@ -35,7 +35,7 @@ func fieldsOfType(e *domain.Event) error {
 }
 
 var eventsWithoutRef = func() []domain.EventType {
-	types := []domain.EventType{domain.OrderExtended, domain.OrderAmended}
+	types := []domain.EventType{domain.OrderExtended, domain.OrderAmended, domain.OrderPaymentSet}
 	for _, status := range statuses {
 		types = append(types, status.Event())
 	}

@@ -12,7 +12,7 @@ var statuses = domain.Statuses()
 // Order checks an order of the tenant. Whether its lists add up is left to an audit.
 func Order(tenant domain.Tenant, o *domain.Order) error {
 	request := domain.OrderRequest{
-		Key: "unknown", CustomerID: o.CustomerID, ExternalRef: o.ExternalRef, Lines: o.Lines,
+		Key: "unknown", CustomerID: o.CustomerID, ExternalRef: o.ExternalRef, Lines: o.Lines, Charges: o.Charges,
 		Currency: o.Currency, Metadata: o.Metadata, HoldSeconds: &o.HoldSeconds, Locations: o.Locations,
 	}
 	if o.RiskLevel != 0 {
@@ -63,9 +63,10 @@ func counted(c *domain.CountedUnits) error {
 func parcels(o *domain.Order) error {
 	// The step that ships all that is left may follow the last shipment that can be requested.
 	withinLimit := len(o.Shipments) <= domain.MaxShipments+1 && len(o.Returns) <= domain.MaxShipments
+	standingOrNamed := slices.DeleteFunc(slices.Clone(o.Shipments), func(s domain.Shipment) bool { return s.Ref == "" && s.Voided() })
 	return cmp.Or(require(withinLimit, "there are too many shipments or returns"),
 		each("shipments", o.Shipments, shipment), each("returns", o.Returns, orderReturn),
-		distinct("shipments", o.Shipments, func(s *domain.Shipment) string { return s.Ref }),
+		distinct("shipments", standingOrNamed, func(s *domain.Shipment) string { return s.Ref }),
 		distinct("returns", o.Returns, func(r *domain.Return) string { return r.Ref }))
 }
 
@@ -79,7 +80,13 @@ func shipment(s *domain.Shipment) error {
 	}
 	return cmp.Or(withoutCode(err), optionalName("ref", s.Ref), optionalName("location", s.Location), timestamp("at", s.At),
 		require(len(s.Lines) > 0, "it has no lines"),
-		each("lines", s.Lines, departure), each("components", s.Components, departure))
+		each("lines", s.Lines, departure), each("components", s.Components, departure),
+		optionalTimestamp("voided_at", s.VoidedAt), each("takings", s.Takings, taking))
+}
+
+func taking(t *domain.Taking) error {
+	return cmp.Or(name("sku", t.SKU), name("location", t.Location),
+		require(0 <= t.Backordered && t.Backordered <= t.Lacking, "backordered is not from 0 to lacking"))
 }
 
 func orderReturn(r *domain.Return) error {

@@ -1,0 +1,41 @@
+package domain
+
+import (
+	"slices"
+	"time"
+)
+
+// Terms are the new values of those of an item's terms that an event changed. The others are nil.
+type Terms struct {
+	LimitPerCustomer *int64
+	BackorderLimit   *int64
+	Tracked          *bool
+	Components       *[]Units
+	SaleStartsAt     *time.Time // the zero time if it was cleared
+	SaleEndsAt       *time.Time // likewise
+}
+
+// changedTerms returns nil if there are none. It is called before the item's components are replaced.
+func (l *Ledger) changedTerms(before, after *Item, components []Units) *Terms {
+	terms := Terms{
+		LimitPerCustomer: ifChanged(before.LimitPerCustomer, after.LimitPerCustomer),
+		BackorderLimit:   ifChanged(before.BackorderLimit, after.BackorderLimit),
+		Tracked:          ifChanged(!before.Untracked, !after.Untracked),
+		SaleStartsAt:     ifChanged(before.SaleStartsAt, after.SaleStartsAt),
+		SaleEndsAt:       ifChanged(before.SaleEndsAt, after.SaleEndsAt),
+	}
+	if !slices.Equal(components, l.componentsOf(after.SKU)) {
+		terms.Components = new(append([]Units{}, components...))
+	}
+	if terms == (Terms{}) {
+		return nil
+	}
+	return &terms
+}
+
+func ifChanged[T comparable](before, after T) *T {
+	if before == after {
+		return nil
+	}
+	return &after
+}

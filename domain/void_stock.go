@@ -1,0 +1,100 @@
+package domain
+
+import "slices"
+
+// A Taking is what voiding a shipment must know about one level that it left from, beyond its units.
+// A shipment keeps none for a level that is tracked and has always had what it shipped.
+type Taking struct {
+	SKU      string
+	Location string
+
+	Untracked   bool  // nothing came off the level, or was missed there
+	Lacking     int64 // the units beyond those on hand
+	Backordered int64 // how many of those were backordered
+	Overdrawn   int64 // the level's Overdrawn after the shipment
+}
+
+// departures returns all that left, once for each level.
+func (s *Shipment) departures() []LocatedUnits {
+	level := func(u LocatedUnits) [2]string { return [2]string{u.SKU, u.Location} }
+	return sumByKey(slices.Concat(s.Lines, s.Components), level, func(sum *LocatedUnits, u LocatedUnits) {
+		sum.Quantity += u.Quantity
+	})
+}
+
+func (s *Shipment) takingsByLevel() map[[2]string]Taking {
+	byLevel := make(map[[2]string]Taking, len(s.Takings))
+	for _, t := range s.Takings {
+		byLevel[[2]string{t.SKU, t.Location}] = t
+	}
+	return byLevel
+}
+
+// takings is called before the plan's deltas are applied.
+func (p *shipmentPlan) takings() (takings []Taking) {
+	lacking := make(map[[2]string]int64)
+	for _, loss := range p.losses {
+		if loss.Lacking > 0 {
+			lacking[[2]string{loss.SKU, loss.Where()}] += loss.Lacking
+		}
+	}
+	backordered := make(map[string]int64)
+	for i, a := range p.before {
+		if ended := a.Backordered - p.held[i].Backordered; ended > 0 {
+			backordered[a.SKU] += ended
+		}
+	}
+	for _, u := range p.departures {
+		item := p.ledger.items.get(u.SKU)
+		t := Taking{SKU: u.SKU, Location: u.Location, Untracked: item.Untracked, Lacking: lacking[[2]string{u.SKU, u.Location}]}
+		t.Overdrawn = p.ledger.levels.of(item).at(u.Location).Overdrawn + t.Lacking
+		if t.Backordered = min(t.Lacking, backordered[u.SKU]); t.Backordered > 0 {
+			backordered[u.SKU] -= t.Backordered
+		}
+		if t.Untracked || t.Overdrawn > 0 {
+			takings = append(takings, t)
+		}
+	}
+	return takings
+}
+
+// heldAgain returns what the order holds for the shipment once that is voided.
+func (s *Shipment) heldAgain() (allocations []Allocation) {
+	takings := s.takingsByLevel()
+	for _, u := range s.departures() {
+		backordered := takings[[2]string{u.SKU, u.Location}].Backordered
+		allocations = append(allocations, Allocation{SKU: u.SKU, Location: u.Location, Quantity: u.Quantity, Backordered: backordered})
+	}
+	return allocations
+}
+
+// voidDeltas reserves all of the shipment's units. A level gets back what the shipment took off it, less what
+// it has shipped since beyond its count: had the shipment not been made, those would have taken the units.
+func (l *Ledger) voidDeltas(o *Order, s *Shipment) ([]Delta, error) {
+	takings := s.takingsByLevel()
+	givenBack := make(map[string]int64)
+	var deltas []Delta
+	for _, u := range s.departures() {
+		item, t := l.items.get(u.SKU), takings[[2]string{u.SKU, u.Location}]
+		level := l.levels.of(item).at(u.Location)
+		delta := newDelta(u.SKU, u.Location, Counts{Reserved: u.Quantity})
+		untracked := t.Untracked || s.Seq == 0 && item.Untracked // Format 2 does not say.
+		if !untracked && level.misses(o, s) {
+			delta.OnHand = max(0, u.Quantity-t.Lacking-(level.Overdrawn-t.Overdrawn))
+			delta.Lacking = u.Quantity - delta.OnHand
+		}
+		givenBack[u.SKU] += delta.OnHand
+		if err := item.checkRoom(givenBack[u.SKU]); err != nil {
+			return nil, err
+		}
+		deltas = append(deltas, delta)
+	}
+	return deltas, nil
+}
+
+// misses reports whether the level's count still lacks the shipment's units. It does not if the
+// level has been counted since, which found them on the shelf, or has been removed.
+func (v Level) misses(o *Order, s *Shipment) bool {
+	countedSince := v.CountedAt.After(s.At) || v.CountedAt.Equal(s.At) && v.CountedAfter >= s.Seq
+	return v.Since != 0 && v.Since <= max(o.Seq, s.Seq) && !countedSince
+}

@@ -1,0 +1,47 @@
+package httpapi
+
+import (
+	"time"
+
+	"github.com/orderd/orderd/client"
+	"github.com/orderd/orderd/domain"
+)
+
+func newEdit(e *domain.Edit) *client.Edit {
+	if e == nil {
+		return nil
+	}
+	return &client.Edit{From: newContents(&e.From), To: newContents(&e.To)}
+}
+
+func newContents(c *domain.Contents) client.Contents {
+	return client.Contents{
+		CustomerID: c.CustomerID, Lines: convertAll(c.Lines, newLine), Charges: convertAll(c.Charges, newCharge),
+		Currency: c.Currency, Locations: c.Locations, Metadata: c.Metadata, HoldSeconds: c.HoldSeconds, RiskLevel: c.RiskLevel,
+	}
+}
+
+func newTerms(t *domain.Terms) *client.Terms {
+	if t == nil {
+		return nil
+	}
+	terms := &client.Terms{
+		LimitPerCustomer: t.LimitPerCustomer, BackorderLimit: t.BackorderLimit, Tracked: t.Tracked,
+		SaleStartsAt: termTime(t.SaleStartsAt), SaleEndsAt: termTime(t.SaleEndsAt),
+	}
+	if t.Components != nil {
+		terms.Components = convertAll(*t.Components, newUnits)
+	}
+	return terms
+}
+
+// termTime shows a time that was cleared as the empty text that cleared it.
+func termTime(t *time.Time) *string {
+	switch {
+	case t == nil:
+		return nil
+	case t.IsZero():
+		return new("")
+	}
+	return new(t.Format(time.RFC3339Nano))
+}

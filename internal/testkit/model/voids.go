@@ -1,0 +1,66 @@
+package model
+
+import "slices"
+
+func isVoided(p *modelParcel) bool { return p.voided }
+func stands(p *modelParcel) bool   { return !p.voided }
+
+func backorderedIn(bySKU map[string][]modelHold) amounts {
+	units := amounts{}
+	for sku, holds := range bySKU {
+		for _, hold := range holds {
+			units[sku] += hold.backordered
+		}
+	}
+	return units
+}
+
+func (m *Model) void(c Move, o *modelOrder) string {
+	namesakes := only(o.shipments, func(p *modelParcel) bool { return p.ref == c.Ref })
+	switch {
+	case o.is("expired", "cancelled"):
+		return "order_" + o.status
+	case len(namesakes) == 0:
+		return "not_found"
+	}
+	p := namesakes[len(namesakes)-1]
+	leftFromUnknown := func(sku string) bool {
+		return m.unknown(each(p.sources[sku], func(source modelHold) string { return source.location })...)
+	}
+	switch {
+	case p.voided:
+		return "replayed"
+	case c.Version != o.version:
+		return "order_changed"
+	case o.is("completed"):
+		return "invalid_transition"
+	case len(unitsIn(o.returns).beyond(unitsIn(o.shipments).beyond(p.units))) > 0:
+		return "quantity_exceeded"
+	case slices.ContainsFunc(namesIn(p.sources), m.unstocked):
+		return "unknown_sku"
+	case slices.ContainsFunc(namesIn(p.sources), leftFromUnknown):
+		return "unknown_location"
+	}
+	for sku, sources := range p.sources {
+		for _, source := range sources {
+			m.takeBack(o, p, sku, source)
+		}
+	}
+	p.voided, o.status = true, "paid"
+	return m.record(o, "shipment_voided")
+}
+
+// takeBack has the order hold again what the parcel took from one level.
+func (m *Model) takeBack(o *modelOrder, p *modelParcel, sku string, source modelHold) {
+	level, taking := m.items[sku].level(source.location), p.takings[[2]string{sku, source.location}]
+	hold := modelHold{location: source.location, quantity: source.quantity}
+	if taking != nil {
+		hold.backordered = min(taking.lacking, p.backordered[sku])
+		p.backordered[sku] -= hold.backordered
+	}
+	o.holds[sku] = withHolds(o.holds[sku], hold)
+	if slices.Contains(level.movements, taking) && !taking.counted {
+		level.onHand += max(0, source.quantity-taking.lacking-taking.missed)
+		taking.units = 0
+	}
+}
