@@ -42,20 +42,36 @@ func Keep(ctx context.Context, load Load, head domain.Records, c *domain.Change)
 
 // KeepAll adds the upkeep of [All] to a change.
 func KeepAll(ctx context.Context, load Load, c *domain.Change) error {
-	u := upkeep{lastEvent: c.Feed.Last, fresh: make([]Entry, 0, len(c.NewOrders))}
+	u := upkeep{lastEvent: c.Feed.Last - uint64(len(c.Events))}
+	entries := make([]Entry, len(c.NewOrders))
 	for i := range c.NewOrders {
-		o := &c.NewOrders[i]
-		if createdBy(c.Events, o) {
-			u.fresh = append(u.fresh, Entry{All, "", o.Seq, o.ID})
-		} else {
-			u.added = append(u.added, Entry{All, "", o.Seq, o.ID})
-		}
+		entries[i] = Entry{All, "", c.NewOrders[i].Seq, c.NewOrders[i].ID}
+	}
+	if placesInOrder(c) {
+		u.fresh = entries
+	} else {
+		u.added = entries
 	}
 	for i := range c.RemovedOrders {
 		o := &c.RemovedOrders[i]
 		u.removed = append(u.removed, Entry{All, "", o.Seq, o.ID})
 	}
 	return u.write(ctx, load, c)
+}
+
+// placesInOrder reports whether the change's new orders are just those that its events begin, as in all but a restore.
+// Only then can they share blocks, which no other order may lie within.
+func placesInOrder(c *domain.Change) bool {
+	placed := c.NewOrders
+	for i := range c.Events {
+		if e := &c.Events[i]; e.OrderVersion == 1 {
+			if len(placed) == 0 || placed[0].Seq != e.Seq {
+				return false
+			}
+			placed = placed[1:]
+		}
+	}
+	return len(placed) == 0
 }
 
 // A keeper works out what one commit does to the common indexes.
