@@ -27,25 +27,26 @@ type outcome struct {
 // play gives the model a decision's moves at the moment at which they take effect. The model
 // knows nothing of what the instance read, so a decision on stale or guessed records shows.
 func (r *run) play(d *decision) {
-	r.model.Now = d.second
-	lastEvent := r.model.Events()
+	s := d.shop
+	s.model.Now = d.second
+	lastEvent := s.model.Events()
 	if d.writes {
 		lastEvent = int(d.lastEvent)
 	}
 	d.played = true
-	r.orderIDs = append(r.orderIDs, d.newOrders...)
+	s.orderIDs = append(s.orderIDs, d.newOrders...)
 	for _, request := range d.requests {
 		for _, op := range request.operations {
-			r.playOperation(op)
+			r.playOperation(s, op)
 		}
 	}
-	if r.model.Events() != lastEvent || r.model.Orders() != len(r.orderIDs)-1 {
+	if s.model.Events() != lastEvent || s.model.Orders() != len(s.orderIDs)-1 {
 		r.fail("after %v the model has %d events and %d orders, but the service made it %d and %d",
-			d.requests, r.model.Events(), r.model.Orders(), lastEvent, len(r.orderIDs)-1)
+			d.requests, s.model.Events(), s.model.Orders(), lastEvent, len(s.orderIDs)-1)
 	}
 }
 
-func (r *run) playOperation(op *operation) {
+func (r *run) playOperation(s *shop, op *operation) {
 	switch {
 	case op.played:
 		r.fail("%v took effect twice", op.move)
@@ -53,27 +54,27 @@ func (r *run) playOperation(op *operation) {
 		r.fail("%v took effect after its caller was told that it had none", op.move)
 	}
 	op.played = true
-	op.want = r.modelOutcome(op.move, r.model.Play(op.move))
+	op.want = s.modelOutcome(op.move, s.model.Play(op.move))
 	if op.move.Kind == "expire" {
 		r.counts["expire"]++
 		r.operations++
 	}
 }
 
-func (r *run) modelOutcome(move model.Move, code string) outcome {
+func (s *shop) modelOutcome(move model.Move, code string) outcome {
 	want := outcome{Code: code}
-	order := r.model.OrderOf(move)
+	order := s.model.OrderOf(move)
 	switch {
 	case code != "accepted" && code != "replayed":
-	case order > 0 && order < len(r.orderIDs):
-		want.OrderID, want.Order = r.orderIDs[order], r.model.OrderState(order)
-	case move.Kind != "delete" && r.model.Stocks(move.SKU):
-		want.Item = r.model.ItemState(move.SKU)
+	case order > 0 && order < len(s.orderIDs):
+		want.OrderID, want.Order = s.orderIDs[order], s.model.OrderState(order)
+	case move.Kind != "delete" && s.model.Stocks(move.SKU):
+		want.Item = s.model.ItemState(move.SKU)
 	}
 	return want
 }
 
-func (r *run) serviceOutcome(move model.Move, answer app.Answer) outcome {
+func (s *shop) serviceOutcome(move model.Move, answer app.Answer) outcome {
 	if refusal, ok := errors.AsType[*domain.Refusal](answer.Err); ok {
 		return outcome{Code: string(refusal.Code)}
 	}
@@ -86,10 +87,10 @@ func (r *run) serviceOutcome(move model.Move, answer app.Answer) outcome {
 		got.Code = "replayed"
 	}
 	if answer.Order.Version > 0 {
-		got.OrderID, got.Order = answer.Order.ID, r.shop.OrderState(answer.Order)
+		got.OrderID, got.Order = answer.Order.ID, s.OrderState(answer.Order)
 	}
 	if answer.Stock != nil && move.Kind != "delete" {
-		got.Item = r.shop.ItemState(*answer.Stock)
+		got.Item = s.ItemState(*answer.Stock)
 	}
 	return got
 }
@@ -113,16 +114,17 @@ func (r *run) judge(request *request, op *operation, answer app.Answer) {
 		r.judgeFailure(request, op, answer.Err)
 		return
 	}
-	got := r.serviceOutcome(op.move, answer)
+	s := request.lane.shop
+	got := s.serviceOutcome(op.move, answer)
 	r.note(got.Code, request.number)
 	switch {
-	case op.move.Kind == readOrder && op.move.Order == 0, op.move.Kind == readStock && !r.model.Stocks(op.move.SKU):
+	case op.move.Kind == readOrder && op.move.Order == 0, op.move.Kind == readStock && !s.model.Stocks(op.move.SKU):
 		op.want = outcome{Code: "not_found"}
 	case op.move.Kind == readOrder, op.move.Kind == readStock:
-		op.want = r.modelOutcome(op.move, "accepted")
+		op.want = s.modelOutcome(op.move, "accepted")
 	case op.played:
 	case got.Code == "idempotency_key_required":
-		op.want = outcome{Code: r.model.Play(op.move)} // It never reached the lane.
+		op.want = outcome{Code: s.model.Play(op.move)} // It never reached the lane.
 	default:
 		r.fail("%v was answered with %q, but no decision on it has taken effect", op.move, got.Code)
 	}
@@ -142,7 +144,8 @@ func causedByFault(err error) bool {
 // its commit have the same deadline, that depends on which of two timers Go fires first.
 func (r *run) judgeFailure(request *request, op *operation, err error) {
 	r.note("unavailable", request.number)
-	r.unsettled = append(r.unsettled, op.move)
+	s := request.lane.shop
+	s.unsettled = append(s.unsettled, op.move)
 	op.denied = !errors.Is(err, ports.ErrUnknownOutcome)
 	if op.denied && op.played {
 		r.fail("%v took effect, but its caller was told that it had none: %v", op.move, err)
@@ -155,24 +158,26 @@ func (r *run) judgeStore() {
 	if err := audittest.Verify(ctx, store); err != nil {
 		r.fail("the audit: %v", err)
 	}
-	got, err := r.storedState(ctx, store)
-	if err != nil {
-		r.fail("read the store: %v", err)
-	}
-	r.note("in the end", got)
-	if want := r.model.State(); !reflect.DeepEqual(got, want) {
-		r.fail("the final state (-model +store):\n%s", cmp.Diff(want, got))
+	for _, s := range r.shops {
+		got, err := s.storedState(ctx, store)
+		if err != nil {
+			r.fail("read the store: %v", err)
+		}
+		r.note("in the end", got)
+		if want := s.wanted(); !reflect.DeepEqual(got, want) {
+			r.fail("the final state of %v (-model +store):\n%s", s, cmp.Diff(want, got))
+		}
 	}
 }
 
-func (r *run) storedState(ctx context.Context, store ports.Store) (model.State, error) {
+func (s *shop) storedState(ctx context.Context, store ports.Store) (model.State, error) {
 	// One more than the model has is enough to show that the store has too many.
-	limit := r.model.Events() + 1
-	load := func(keys domain.Keys) (domain.Records, error) { return store.Load(ctx, tenant, keys) }
+	limit := s.model.Events() + 1
+	load := func(keys domain.Keys) (domain.Records, error) { return store.Load(ctx, s.Tenant, keys) }
 	locations, locationsErr := domain.Locations(load)
-	items, itemsErr := store.Items(ctx, tenant, "", limit)
+	items, itemsErr := store.Items(ctx, s.Tenant, "", limit)
 	stock, stockErr := domain.SurveyItems(items, load)
-	orders, ordersErr := store.Orders(ctx, tenant, ports.OrderQuery{}, limit)
-	events, eventsErr := store.Events(ctx, tenant, 0, limit)
-	return r.shop.State(locations, stock, orders, events), errors.Join(locationsErr, itemsErr, stockErr, ordersErr, eventsErr)
+	orders, ordersErr := store.Orders(ctx, s.Tenant, ports.OrderQuery{}, limit)
+	events, eventsErr := store.Events(ctx, s.Tenant, 0, limit)
+	return s.State(locations, stock, orders, events), errors.Join(locationsErr, itemsErr, stockErr, ordersErr, eventsErr)
 }

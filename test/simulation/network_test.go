@@ -10,6 +10,7 @@ import (
 	"time"
 
 	"github.com/orderd/orderd/adapters/kv"
+	"github.com/orderd/orderd/domain"
 	"github.com/orderd/orderd/ports"
 )
 
@@ -18,15 +19,15 @@ var (
 	errNoReply = fmt.Errorf("the connection broke: %w", ports.ErrUnknownOutcome)
 )
 
-// A call is a read or a commit on its way to the store. It is parked until the driver lets it go.
+// A call is a read, or an exchange of commits, on its way to the store. It is parked until the driver lets it go.
 type call struct {
-	ctx      context.Context
-	instance *instance
-	request  *request  // whose own read it is; nil for a call of the lane
-	decision *decision // what a commit stores; nil for a read
-	guessed  bool
-	size     int // in keys
-	perform  func() reply
+	ctx       context.Context
+	lane      *lane       // of the read, or of the first commit
+	request   *request    // whose own read it is; nil for a call of the lane
+	commits   []kv.Commit // nil for a read
+	decisions map[domain.Tenant]*decision
+	size      int // in keys
+	perform   func() reply
 
 	number    int
 	parkedAt  time.Time
@@ -36,17 +37,17 @@ type call struct {
 }
 
 type reply struct {
-	found   kv.Reply
-	version []byte
-	err     error
+	found    kv.Reply
+	versions [][]byte
+	err      error
 }
 
 func (c *call) String() string {
 	kind := "read"
-	if c.decision != nil {
-		kind = "commit"
+	if c.commits != nil {
+		kind = fmt.Sprintf("exchange of %d commits", len(c.commits))
 	}
-	return fmt.Sprintf("%s %d of %v, with %d keys", kind, c.number, c.instance, c.size)
+	return fmt.Sprintf("call %d of %v: %s, with %d keys", c.number, c.lane, kind, c.size)
 }
 
 // awaited reports whether the caller still waits for a reply.
@@ -61,38 +62,43 @@ func (c *call) answer(r reply) {
 }
 
 // network parks all of the instance's calls.
-func (i *instance) network() tap { return tap{read: i.parkRead, commit: i.parkCommit} }
+func (i *instance) network() tap { return tap{read: i.parkRead, exchange: i.parkExchange} }
 
-func (i *instance) parkRead(ctx context.Context, query kv.Query, next reader) (kv.Reply, error) {
-	c := &call{request: requestOf(ctx), size: len(query.Keys) + len(query.Scans), perform: func() reply {
+func (i *instance) parkRead(ctx context.Context, tenant domain.Tenant, query kv.Query, next reader) (kv.Reply, error) {
+	c := &call{lane: i.laneOf(i.run.shopOf(tenant)), request: requestOf(ctx), size: len(query.Keys) + len(query.Scans), perform: func() reply {
 		found, err := next(context.Background(), query)
 		return reply{found: found, err: err}
 	}}
 	if c.request != nil {
 		// A request that reads first, as the release of holds does, joins the lane only afterwards.
-		i.leaveQueue(c.request)
-		defer i.joinQueue(c.request)
+		c.request.lane.leaveQueue(c.request)
+		defer c.request.lane.joinQueue(c.request)
 	}
 	r := i.park(ctx, c)
 	return r.found, r.err
 }
 
-func (i *instance) parkCommit(ctx context.Context, sent writeSet, next committer) ([]byte, error) {
-	// The commit may arrive after its sender has put these bytes to another use.
-	sent.writes = slices.Clone(sent.writes)
-	for n := range sent.writes {
-		sent.writes[n].Value = bytes.Clone(sent.writes[n].Value)
+func (i *instance) parkExchange(ctx context.Context, commits []kv.Commit, next exchanger) ([][]byte, error) {
+	c := &call{lane: i.laneOf(i.run.shopOf(commits[0].Tenant)), decisions: ctx.Value(decisionsKey{}).(map[domain.Tenant]*decision)}
+	for _, sent := range commits {
+		// The commit may arrive after its sender has put these bytes to another use.
+		sent.Writes = slices.Clone(sent.Writes)
+		for n := range sent.Writes {
+			sent.Writes[n].Value = bytes.Clone(sent.Writes[n].Value)
+		}
+		c.commits = append(c.commits, sent)
+		c.size += len(sent.Writes)
 	}
-	c := &call{decision: i.latestDecision(), guessed: sent.guessed(), size: len(sent.writes), perform: func() reply {
-		version, err := next(context.Background(), sent)
-		return reply{version: version, err: err}
-	}}
+	c.perform = func() reply {
+		versions, err := next(context.Background(), c.commits)
+		return reply{versions: versions, err: err}
+	}
 	r := i.park(ctx, c)
-	return r.version, r.err
+	return r.versions, r.err
 }
 
 func (i *instance) park(ctx context.Context, c *call) reply {
-	c.ctx, c.instance, c.parkedAt, c.replies = ctx, i, time.Now(), make(chan reply, 1)
+	c.ctx, c.parkedAt, c.replies = ctx, time.Now(), make(chan reply, 1)
 	i.run.mu.Lock()
 	if i.crashed {
 		c.answer(reply{err: errRefused})
@@ -112,7 +118,7 @@ func (i *instance) park(ctx context.Context, c *call) reply {
 func (r *run) admitCalls() {
 	sender := func(c *call) int {
 		if c.request == nil {
-			return -c.instance.number
+			return -c.lane.number*len(tenants) - c.lane.shop.number
 		}
 		return c.request.number
 	}
@@ -126,7 +132,7 @@ func (r *run) admitCalls() {
 	}
 	r.newCalls = r.newCalls[:0]
 	// A read that nobody waits for has no effect, but a commit may still arrive.
-	r.calls = slices.DeleteFunc(r.calls, func(c *call) bool { return c.decision == nil && !c.awaited() })
+	r.calls = slices.DeleteFunc(r.calls, func(c *call) bool { return c.commits == nil && !c.awaited() })
 }
 
 // A fate is what the network does with a call.
@@ -157,7 +163,7 @@ func (r *run) letGo() bool {
 	c, f := pick(r, ready...), applied
 	switch {
 	case !r.chance(r.weather.faults):
-	case c.decision == nil:
+	case c.commits == nil:
 		f = pick(r, readFaults...)
 	default:
 		f = pick(r, commitFaults...)
@@ -190,38 +196,49 @@ func (r *run) deliver(c *call, f fate) {
 
 // perform lets the store see the call. A commit that changes the version is played on the model.
 func (r *run) perform(c *call) reply {
-	if c.decision == nil {
+	if c.commits == nil {
 		return c.perform()
 	}
-	before := r.storedVersion()
-	result := c.perform()
-	switch {
-	case !bytes.Equal(r.storedVersion(), before):
-		r.countCommit(c)
-		r.play(c.decision)
-	case !c.awaited() || c.decision.played:
-	case c.guessed:
-		r.counts["wrong guess"]++
-	default:
-		r.counts["lost race"]++
+	var before [][]byte
+	for _, sent := range c.commits {
+		before = append(before, r.storedVersion(sent.Tenant))
 	}
+	result := c.perform()
+	applied := 0
+	for n, sent := range c.commits {
+		d := c.decisions[sent.Tenant]
+		switch {
+		case !bytes.Equal(r.storedVersion(sent.Tenant), before[n]):
+			applied++
+			r.countCommit(c, sent, d)
+			r.play(d)
+		case !c.awaited() || d.played:
+		case isGuessed(sent):
+			r.counts["wrong guess"]++
+		default:
+			r.counts["lost race"]++
+		}
+	}
+	r.countIf(applied > 1, "exchange that tenants shared")
+	r.countIf(applied > 0 && applied < len(c.commits), "exchange that only some tenants won")
 	return result
 }
 
-func (r *run) countCommit(c *call) {
+func (r *run) countCommit(c *call, sent kv.Commit, d *decision) {
 	r.counts["commit"]++
-	if !c.awaited() {
-		r.counts["commit that nobody waited for"]++
-	}
-	if c.guessed {
-		r.counts["guessed commit"]++
-	}
-	if len(c.decision.requests) > 1 {
-		r.counts["shared commit"]++
+	r.countIf(!c.awaited(), "commit that nobody waited for")
+	r.countIf(isGuessed(sent), "guessed commit")
+	r.countIf(len(d.requests) > 1, "shared commit")
+	r.countIf(d.retires && r.weather.faults > 0, "retention among faults")
+}
+
+func (r *run) countIf(occurred bool, what string) {
+	if occurred {
+		r.counts[what]++
 	}
 }
 
-func (r *run) storedVersion() []byte {
+func (r *run) storedVersion(tenant domain.Tenant) []byte {
 	found, err := r.engine.Read(context.Background(), tenant, kv.Query{Keys: []kv.Key{{Table: kv.Versions}}})
 	if err != nil {
 		panic(err) // The engine is in memory.

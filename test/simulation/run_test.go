@@ -10,18 +10,17 @@ import (
 
 	"github.com/orderd/orderd/adapters/kv"
 	"github.com/orderd/orderd/adapters/memory"
-	"github.com/orderd/orderd/domain"
 	"github.com/orderd/orderd/internal/testkit/model"
 )
 
 const (
-	tenant    domain.Tenant = "shop"
-	instances               = 3
-	timeout                 = time.Second
+	instances = 3
+	timeout   = time.Second
 
 	// stepsPerRun is small because the model counts all orders again for each move.
-	stepsPerRun = 500
-	longestStep = 4 * time.Millisecond
+	stepsPerRun   = 500
+	retiringSteps = 80 // that follow
+	longestStep   = 4 * time.Millisecond
 )
 
 // A scenario is all that determines a run.
@@ -70,13 +69,15 @@ type run struct {
 	weather  weather
 	skewUnit int64 // by how many seconds a clock can be wrong, at the least
 	engine   kv.Engine
-	shop     model.Shop
+	start    time.Time
+	shops    []*shop
 
 	// mu guards what follows, and all instances, requests and calls. The driver holds it except while it sleeps.
 	mu sync.Mutex
 	verdict
 	step       int
 	clockAhead int64 // in seconds
+	retiring   bool  // whether the clocks have jumped past the retention
 
 	instances [instances]*instance
 	started   []*instance
@@ -85,14 +86,8 @@ type run struct {
 	calls, newCalls []*call
 	callsMade       int
 
-	author       *model.Author
-	written      []model.Move
-	unsettled    []model.Move // those that failed, and have yet to be sent again
 	open         []*request
 	requestsSent int
-
-	model    *model.Model
-	orderIDs []domain.OrderID // by the model's numbers, which start at 1
 }
 
 func simulate(t *testing.T, s scenario) (v verdict) {
@@ -104,6 +99,9 @@ func simulate(t *testing.T, s scenario) (v verdict) {
 		for _, i := range r.started {
 			i.service.Close()
 		}
+		if r.failure == "" {
+			r.judgeAgenda()
+		}
 		v = r.verdict
 	})
 	return v
@@ -112,8 +110,7 @@ func simulate(t *testing.T, s scenario) (v verdict) {
 func newRun(s scenario) *run {
 	r := &run{
 		scenario: s, random: rand.New(rand.NewPCG(s.seed, 0)),
-		engine: kv.EngineOf(memory.New()), shop: model.Shop{Tenant: tenant, Start: time.Now().UTC()},
-		model: model.New(), orderIDs: []domain.OrderID{{}},
+		engine: kv.EngineOf(memory.New()), start: time.Now().UTC(),
 	}
 	r.counts = map[string]int{}
 	theme := model.PlainTheme
@@ -124,7 +121,10 @@ func newRun(s scenario) *run {
 		// What has moved since a count is told by the times of events, which takes clocks that agree.
 		r.skewUnit = 1
 	}
-	r.author = model.NewAuthor(theme, r.random, r.model)
+	// One shop meets the most races. It takes three for two to wait behind a commit, and so share the next.
+	for range pick(r, 1, 1, len(tenants)) {
+		r.addShop(theme)
+	}
 	return r
 }
 
@@ -132,20 +132,37 @@ func (r *run) drive() {
 	for n := range r.instances {
 		r.instances[n] = r.startInstance()
 	}
-	r.openShop()
+	for _, s := range r.shops {
+		r.openShop(s)
+	}
 	r.changeWeather()
-	for r.step < stepsPerRun && r.failure == "" {
+	r.actUntil(r.step + stepsPerRun)
+	r.outliveAll()
+	r.actUntil(r.step + retiringSteps)
+
+	r.weather = weather{}
+	r.settle()
+	r.pass(2 * timeout)
+	r.settle()
+	for _, i := range r.instances {
+		i.skew = 0
+	}
+	for _, s := range r.shops {
+		r.closeShop(s)
+	}
+	r.judgeStore()
+	for _, i := range r.instances {
+		i.crash()
+	}
+}
+
+func (r *run) actUntil(lastStep int) {
+	for r.step < lastStep && r.failure == "" {
 		if r.chance(0.005) {
 			r.changeWeather()
 		}
 		r.act()
 		r.pass(longestStep)
-	}
-	r.weather = weather{}
-	r.closeShop()
-	r.judgeStore()
-	for _, i := range r.instances {
-		i.crash()
 	}
 }
 
@@ -198,41 +215,14 @@ func (r *run) settle() {
 	for end := r.step + patience; len(r.open)+len(r.calls) > 0 && r.failure == ""; r.pass(longestStep) {
 		r.letGo()
 		if r.step == end {
-			r.fail("with no more faults, %v and %v do not end", r.open, r.calls)
-		}
-	}
-}
-
-func (r *run) openShop() {
-	r.written = append(r.author.FirstMoves(),
-		model.Move{Kind: "put", SKU: "hot", OnHand: new(pick[int64](r, 30, 1000, 1000))},
-		model.Move{Kind: "put", SKU: "warm", OnHand: new(int64(1000)), Limit: new(pick[int64](r, 0, 0, 12))})
-	for _, move := range r.written {
-		r.send(pick(r, r.instances[:]...), move)
-		r.settle()
-	}
-}
-
-// closeShop checks that every instance has recovered, and has the holds that are due released for the audit.
-func (r *run) closeShop() {
-	r.settle()
-	r.pass(2 * timeout)
-	r.settle()
-	for _, i := range r.instances {
-		i.skew = 0
-		r.releaseHolds(i)
-		r.settle()
-		last := r.send(i, model.Move{Kind: "put", SKU: "last", OnHand: new(int64(i.number))})
-		r.settle()
-		if last.done && last.answers[0].Err != nil {
-			r.fail("with no more faults, %v failed: %v", last, last.answers[0].Err)
+			r.fail("with no new requests, %v and %v do not end", r.open, r.calls)
 		}
 	}
 }
 
 // second is the time on the model's clock.
 func (r *run) second() int64 {
-	return model.Opening + r.clockAhead + int64(time.Since(r.shop.Start)/time.Second)
+	return model.Opening + r.clockAhead + int64(time.Since(r.start)/time.Second)
 }
 
 func (r *run) chance(p float64) bool { return r.random.Float64() < p }
@@ -243,7 +233,7 @@ func pick[T any](r *run, values ...T) T { return values[r.random.IntN(len(values
 func (r *run) note(what string, subject any) {
 	r.counts[what]++
 	if r.traced {
-		r.trace = append(r.trace, fmt.Sprintf("step %d, %v: %s: %v", r.step, time.Since(r.shop.Start), what, subject))
+		r.trace = append(r.trace, fmt.Sprintf("step %d, %v: %s: %v", r.step, time.Since(r.start), what, subject))
 	}
 }
 

@@ -33,7 +33,7 @@ func TestMain(m *testing.M) {
 var mustOccur = []string{
 	string(refused), string(delayed), string(repeated), string(replyLost), string(silent), string(dropped), string(cutOff),
 	"crash", "clock set", "clocks jump", "hang-up", "store stalls",
-	"guessed commit", "wrong guess",
+	"guessed commit", "wrong guess", "exchange that tenants shared", "exchange that only some tenants won", "retention among faults",
 	"shared commit", "lost race", "commit that nobody waited for", "retry after a failure", "expire",
 	"accepted", "replayed", "unavailable", "insufficient_stock", "limit_exceeded", "order_expired",
 	"idempotency_key_reused",

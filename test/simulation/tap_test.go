@@ -9,31 +9,46 @@ import (
 	"github.com/orderd/orderd/internal/storage/reserved"
 )
 
-// A writeSet is one tenant's part of a [kv.Txn.Commit].
-type writeSet struct {
-	expected []byte
-	writes   []kv.Write
-}
+// versionOf returns the version that a commit stores.
+func versionOf(c kv.Commit) []byte { return c.Writes[0].Value }
 
-// version returns the version that the commit stores.
-func (c writeSet) version() []byte { return c.writes[0].Value }
-
-// guessed reports whether the commit was decided on what its instance remembered.
-func (c writeSet) guessed() bool {
-	return slices.ContainsFunc(c.writes, func(w kv.Write) bool { return w.MustBeNew })
+// isGuessed reports whether a commit takes it on trust that its new records are new.
+func isGuessed(c kv.Commit) bool {
+	return slices.ContainsFunc(c.Writes, func(w kv.Write) bool { return w.MustBeNew })
 }
 
 type (
 	reader    func(context.Context, kv.Query) (kv.Reply, error)
-	committer func(context.Context, writeSet) ([]byte, error)
+	exchanger func(context.Context, []kv.Commit) ([][]byte, error)
+	committer func(context.Context, kv.Commit) ([]byte, error)
 )
 
-// A tap is an engine whose reads and commits pass through functions, each of which
-// may be nil. The network and every planted bug are taps.
+// A tap is an engine whose calls pass through functions, each of which may be nil. The network and every planted bug are taps.
 type tap struct {
 	kv.Engine
-	read   func(ctx context.Context, query kv.Query, next reader) (kv.Reply, error)
-	commit func(ctx context.Context, c writeSet, next committer) ([]byte, error)
+	read     func(ctx context.Context, tenant domain.Tenant, query kv.Query, next reader) (kv.Reply, error)
+	exchange func(ctx context.Context, commits []kv.Commit, next exchanger) ([][]byte, error)
+
+	// agenda takes the place of exchange for the tenants that are no shop.
+	agenda func(ctx context.Context, commits []kv.Commit, next exchanger) ([][]byte, error)
+}
+
+// onEach returns a tap that takes an exchange apart, which only the store's side of the network may do.
+func onEach(commit func(ctx context.Context, c kv.Commit, next committer) ([]byte, error)) tap {
+	return tap{exchange: func(ctx context.Context, commits []kv.Commit, next exchanger) (versions [][]byte, _ error) {
+		alone := func(ctx context.Context, c kv.Commit) ([]byte, error) {
+			versions, err := next(ctx, []kv.Commit{c})
+			return versions[0], err
+		}
+		for _, c := range commits {
+			version, err := commit(ctx, c, alone)
+			if err != nil {
+				return nil, err
+			}
+			versions = append(versions, version)
+		}
+		return versions, nil
+	}}
 }
 
 func (t tap) over(engine kv.Engine) kv.Engine {
@@ -42,47 +57,42 @@ func (t tap) over(engine kv.Engine) kv.Engine {
 }
 
 func (t tap) Read(ctx context.Context, tenant domain.Tenant, query kv.Query) (kv.Reply, error) {
-	return t.readBy(ctx, query, func(ctx context.Context, query kv.Query) (kv.Reply, error) {
+	return t.readBy(ctx, tenant, query, func(ctx context.Context, query kv.Query) (kv.Reply, error) {
 		return t.Engine.Read(ctx, tenant, query)
 	})
 }
 
-func (t tap) readBy(ctx context.Context, query kv.Query, next reader) (kv.Reply, error) {
-	if t.read == nil {
+func (t tap) readBy(ctx context.Context, tenant domain.Tenant, query kv.Query, next reader) (kv.Reply, error) {
+	if t.read == nil || reserved.Is(tenant) {
 		return next(ctx, query)
 	}
-	return t.read(ctx, query, next)
+	return t.read(ctx, tenant, query, next)
 }
 
 func (t tap) Begin(tenant domain.Tenant, takeTurn bool) kv.Txn {
-	if reserved.Is(tenant) {
-		return t.Engine.Begin(tenant, takeTurn)
-	}
-	return tappedTxn{t.Engine.Begin(tenant, takeTurn), t}
+	return tappedTxn{t.Engine.Begin(tenant, takeTurn), t, tenant}
 }
 
 type tappedTxn struct {
 	kv.Txn
-	tap tap
+	tap    tap
+	tenant domain.Tenant
 }
 
 func (t tappedTxn) Read(ctx context.Context, query kv.Query) (kv.Reply, error) {
-	return t.tap.readBy(ctx, query, t.Txn.Read)
+	return t.tap.readBy(ctx, t.tenant, query, t.Txn.Read)
 }
 
+// Shares keeps the agenda out of the shops' exchanges, since its own are not parked.
+func (t tappedTxn) Shares() bool { return !reserved.Is(t.tenant) }
+
 func (t tappedTxn) Commit(ctx context.Context, commits []kv.Commit) ([][]byte, error) {
-	c := writeSet{commits[0].Expected, commits[0].Writes}
-	send := func(ctx context.Context, c writeSet) ([]byte, error) {
-		versions, err := t.Txn.Commit(ctx, []kv.Commit{{Tenant: commits[0].Tenant, Expected: c.expected, Writes: c.writes}})
-		if err != nil {
-			return nil, err
-		}
-		return versions[0], nil
+	pass := t.tap.exchange
+	if reserved.Is(t.tenant) {
+		pass = t.tap.agenda
 	}
-	pass := t.tap.commit
 	if pass == nil {
-		pass = func(ctx context.Context, c writeSet, next committer) ([]byte, error) { return next(ctx, c) }
+		return t.Txn.Commit(ctx, commits)
 	}
-	version, err := pass(ctx, c, send)
-	return [][]byte{version}, err
+	return pass(ctx, commits, t.Txn.Commit)
 }

@@ -10,17 +10,17 @@ import (
 	"github.com/orderd/orderd/internal/testkit/model"
 )
 
-// A request is one call of a use case: a write, a batch of orders, a read, or the release of holds.
+// A request is one call of a use case: a write, a batch of orders, a read, or a chore.
 type request struct {
 	number     int
-	instance   *instance
+	lane       *lane
 	operations []*operation
 	deadline   time.Time
 	cancel     context.CancelFunc
 	hungUp     bool
 
 	done    bool
-	answers []app.Answer // for the operations, unless they release holds
+	answers []app.Answer // for the operations, unless it is a chore
 }
 
 // An operation is one move, or one read.
@@ -42,7 +42,7 @@ func (r *request) String() string {
 	for n, op := range r.operations {
 		moves[n] = op.move
 	}
-	return fmt.Sprintf("request %d to %v: %v", r.number, r.instance, moves)
+	return fmt.Sprintf("request %d to %v: %v", r.number, r.lane, moves)
 }
 
 func (r *request) add(move model.Move) { r.operations = append(r.operations, &operation{move: move}) }
@@ -66,9 +66,9 @@ func requestOf(ctx context.Context) *request {
 // A useCase is what a request does.
 type useCase func(context.Context, *app.Service) []app.Answer
 
-func (r *run) start(i *instance, moves []model.Move, use useCase) *request {
+func (r *run) begin(l *lane, moves []model.Move, use useCase) *request {
 	r.requestsSent++
-	sent := &request{number: r.requestsSent, instance: i}
+	sent := &request{number: r.requestsSent, lane: l}
 	for _, move := range moves {
 		sent.add(move)
 	}
@@ -78,8 +78,8 @@ func (r *run) start(i *instance, moves []model.Move, use useCase) *request {
 	r.note("send", sent)
 	go func() {
 		defer cancel()
-		i.joinQueue(sent)
-		answers := use(ctx, i.service)
+		l.joinQueue(sent)
+		answers := use(ctx, l.service)
 		r.mu.Lock()
 		defer r.mu.Unlock()
 		sent.answers, sent.done = answers, true
@@ -87,42 +87,34 @@ func (r *run) start(i *instance, moves []model.Move, use useCase) *request {
 	return sent
 }
 
-func (r *run) send(i *instance, move model.Move) *request {
-	id := r.orderIDs[move.Order]
-	return r.start(i, []model.Move{move}, func(ctx context.Context, service *app.Service) []app.Answer {
+func (r *run) send(l *lane, move model.Move) *request {
+	id := l.shop.orderIDs[move.Order]
+	return r.begin(l, []model.Move{move}, func(ctx context.Context, service *app.Service) []app.Answer {
 		var answer app.Answer
 		switch move.Kind {
 		case readOrder:
-			answer.Order, answer.Err = service.Order(ctx, tenant, id)
+			answer.Order, answer.Err = service.Order(ctx, l.shop.Tenant, id)
 		case readStock:
-			reading, err := service.Stock(ctx, tenant, move.SKU)
+			reading, err := service.Stock(ctx, l.shop.Tenant, move.SKU)
 			answer.Stock, answer.Err = &reading.Stock, err
 		default:
-			answer.Result, answer.Err = r.shop.Send(ctx, service, move, id)
+			answer.Result, answer.Err = l.shop.Send(ctx, service, move, id)
 		}
 		return []app.Answer{answer}
 	})
 }
 
-func (r *run) sendBatch(i *instance, moves []model.Move) {
+func (r *run) sendBatch(l *lane, moves []model.Move) {
 	orders := make([]domain.OrderRequest, len(moves))
 	for n, move := range moves {
 		orders[n] = model.OrderRequest(move)
 	}
-	r.start(i, moves, func(ctx context.Context, service *app.Service) []app.Answer {
-		answers, err := service.PlaceOrders(ctx, tenant, orders)
+	r.begin(l, moves, func(ctx context.Context, service *app.Service) []app.Answer {
+		answers, err := service.PlaceOrders(ctx, l.shop.Tenant, orders)
 		if err != nil {
 			panic(err) // Only a batch that is too long fails as a whole.
 		}
 		return answers
-	})
-}
-
-// releaseHolds leaves it to the model and the audit to judge what came of it.
-func (r *run) releaseHolds(i *instance) {
-	r.start(i, nil, func(ctx context.Context, service *app.Service) []app.Answer {
-		_ = service.ReleaseHolds(ctx)
-		return nil
 	})
 }
 
@@ -132,60 +124,67 @@ func (r *run) sendSomething() {
 	if r.chance(r.weather.roaming) {
 		r.favourite = r.random.IntN(instances)
 	}
-	i := r.instances[r.favourite]
+	s := pick(r, r.shops...)
+	l := r.instances[r.favourite].laneOf(s)
 	switch {
-	case len(r.unsettled) > 0 && r.chance(0.5):
+	case r.retiring:
+		r.sendWhileRetiring(l)
+	case len(s.unsettled) > 0 && r.chance(0.5):
 		r.counts["retry after a failure"]++
-		r.send(i, r.unsettled[0])
-		r.unsettled = r.unsettled[1:]
+		r.send(l, s.unsettled[0])
+		s.unsettled = s.unsettled[1:]
 	case r.chance(r.weather.rush):
-		r.sendOrders(i)
+		r.sendOrders(l)
 	case r.chance(0.12):
-		r.send(i, r.recentMove())
+		r.send(l, r.recentMove(s))
 	case r.chance(0.1):
-		order := model.Move{Kind: readOrder, Order: max(0, len(r.orderIDs)-1-r.random.IntN(4))}
-		r.send(i, pick(r, order, model.Move{Kind: readStock, SKU: pick(r, "A", "a", "b", "hot")}))
+		order := model.Move{Kind: readOrder, Order: max(0, len(s.orderIDs)-1-r.random.IntN(4))}
+		r.send(l, pick(r, order, model.Move{Kind: readStock, SKU: pick(r, "A", "a", "b", "hot")}))
 	default:
-		r.sendNewMove(i)
+		r.sendNewMove(l)
 	}
 }
 
 // sendOrders sends a batch of orders such as a sale brings. Unlike the author's, most are
 // accepted, and so a commit of nothing but new orders is common. A few repeat an earlier one, in whole or in part.
-func (r *run) sendOrders(i *instance) {
+func (r *run) sendOrders(l *lane) {
+	s := l.shop
 	moves := make([]model.Move, pick(r, 1, 1, 1, 3, 8))
 	for n := range moves {
-		name := fmt.Sprint("sale ", len(r.written))
+		name := fmt.Sprint("sale ", len(s.written))
 		move := model.Move{
 			Kind: "place", Key: name, Ref: pick(r, "", name), Customer: pick(r, model.Customers...),
 			Lines: []model.Line{{SKU: pick(r, saleSKUs...), Quantity: 1}}, Seconds: pick[int64](r, 2, 60, 60),
 		}
-		earlier := r.recentMove()
-		if earlier.Kind == "place" && r.chance(r.weather.repeats) {
+		earlier := r.recentMove(s)
+		if earlier.Kind == "place" && !r.retiring && r.chance(r.weather.repeats) {
 			sameKey, sameRef := move, earlier
 			sameKey.Key, sameKey.Ref, sameRef.Key = earlier.Key, name, pick(r, "", name)
 			move = pick(r, earlier, sameKey, sameRef)
 		}
 		moves[n] = move
-		r.written = append(r.written, move)
+		s.written = append(s.written, move)
 	}
-	r.sendBatch(i, moves)
+	r.sendBatch(l, moves)
 }
 
 var saleSKUs = []string{"hot", "hot", "warm"}
 
-func (r *run) recentMove() model.Move { return pick(r, r.written[max(0, len(r.written)-30):]...) }
+func (r *run) recentMove(s *shop) model.Move {
+	return pick(r, s.written[max(0, len(s.written)-30):]...)
+}
 
-func (r *run) sendNewMove(i *instance) {
-	r.model.Now = r.second()
-	switch move := r.author.Move(); move.Kind {
+func (r *run) sendNewMove(l *lane) {
+	s := l.shop
+	s.model.Now = r.second()
+	switch move := s.author.Move(); move.Kind {
 	case "wait":
 		r.clockAhead += move.Seconds
 		r.note("clocks jump", move.Seconds)
 	case "release":
-		r.releaseHolds(i)
+		r.releaseHolds(l)
 	default:
-		r.written = append(r.written, move)
-		r.send(i, move)
+		s.written = append(s.written, move)
+		r.send(l, move)
 	}
 }
