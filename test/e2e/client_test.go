@@ -349,6 +349,10 @@ func (t tour) keys() {
 	place := slices.IndexFunc(tenants, func(tenant client.Tenant) bool { return tenant.Name == t.tenant })
 	t.equal(tenants[place].Events, uint64(1))
 
+	spare := from(admin.CreateKey(ctx, t.tenant, client.KeyRequest{Name: "spare"})).must(t)
+	t.succeeds(admin.RetireKey(ctx, t.tenant, spare.ID))
+	t.equal(len(allOf(admin.Keys(ctx, t.tenant)).must(t)), 1)
+
 	t.succeeds(admin.RevokeKey(ctx, t.tenant, me.ID))
 	from(shop.Me(ctx)).refused(t, "unauthenticated")
 	t.succeeds(admin.DeleteTenant(ctx, t.tenant))
