@@ -3,6 +3,7 @@ package app
 import (
 	"cmp"
 	"slices"
+	"strings"
 	"time"
 
 	"github.com/orderd/orderd/domain"
@@ -11,6 +12,7 @@ import (
 
 // An OrderFilter narrows a list of orders. An empty field lets all through.
 type OrderFilter struct {
+	IDPrefix    string // no index has these, so the orders are read one by one
 	CustomerID  string
 	ExternalRef string
 	Status      domain.Status
@@ -45,7 +47,8 @@ func cleanFilter(field string, name *string) (err error) {
 
 func (f *OrderFilter) matches(o *domain.Order) bool {
 	isSKU := func(u domain.Units) bool { return u.SKU == f.SKU }
-	return (f.CustomerID == "" || o.CustomerID == f.CustomerID) &&
+	return (f.IDPrefix == "" || strings.HasPrefix(o.ID.String(), f.IDPrefix)) &&
+		(f.CustomerID == "" || o.CustomerID == f.CustomerID) &&
 		(f.Status == "" || o.Status == f.Status) &&
 		(f.PaymentRef == "" || o.PaymentRef == f.PaymentRef) &&
 		!o.CreatedAt.Before(f.CreatedFrom) &&

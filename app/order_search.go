@@ -46,7 +46,8 @@ func (s *orderSearch) run(ctx context.Context) ([]domain.Order, error) {
 			return nil, err
 		}
 		mayEndShort := !s.indexed || s.filter.combined()
-		if mayEndShort && s.rejected >= MaxPageSize || time.Now().After(s.giveUpAt) {
+		foundByID := s.filter.IDPrefix != "" && len(s.matches) > 0 // There is seldom a second.
+		if foundByID || mayEndShort && s.rejected >= MaxPageSize || time.Now().After(s.giveUpAt) {
 			break
 		}
 	}

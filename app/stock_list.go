@@ -5,7 +5,6 @@ import (
 	"context"
 	"errors"
 	"slices"
-	"strings"
 	"time"
 
 	"github.com/orderd/orderd/domain"
@@ -67,7 +66,7 @@ func (s *Service) Items(ctx context.Context, tenant domain.Tenant, page PageRequ
 	if err != nil {
 		return Page[domain.Item]{}, err
 	}
-	items, err := s.itemsWithPrefix(ctx, tenant, "", after, limit+1)
+	items, err := s.itemsWithPrefix(ctx, tenant, nil, after, limit+1)
 	return skuPage(tenant, items, limit, func(item domain.Item) string { return item.SKU }), err
 }
 
@@ -78,7 +77,11 @@ const MaxNamedSKUs = 100
 type StockFilter struct {
 	SKUs   []string // only these, and as of one moment
 	Prefix string   // only those whose SKUs begin so
+
+	IgnoreCase bool // of the prefix
 }
+
+func (f StockFilter) prefix() skuPrefix { return newSKUPrefix(f.Prefix, f.IgnoreCase) }
 
 // Stocks lists stock in byte order of SKU.
 func (s *Service) Stocks(
@@ -96,7 +99,7 @@ func (s *Service) Stocks(
 	}
 	ctx, cancel := context.WithTimeout(ctx, s.options.Timeout)
 	defer cancel()
-	found, err := s.itemsWithPrefix(ctx, tenant, filter.Prefix, after, limit+1)
+	found, err := s.itemsWithPrefix(ctx, tenant, filter.prefix(), after, limit+1)
 	if err != nil {
 		return none, err
 	}
@@ -123,30 +126,12 @@ func (f StockFilter) named(after string) ([]string, error) {
 		if err != nil {
 			return nil, err
 		}
-		if sku > after && strings.HasPrefix(sku, f.Prefix) {
+		if sku > after && f.prefix().begins(sku) {
 			skus = append(skus, sku)
 		}
 	}
 	slices.Sort(skus)
 	return slices.Compact(skus), nil
-}
-
-// itemsWithPrefix loads the SKU that is the prefix itself apart, because a store lists only what follows a SKU.
-func (s *Service) itemsWithPrefix(
-	ctx context.Context, tenant domain.Tenant, prefix, after string, limit int,
-) ([]domain.Item, error) {
-	return read(ctx, s, tenant, func(ctx context.Context) ([]domain.Item, error) {
-		var first domain.Records
-		if after < prefix {
-			var err error
-			if first, err = s.store.Load(ctx, tenant, domain.Keys{SKUs: []string{prefix}}); err != nil {
-				return nil, err
-			}
-		}
-		rest, err := s.store.Items(ctx, tenant, max(after, prefix), limit)
-		rest = slices.DeleteFunc(rest, func(item domain.Item) bool { return !strings.HasPrefix(item.SKU, prefix) })
-		return append(first.Items, rest...), err
-	})
 }
 
 func stockPlace(tenant domain.Tenant, page PageRequest) (limit int, after string, err error) {

@@ -24,6 +24,18 @@ func (c *Client) Me(ctx context.Context) (Key, error) {
 	return call[Key](ctx, c, get("/v1/me"))
 }
 
+// An AdminKey is a key of the keys file that manages tenants.
+type AdminKey struct {
+	ID       string `json:"id" example:"9f86d081884c"`
+	Name     string `json:"name" example:"operator"`
+	ReadOnly bool   `json:"read_only" example:"false"`
+}
+
+// Admin is [Client.Me] for an admin key.
+func (c *Client) Admin(ctx context.Context) (AdminKey, error) {
+	return call[AdminKey](ctx, c, request{method: http.MethodGet, path: "/admin/v1/me"})
+}
+
 // A KeyRequest describes a new key.
 type KeyRequest struct {
 	Name      string `json:"name" limit:"label" required:"false" example:"storefront" doc:"Shown in events and in the access log."`
@@ -59,6 +71,11 @@ type Tenant struct {
 	Events       uint64    `json:"events" example:"42" doc:"How many it has had, with those that retention has removed."`
 	LastActivity time.Time `json:"last_activity,omitzero" example:"2026-03-01T10:00:00.250Z" doc:"The time of its newest event, if one is kept."`
 	Status       string    `json:"status" words:"TenantStatus" example:"active"` // "active", "deleting" or "restoring"
+}
+
+// Tenant reads one. It needs an admin key.
+func (c *Client) Tenant(ctx context.Context, name string) (Tenant, error) {
+	return call[Tenant](ctx, c, request{method: http.MethodGet, path: "/admin/v1/tenants" + segment(name)})
 }
 
 // Tenants lists the tenants that have data or a key. It needs an admin key.

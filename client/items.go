@@ -51,6 +51,8 @@ func (c *Client) Item(ctx context.Context, sku string) (Item, error) {
 type ItemFilter struct {
 	SKUs   []string // unless nil, only those of these that exist, as of one moment; at most 100
 	Prefix string   // only the SKUs that begin so
+
+	IgnoreCase bool // of the prefix
 }
 
 // Items lists items in byte order of SKU.
@@ -61,6 +63,9 @@ func (c *Client) Items(ctx context.Context, filter ItemFilter) iter.Seq2[Item, e
 	}
 	query := queryOf(map[string]string{"prefix": filter.Prefix})
 	query["sku"] = filter.SKUs
+	if filter.IgnoreCase {
+		query.Set("ignore_case", "true")
+	}
 	return list[Item](ctx, c, "/v1/stock", query)
 }
 

@@ -71,6 +71,7 @@ type Match any
 
 // An OrderFilter lets through the orders that match all of its fields that are set.
 type OrderFilter struct {
+	IDPrefix      Match // no index has these, so the service reads the orders one by one
 	CustomerID    Match
 	ExternalRef   Match
 	PaymentRef    Match
@@ -91,6 +92,7 @@ func (c *Client) Orders(ctx context.Context, filter OrderFilter) iter.Seq2[Order
 	})
 	for name, match := range map[string]Match{
 		"customer_id": filter.CustomerID, "external_ref": filter.ExternalRef, "payment_ref": filter.PaymentRef, "sku": filter.SKU,
+		"id_prefix": filter.IDPrefix,
 	} {
 		if text, _ := match.(string); text != "" {
 			query.Set(name, text)

@@ -5,6 +5,7 @@ import (
 	"crypto/rand"
 	"net/http"
 	"net/url"
+	"strconv"
 	"time"
 
 	"github.com/orderd/orderd/domain"
@@ -124,6 +125,13 @@ func (c *Client) TransferStock(ctx context.Context, transfer TransferRequest) (I
 // RemoveItem removes an item that no order holds.
 func (c *Client) RemoveItem(ctx context.Context, sku string) error {
 	return c.send(ctx, keyed(http.MethodDelete, itemPath(sku), "", nil), nil)
+}
+
+// RemoveItemIf is [Client.RemoveItem], but is refused as stock_changed unless the item has that many units on hand.
+func (c *Client) RemoveItemIf(ctx context.Context, sku string, onHand int64) error {
+	r := keyed(http.MethodDelete, itemPath(sku), "", nil)
+	r.query = url.Values{"expected_on_hand": {strconv.FormatInt(onHand, 10)}}
+	return c.send(ctx, r, nil)
 }
 
 // RemoveLevel removes an item's level at one location, if no order holds units there.

@@ -8,6 +8,8 @@ type RemovalRequest struct {
 	SKU string
 
 	Location string // if not empty, only the level there is removed
+
+	ExpectedOnHand *int64 // refuse unless this many units would go
 }
 
 // Command checks the request's form and returns the command that removes the item or the level.
@@ -16,6 +18,9 @@ func (r RemovalRequest) Command() (Command, error) {
 	var payload digest
 	if location != "" {
 		payload = payload.text(location)
+	}
+	if r.ExpectedOnHand = copyOf(r.ExpectedOnHand); r.ExpectedOnHand != nil {
+		payload = digest{}.text(location).optional(r.ExpectedOnHand)
 	}
 	c, err := newStockCommand("remove", r.Key, r.SKU, payload, locationErr)
 	if err != nil {
@@ -40,6 +45,9 @@ func (r RemovalRequest) removeItem(l *Ledger, item *Item) (Outcome, error) {
 	case item.UsedBy > 0:
 		detail := fmt.Sprintf("this is a component of other items, %d in all: change their components first", item.UsedBy)
 		return "", l.refuseItem(StockReserved, item, detail)
+	}
+	if err := l.expectOnHand(item, item.OnHand, r.ExpectedOnHand); err != nil {
+		return "", err
 	}
 	if item.HasComponents {
 		l.setComponents(r.SKU, nil)
@@ -72,6 +80,9 @@ func (r RemovalRequest) removeLevel(l *Ledger, item *Item) (Outcome, error) {
 	level := all.at(r.Location)
 	if level.Reserved > 0 {
 		return "", l.stillHeld(item, level.Reserved)
+	}
+	if err := l.expectOnHand(item, level.OnHand, r.ExpectedOnHand); err != nil {
+		return "", err
 	}
 	l.record(Event{Type: LevelRemoved, Stock: emptyingDeltas(level)})
 	l.dropLevel(r.SKU, r.Location)

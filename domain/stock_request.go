@@ -184,12 +184,8 @@ func (r *StockRequest) count(l *Ledger, item *Item) (count, error) {
 	case err != nil:
 		present = item.OnHand
 	}
-	if expected := valueOr(r.ExpectedOnHand, present); expected != present {
-		detail := fmt.Sprintf("on_hand is %d, not the expected %d: read the item again before you set it", present, expected)
-		if item == nil {
-			return count{}, &Refusal{Code: StockChanged, Detail: detail}
-		}
-		return count{}, l.refuseItem(StockChanged, item, detail)
+	if err := l.expectOnHand(item, present, r.ExpectedOnHand); err != nil {
+		return count{}, err
 	}
 	if r.OnHand != nil {
 		return l.newCount(r.SKU, location, all, *r.OnHand, r.AsOf)
@@ -206,4 +202,16 @@ func (l *Ledger) putItem(item *Item, isNew bool) {
 	if isNew && item.Located {
 		l.levels.put(item.SKU, new(levels))
 	}
+}
+
+// expectOnHand refuses a count other than the expected one, if there is such. The item may be nil.
+func (l *Ledger) expectOnHand(item *Item, present int64, expected *int64) error {
+	if valueOr(expected, present) == present {
+		return nil
+	}
+	detail := fmt.Sprintf("on_hand is %d, not the expected %d: read the item again before you change it", present, *expected)
+	if item == nil {
+		return &Refusal{Code: StockChanged, Detail: detail}
+	}
+	return l.refuseItem(StockChanged, item, detail)
 }

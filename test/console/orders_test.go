@@ -39,7 +39,7 @@ func TestOneBoxFindsAnOrderByAnythingKnownOfIt(t *testing.T) {
 	p.lists("100%25 & more", "cart-2", "cart-1")
 	p.look("orders")
 	for _, search := range []struct{ text, finds string }{
-		{first, "cart-1"}, {"pi_7", "cart-2"}, {"ada", "cart-1"}, {"cart-2", "cart-2"}, {"100%25 & more", "100%25 & more"},
+		{first, "cart-1"}, {second[:8] + "…", "cart-2"}, {first[:8], "cart-1"}, {"pi_7", "cart-2"}, {"ada", "cart-1"}, {"cart-2", "cart-2"}, {"100%25 & more", "100%25 & more"},
 	} {
 		p.fill(searchOrders, search.text)
 		p.lists(search.finds)

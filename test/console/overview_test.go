@@ -35,9 +35,9 @@ func TestTheOverviewFollowsTheShop(t *testing.T) {
 	hold("later", 280)
 	hold("much-later", 3600)
 	p := s.browse("/console")
-	p.figure("About to lapse", "2")
+	p.figure("Unpaid", "3")
 	p.figure("To ship", "0")
-	p.lists("soon", "later")
+	p.lists("soon", "later", "much-later")
 	p.charts("Placed", "3")
 
 	hold("lapses", 1)
@@ -47,7 +47,9 @@ func TestTheOverviewFollowsTheShop(t *testing.T) {
 	p.charts("Paid", "1")
 	p.paints("--chart-lapsed")
 	p.figure("To ship", "1")
-	p.lists("soon", "later", "paid")
+	p.lists("soon", "later", "much-later", "paid")
+	p.click("Unpaid")
+	p.lists("much-later", "later", "soon")
 	p.click("About to lapse")
 	p.lists("later", "soon")
 }
@@ -67,24 +69,27 @@ func TestTheOverviewCountsFailingWebhooks(t *testing.T) {
 	p.see("Of 6 webhooks; orderd has stopped 1")
 }
 
-func TestTheOverviewSaysWhatItCoversOfABusyShop(t *testing.T) {
+func TestTheOverviewIsTrueOfABusyShop(t *testing.T) {
 	t.Parallel()
 	s := openShop(t)
 	s.put("/v1/stock/MUG", `{"on_hand": 2000}`)
+	s.post("/v1/orders/"+s.placeOrder("longest-paid", "bo", "MUG", 1)+"/pay", `{}`)
+	s.placeOrder("most-urgent", "bo", "MUG", 1)
 	s.inBatches("/v1/orders/batch", "orders", 1200, func(n int) string {
-		return fmt.Sprintf(`{"external_ref": "cart-%d", "customer_id": "ada", "hold_seconds": 290,
+		return fmt.Sprintf(`{"external_ref": "cart-%d", "customer_id": "ada", "hold_seconds": 3600,
 			"lines": [{"sku": "MUG", "quantity": 1}]}`, n)
 	})
+	s.inBatches("/v1/stock/batch", "items", 1200, func(n int) string { return fmt.Sprintf(`{"sku": "SKU-%d", "on_hand": 1}`, n) })
 	p := s.browse("/console")
-	p.figure("About to lapse", "100+")
-	p.charts("Placed", "1,000")
-	p.see("from the newest 1,000 events", "of the newest 100 only")
+	p.figure("Unpaid", "1,201")
+	p.charts("Placed", "1,202")
+	p.see("most-urgent", "longest-paid")
 }
 
 func TestTheDemoShopFitsEveryScreen(t *testing.T) {
 	t.Parallel()
 	p := openShop(t, "--demo").browse("/console")
-	p.see("from the newest")
+	p.see("per 15 minutes")
 	p.look("demo-overview")
 	p.click("Orders")
 	p.see("Next")

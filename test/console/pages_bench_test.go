@@ -21,7 +21,7 @@ func BenchmarkPages(b *testing.B) {
 	order := s.fillLargeShop(*shopOrders)
 	fmt.Printf("placed %d orders in %v\n", *shopOrders, time.Since(began).Round(time.Second))
 	for _, view := range []struct{ name, path, shows string }{
-		{"overview", "/console", "from the newest"},
+		{"overview", "/console", "Orders of the last day"},
 		{"orders", "/console/orders", "Next"},
 		{"orders_by_status", "/console/orders?status=paid", "Next"},
 		{"search_reference", "/console/orders?q=cart-7", "Matched by"},

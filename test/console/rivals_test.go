@@ -142,6 +142,7 @@ func TestTwoPeopleAtOneItem(t *testing.T) {
 		{"adjust", item, adjust, adjust, "Count adjusted", read, []string{`"on_hand":20`}},
 		{"recount", item, recount, adjust, "from 20 to 25", read, []string{`"on_hand":25`}},
 		{"transfer", item, move, move, "20 needed, 5 available", read, []string{`"store","on_hand":20`}},
+		{"delete", item, button("Delete"), adjust, "Its count has changed", read, []string{`"on_hand":30`}},
 		{"one term", item, limit("2"), limit("3"), "This has changed", read, []string{`"limit_per_customer":3`}},
 		{
 			"two terms", item, limit("4"), form{"Edit", typing{"Backorders": "7"}, "Save"},

@@ -25,7 +25,7 @@ func openShop(t testing.TB, args ...string) *shop {
 }
 
 // keys are those of a keyed shop. The first two are of the tenant acme.
-type keys struct{ writer, reader, admin string }
+type keys struct{ writer, reader, admin, auditor string }
 
 // openKeyedShop returns a shop whose calls use the writer's key. No key may be in its log when the test ends.
 func openKeyedShop(t testing.TB, args ...string) (*shop, keys) {
@@ -39,14 +39,15 @@ func openKeyedShop(t testing.TB, args ...string) (*shop, keys) {
 		return strings.TrimSpace(stdout)
 	}
 	k := keys{
-		writer: newKey("--tenant", "acme", "--name", "office"),
-		reader: newKey("--tenant", "acme", "--name", "support", "--read-only"),
-		admin:  newKey("--admin", "--name", "operator"),
+		writer:  newKey("--tenant", "acme", "--name", "office"),
+		reader:  newKey("--tenant", "acme", "--name", "support", "--read-only"),
+		admin:   newKey("--admin", "--name", "operator"),
+		auditor: newKey("--admin", "--name", "auditor", "--read-only"),
 	}
 	s := openShop(t, append(args, "--keys-file", file, "--access-log", "--log-level", "debug")...)
 	s.key = k.writer
 	t.Cleanup(func() {
-		for _, key := range []string{k.writer, k.reader, k.admin} {
+		for _, key := range []string{k.writer, k.reader, k.admin, k.auditor} {
 			if strings.Contains(s.Log(), key) {
 				t.Errorf("the log holds the key %s", key)
 			}

@@ -2,6 +2,7 @@ package console_test
 
 import (
 	"fmt"
+	"net/http"
 	"net/url"
 	"strings"
 	"testing"
@@ -16,6 +17,10 @@ func TestStockIsSearchedAndAdded(t *testing.T) {
 	p.lists("TEE")
 	p.reload()
 	p.lists("TEE")
+	s.put("/v1/stock/mug-lid", `{"on_hand": 1}`)
+	p.fill("The start of a SKU", "mug")
+	p.lists("MUG", "mug-lid")
+	s.call(http.MethodDelete, "/v1/stock/mug-lid", "")
 	p.fill("The start of a SKU", "CAP")
 	p.see("No SKU begins so")
 

@@ -99,6 +99,25 @@ func TestDeletingATenantTakesItsName(t *testing.T) {
 	p.isAt("/console/tenants")
 	p.lists("acme")
 	bakery.send(http.MethodGet, "/v1/stock/BUN", "").is(401)
+	p.visit("/console/tenants/bakery")
+	p.see("There is no such tenant")
+	if p.offers("New key") {
+		t.Error("a deleted tenant is offered a key")
+	}
+}
+
+func TestAReadOnlyAdminKeySeesNoWriteControls(t *testing.T) {
+	t.Parallel()
+	s, keys := openKeyedShop(t)
+	s.withKey(keys.admin).post("/admin/v1/tenants/acme/keys", `{"name": "till"}`)
+	p := s.browseAs(keys.auditor, "/console/tenants")
+	for path, loaded := range map[string]string{"/console/tenants": "acme", "/console/tenants/acme": "till"} {
+		p.visit(path)
+		p.see(loaded, "Read-only")
+		if evaluate[bool](p, `() => !!document.querySelector("main button")`) {
+			t.Errorf("%s offers a write", path)
+		}
+	}
 }
 
 func TestATenantsKeySeesNoTenants(t *testing.T) {

@@ -12,6 +12,8 @@ import (
 var indexChecks = []check{
 	{"AmendedOrdersAreFoundAsTheyStand", inShopWith(retaining, amendedOrdersAreFoundAsTheyStand)},
 	{"NoRowIsMissedWhileIndexesFill", inShop(noRowIsMissedWhileIndexesFill)},
+	{"TheSummaryHasTheLastDay", inShop(theSummaryHasTheLastDay)},
+	{"OrdersFromARestoreAreCounted", inShop(ordersFromARestoreAreCounted)},
 }
 
 func (s *scene) unindexed() uint64 {

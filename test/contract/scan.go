@@ -3,6 +3,7 @@ package contract
 import (
 	"cmp"
 	"fmt"
+	"math/bits"
 	"reflect"
 	"slices"
 	"time"
@@ -102,11 +103,11 @@ func combinations(filters []app.OrderFilter) (combined []app.OrderFilter) {
 	for set := range 1 << len(values) {
 		var filter app.OrderFilter
 		for field, choices := range values {
-			if set&(1<<field) != 0 {
+			if set&(1<<field) != 0 && len(choices) > 0 {
 				reflect.ValueOf(&filter).Elem().Field(field).Set(choices[set/(field+2)%len(choices)])
 			}
 		}
-		if len(fieldsOf(filter)) > 1 {
+		if n := len(fieldsOf(filter)); n > 1 && n == bits.OnesCount(uint(set)) {
 			combined = append(combined, filter)
 		}
 	}

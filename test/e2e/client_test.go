@@ -183,6 +183,9 @@ func (t tour) stock() {
 	t.count("..", 1)
 	t.equal(len(allOf(shop.Items(ctx, client.ItemFilter{SKUs: []string{"..", sku, "NONE"}})).must(t)), 2)
 	t.equal(len(allOf(shop.Items(ctx, client.ItemFilter{Prefix: "TEE/"})).must(t)), 1)
+	t.equal(len(allOf(shop.Items(ctx, client.ItemFilter{Prefix: "tee/m", IgnoreCase: true})).must(t)), 1)
+	t.equal(client.CodeOf(shop.RemoveItemIf(ctx, "..", 0)), domain.StockChanged)
+	t.succeeds(shop.RemoveItemIf(ctx, "..", 1))
 	t.succeeds(shop.RemoveItem(ctx, sku))
 	from(shop.Item(ctx, sku)).refused(t, domain.NotFound)
 }
@@ -244,8 +247,13 @@ func (t tour) finding() {
 	from(shop.Pay(ctx, paid.ID, client.PayRequest{PaymentRef: "p1"})).must(t)
 	unpaid := from(shop.PlaceOrder(ctx, cupsFor("c2", 1))).must(t)
 
+	summary := from(shop.Summary(ctx)).must(t)
+	t.equal([]int64{summary.Unpaid, summary.Paid}, []int64{1, 1})
+	t.equal([]string{summary.NextToLapse[0].ID, summary.NextToShip[0].ID}, []string{unpaid.ID, paid.ID})
+
 	later := unpaid.ExpiresAt.Add(time.Hour)
 	for filter, want := range map[client.OrderFilter][]string{
+		{IDPrefix: paid.ID[:8]}:                     {paid.ID},
 		{CustomerID: "c2"}:                          {unpaid.ID},
 		{ExternalRef: "cart-1"}:                     {paid.ID},
 		{PaymentRef: "p1"}:                          {paid.ID},
@@ -348,6 +356,9 @@ func (t tour) keys() {
 	tenants := allOf(admin.Tenants(ctx)).must(t)
 	place := slices.IndexFunc(tenants, func(tenant client.Tenant) bool { return tenant.Name == t.tenant })
 	t.equal(tenants[place].Events, uint64(1))
+	t.equal(from(admin.Tenant(ctx, t.tenant)).must(t), tenants[place])
+	from(admin.Tenant(ctx, "nobody")).refused(t, domain.NotFound)
+	t.equal(from(admin.Admin(ctx)).must(t).ReadOnly, false)
 
 	spare := from(admin.CreateKey(ctx, t.tenant, client.KeyRequest{Name: "spare"})).must(t)
 	t.succeeds(admin.RetireKey(ctx, t.tenant, spare.ID))

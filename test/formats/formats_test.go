@@ -103,6 +103,9 @@ func (f format) checkStore(t *testing.T, place rawStore) {
 		f.resume(t, f, store)
 	}
 	f.carryOn(t, store)
+	if f.number > 1 { // The clients of format 1 leave no order open.
+		countOpenOrders(t, store)
+	}
 }
 
 func opened(t *testing.T, place rawStore) ports.Store {

@@ -48,6 +48,12 @@ func adminRoutes() []*route {
 		method: http.MethodGet, path: "/v1/me", id: "get-me", tag: tag,
 		summary: "Show the caller's tenant and key", response: me{}, handle: getMe,
 	}, {
+		method: http.MethodGet, path: "/admin/v1/me", id: "get-admin", tag: tag, access: adminKey,
+		summary: "Show the caller's admin key", response: client.AdminKey{}, handle: getAdmin,
+	}, {
+		method: http.MethodGet, path: "/admin/v1/tenants/{tenant}", id: "get-tenant", tag: tag, access: adminKey,
+		summary: "Read a tenant", response: client.Tenant{}, codes: []domain.Code{domain.NotFound}, handle: getTenant,
+	}, {
 		method: http.MethodGet, path: "/admin/v1/tenants", id: "list-tenants", tag: tag, access: adminKey,
 		summary: "List the tenants that have data or a key", query: []string{"cursor", "limit"},
 		response: page[client.Tenant]{}, handle: listTenants,
@@ -79,6 +85,15 @@ func getMe(c *call) (reply, error) {
 }
 
 func (c *call) namedTenant() domain.Tenant { return domain.Tenant(c.request.PathValue("tenant")) }
+
+func getAdmin(c *call) (reply, error) {
+	return reply{body: client.AdminKey{ID: c.caller.ID, Name: c.caller.Name, ReadOnly: c.caller.ReadOnly}}, nil
+}
+
+func getTenant(c *call) (reply, error) {
+	summary, err := c.Operator.Tenant(c.ctx, c.namedTenant())
+	return reply{body: newTenantSummary(&summary)}, err
+}
 
 func listTenants(c *call) (reply, error) {
 	request, err := c.page()

@@ -73,7 +73,7 @@ func New(service *app.Service, options Options) http.Handler {
 }
 
 func allRoutes() []*route {
-	return slices.Concat(orderRoutes(), stepRoutes(), orderChangeRoutes(), holdRoutes(),
+	return slices.Concat(orderRoutes(), stepRoutes(), orderChangeRoutes(), summaryRoutes(), holdRoutes(),
 		stockRoutes(), stockBatchRoutes(), locationRoutes(), eventRoutes(), webhookRoutes(), adminRoutes(), healthRoutes())
 }
 

@@ -55,11 +55,20 @@ var (
 			In: "query", Schema: integerSchema(1, math.MaxInt32),
 			Description: "Refuse to change any other version of the order.", Example: 2,
 		},
+		"expected_on_hand": {
+			In: "query", Schema: integerSchema(0, domain.MaxUnits),
+			Description: "Refuse unless this many units are on hand, in the item or at the location.",
+		},
+		"ignore_case": {
+			In: "query", Schema: &huma.Schema{Type: huma.TypeBoolean},
+			Description: "Match the prefix in capitals and small letters alike.", Example: true,
+		},
 		"status": {
 			In: "query", Schema: vocabularies["Status"].known(),
 			Description: "Only orders in this status.", Example: "paid",
 		},
 
+		"id_prefix":      filterParameter(textSchema, "Only orders whose IDs begin so. No index has these, so a page may be empty.", "5f0c1d7e"),
 		"customer_id":    filterParameter(textSchema, "Only this customer's orders.", "c1"),
 		"external_ref":   filterParameter(textSchema, "Only the order with this reference.", "cart-1001"),
 		"payment_ref":    filterParameter(textSchema, "Only orders that this payment paid.", "p1"),

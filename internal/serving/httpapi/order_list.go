@@ -35,6 +35,7 @@ func listOrders(c *call) (reply, error) {
 }
 
 func (c *call) orderFilter() (app.OrderFilter, error) {
+	idPrefix, idErr := c.filter("id_prefix")
 	customerID, customerErr := c.filter("customer_id")
 	ref, refErr := c.filter("external_ref")
 	paymentRef, paymentErr := c.filter("payment_ref")
@@ -45,8 +46,8 @@ func (c *call) orderFilter() (app.OrderFilter, error) {
 	expiresBefore, expiresErr := c.timeFilter("expires_before")
 	return app.OrderFilter{
 		CustomerID: customerID, ExternalRef: ref, PaymentRef: paymentRef, SKU: sku, Status: domain.Status(status),
-		CreatedFrom: from, CreatedBefore: before, ExpiresBefore: expiresBefore,
-	}, cmp.Or(customerErr, refErr, paymentErr, skuErr, statusErr, fromErr, beforeErr, expiresErr)
+		IDPrefix: idPrefix, CreatedFrom: from, CreatedBefore: before, ExpiresBefore: expiresBefore,
+	}, cmp.Or(idErr, customerErr, refErr, paymentErr, skuErr, statusErr, fromErr, beforeErr, expiresErr)
 }
 
 // readOrders ends a page early if it outgrows its room, since a thousand orders could take a gigabyte.

@@ -36,7 +36,7 @@ func orderRoutes() []*route {
 		summary:     "List orders, newest first",
 		description: "Filters combine. With several, a page may be short, or empty. The list ends where there is no next_cursor.",
 		query: []string{
-			"customer_id", "external_ref", "status", "payment_ref", "sku",
+			"id_prefix", "customer_id", "external_ref", "status", "payment_ref", "sku",
 			"created_from", "created_before", "expires_before", "cursor", "limit",
 		},
 		response: page[client.Order]{}, codes: []domain.Code{overloaded}, handle: listOrders,

@@ -78,15 +78,26 @@ func (c *call) parseQuery(known []string, repeated string) (err error) {
 
 // number returns 0 for a parameter that is absent or empty.
 func (c *call) number(name string, least, most int) (int, error) {
-	text := c.query.Get(name)
-	if text == "" {
+	if c.query.Get(name) == "" {
 		return 0, nil
 	}
-	n, err := parseWhole(text)
-	if err != nil || n < int64(least) || n > int64(most) {
-		return 0, domain.Invalid("%s must be a whole number from %d to %d", name, least, most)
+	n, err := c.optionalNumber(name, int64(least), int64(most))
+	if err != nil {
+		return 0, err
 	}
-	return int(n), nil
+	return int(*n), nil
+}
+
+// optionalNumber returns nil for a parameter that is absent.
+func (c *call) optionalNumber(name string, least, most int64) (*int64, error) {
+	if !c.query.Has(name) {
+		return nil, nil
+	}
+	n, err := parseWhole(c.query.Get(name))
+	if err != nil || n < least || n > most {
+		return nil, domain.Invalid("%s must be a whole number from %d to %d", name, least, most)
+	}
+	return &n, nil
 }
 
 // yesOrNo returns false for a parameter that is absent.

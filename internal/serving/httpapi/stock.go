@@ -1,6 +1,7 @@
 package httpapi
 
 import (
+	"cmp"
 	"net/http"
 	"strconv"
 
@@ -38,8 +39,8 @@ func stockRoutes() []*route {
 	}, {
 		method: http.MethodDelete, path: "/v1/stock/{sku}", id: "remove-stock", tag: "Stock",
 		summary:  "Remove an item that no order holds, or one such level of it",
-		takesKey: true, query: []string{"location"}, status: http.StatusNoContent, handle: removeStock,
-		codes: []domain.Code{domain.NotFound, domain.StockReserved, domain.UnknownLocation},
+		takesKey: true, query: []string{"location", "expected_on_hand"}, status: http.StatusNoContent, handle: removeStock,
+		codes: []domain.Code{domain.NotFound, domain.StockReserved, domain.StockChanged, domain.UnknownLocation},
 	}, {
 		method: http.MethodGet, path: "/v1/stock/{sku}", id: "get-stock", tag: "Stock",
 		summary: "Read an item", response: client.Item{}, headers: []string{staleHeader, "Age"},
@@ -47,7 +48,7 @@ func stockRoutes() []*route {
 	}, {
 		method: http.MethodGet, path: "/v1/stock", id: "list-stock", tag: "Stock",
 		summary: "List items in byte order of SKU", description: "A named SKU that does not exist is left out.",
-		query: []string{"sku", "prefix", "cursor", "limit"}, repeated: "sku",
+		query: []string{"sku", "prefix", "ignore_case", "cursor", "limit"}, repeated: "sku",
 		response: page[client.Item]{}, codes: []domain.Code{overloaded}, handle: listStock,
 	}}
 }
@@ -89,11 +90,12 @@ func transferStock(c *call) (reply, error) {
 }
 
 func removeStock(c *call) (reply, error) {
-	at, err := c.filter("location")
-	if err != nil {
+	at, locationErr := c.filter("location")
+	expected, expectedErr := c.optionalNumber("expected_on_hand", 0, domain.MaxUnits)
+	if err := cmp.Or(locationErr, expectedErr); err != nil {
 		return reply{}, err
 	}
-	request := domain.RemovalRequest{Key: c.key, SKU: c.request.PathValue("sku"), Location: at}
+	request := domain.RemovalRequest{Key: c.key, SKU: c.request.PathValue("sku"), Location: at, ExpectedOnHand: expected}
 	result, err := c.service.RemoveStock(c.ctx, c.tenant, request)
 	return reply{replayed: result.Replayed}, err
 }
@@ -110,11 +112,12 @@ func getStock(c *call) (reply, error) {
 }
 
 func listStock(c *call) (reply, error) {
-	prefix, err := c.filter("prefix")
-	if err != nil {
+	prefix, prefixErr := c.filter("prefix")
+	ignoreCase, caseErr := c.yesOrNo("ignore_case")
+	if err := cmp.Or(prefixErr, caseErr); err != nil {
 		return reply{}, err
 	}
 	return readPage(c, func(request app.PageRequest) (app.Page[domain.Stock], error) {
-		return c.service.Stocks(c.ctx, c.tenant, app.StockFilter{SKUs: c.query["sku"], Prefix: prefix}, request)
+		return c.service.Stocks(c.ctx, c.tenant, app.StockFilter{SKUs: c.query["sku"], Prefix: prefix, IgnoreCase: ignoreCase}, request)
 	}, newItem)
 }

@@ -45,10 +45,7 @@ func (o *Operator) checkDeletable(ctx context.Context, tenant domain.Tenant) err
 	if len(o.Keys.InFile(tenant)) > 0 {
 		return domain.Invalid("the keys file names this tenant: remove its keys there, on every instance, and send SIGHUP")
 	}
-	if exists, err := o.exists(ctx, tenant); err != nil || exists {
-		return err
-	}
-	return &domain.Refusal{Code: domain.NotFound, Detail: "there is no such tenant: check its spelling and case"}
+	return o.checkExists(ctx, tenant)
 }
 
 // Run carries out deletions until ctx ends, also those that a crash has cut short.

@@ -54,6 +54,24 @@ func (o *Operator) Tenants(ctx context.Context, request app.PageRequest) (page a
 	return page, classify(err)
 }
 
+// Tenant sums up one that has data or a key.
+func (o *Operator) Tenant(ctx context.Context, tenant domain.Tenant) (summary Summary, err error) {
+	err = o.runRequest(ctx, tenant, func(ctx context.Context) (err error) {
+		if summary, err = o.summarize(ctx, tenant); err != nil || summary.Events > 0 {
+			return err
+		}
+		return o.checkExists(ctx, tenant)
+	})
+	return summary, err
+}
+
+func (o *Operator) checkExists(ctx context.Context, tenant domain.Tenant) error {
+	if exists, err := o.exists(ctx, tenant); err != nil || exists {
+		return err
+	}
+	return &domain.Refusal{Code: domain.NotFound, Detail: "there is no such tenant: check its spelling and case"}
+}
+
 func (o *Operator) names(ctx context.Context) ([]domain.Tenant, error) {
 	names, err := o.Store.Tenants(ctx)
 	names = append(names, o.Keys.Tenants()...)

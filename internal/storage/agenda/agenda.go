@@ -30,12 +30,13 @@ const (
 	Mirror    Topic = "mirror"    // at once after any change
 
 	Indexes  Topic = "indexes"
+	Census   Topic = "census"
 	Deletion Topic = "deletion"
 	Webhooks Topic = "webhooks"
 )
 
 // Topics are all of them.
-var Topics = []Topic{Holds, Retention, Mirror, Indexes, Deletion, Webhooks}
+var Topics = []Topic{Holds, Retention, Mirror, Indexes, Census, Deletion, Webhooks}
 
 // AtOnce is a time that is due by every clock.
 var AtOnce = time.UnixMilli(1)

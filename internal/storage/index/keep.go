@@ -23,10 +23,13 @@ func Keep(ctx context.Context, load Load, head domain.Records, c *domain.Change)
 		if k.state, err = decodeState(c.Documents[i]); err != nil {
 			return err
 		}
+		k.state.Census.begin(c.Feed.Last)
 		c.Documents = slices.Concat(c.Documents[:i], c.Documents[i+1:])
 	}
 	k.state.Stored = true
 	k.state.Receipts += int64(len(c.Receipts))
+	k.state.Census.noteOrders(c)
+	c.Documents = append(c.Documents, k.state.Census.noteEvents(c.Events)...)
 	k.noteOrders(c)
 	if err := k.noteEvents(ctx, load, c); err != nil {
 		return err

@@ -32,6 +32,11 @@ func (ix *Index) Newest(listing domain.Listing, before uint64) ([]Entry, error) 
 	return entries, nil
 }
 
+// Oldest returns the range that holds the term's oldest entries: at least limit, if there are so many.
+func (ix *Index) Oldest(term string, limit int) domain.Range {
+	return domain.Range{Kind: ix.Kind, From: term + "\x00", To: term + "\x01", Limit: limit}
+}
+
 // EventsAfter returns the range of [History] that holds an order's oldest events whose numbers are above after, one to a document.
 func EventsAfter(id domain.OrderID, after uint64, limit int) domain.Range {
 	term := string(id[:])

@@ -27,17 +27,20 @@ type State struct {
 	// Receipts counts the receipts that commits have written, which tells a sweep whether it is worth its cost.
 	Receipts int64 `cbor:"5,keyasint,omitempty"`
 
+	Census Census `cbor:"6,keyasint,omitzero"`
+
 	// Stored is false for a tenant that has had no commit in format 2.
 	Stored bool `cbor:"-"`
 }
 
 // StateIn returns the state among records that were loaded with [StateKey].
-func StateIn(found domain.Records) (State, error) {
-	i := slices.IndexFunc(found.Documents, isState)
-	if i < 0 {
-		return State{Unindexed: found.Feed.Last}, nil
+func StateIn(found domain.Records) (state State, err error) {
+	state = State{Unindexed: found.Feed.Last}
+	if i := slices.IndexFunc(found.Documents, isState); i >= 0 {
+		state, err = decodeState(found.Documents[i])
 	}
-	return decodeState(found.Documents[i])
+	state.Census.begin(found.Feed.Last)
+	return state, err
 }
 
 func isState(d domain.Document) bool { return d.DocumentKey == StateKey }

@@ -101,7 +101,7 @@ func (a *audit) checkTenant(ctx context.Context, tenant domain.Tenant) error {
 	balances := newBalances()
 	newPass := func(report *Report) *pass {
 		return &pass{
-			audit: a, tenant: tenant, feed: found.Feed, unindexed: state.Unindexed,
+			audit: a, tenant: tenant, feed: found.Feed, unindexed: state.Unindexed, census: state.Census,
 			report: report, balances: balances,
 		}
 	}
@@ -118,5 +118,5 @@ func (a *audit) checkTenant(ctx context.Context, tenant domain.Tenant) error {
 			first.breach(check, "%s", text)
 		}
 	}
-	return runStages(ctx, first.findLostItems, first.checkReceipts, first.checkAdapterIndexes, first.checkWebhooks)
+	return runStages(ctx, first.findLostItems, first.checkReceipts, first.checkCensus, first.checkAdapterIndexes, first.checkWebhooks)
 }

@@ -60,6 +60,13 @@ func (p *pass) postBlock(ix *index.Index, block domain.Document, previous index.
 	return previous
 }
 
+func (p *pass) checkCensus(context.Context) error {
+	if stated := p.census.Open; stated != p.open {
+		p.breach(Indexes, "the open orders are counted as %+v, and are %+v", stated, p.open)
+	}
+	return nil
+}
+
 func (p *pass) checkAdapterIndexes(ctx context.Context) error {
 	return p.store.EachIndexFault(ctx, p.tenant, func(fault string) error {
 		p.breach(Indexes, "%s", fault)

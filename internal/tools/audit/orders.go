@@ -34,6 +34,7 @@ func (p *pass) checkOrder(o *domain.Order) {
 	}
 	p.checkUnits(o)
 	p.postParcels(o)
+	p.open.Note(o, p.census.Uncounted, 1)
 	p.expectEntries(o.Seq, index.OfOrder(nil, o))
 	if o.Status.Unpaid() && !o.ExpiresAt.IsZero() {
 		p.checkHold(o)

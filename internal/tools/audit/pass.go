@@ -6,6 +6,7 @@ import (
 
 	"github.com/orderd/orderd/domain"
 	"github.com/orderd/orderd/internal/storage/archive"
+	"github.com/orderd/orderd/internal/storage/index"
 	"github.com/orderd/orderd/internal/tools/progress"
 	"github.com/orderd/orderd/ports"
 )
@@ -17,11 +18,13 @@ type pass struct {
 	tenant    domain.Tenant
 	feed      domain.Feed
 	unindexed uint64 // the number up to which records have no entries in the common indexes yet
+	census    index.Census
 	report    *Report
 	balances  *balances
 
-	events, creations int64 // how many of each were read
-	absentItems       bool  // whether an event named a SKU that has no item
+	events, creations int64            // how many of each were read
+	open              index.OpenOrders // those of the orders read that the census must count
+	absentItems       bool             // whether an event named a SKU that has no item
 }
 
 // postAll posts every amount. The events come first, because their number bounds the orders' versions.

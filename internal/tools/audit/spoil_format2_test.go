@@ -137,6 +137,9 @@ func TestSpoiledIndexesAreCaught(t *testing.T) {
 		{"entries that are said to be missing", func(v *victim) {
 			v.change.Documents = []domain.Document{index.State{Unindexed: 1}.Document()}
 		}, audit.Indexes, `lists event 1 under "mug" 1 time(s), and should 0`},
+		{"a wrong count of open orders", func(v *victim) {
+			v.change.Documents = []domain.Document{index.State{Census: index.Census{Begun: true, Open: index.OpenOrders{Paid: 99}}}.Document()}
+		}, audit.Indexes, "Paid:99"},
 		{"a block that is cut short", func(v *victim) { v.put(v.blocks(index.BySKU)[0].DocumentKey, []byte{1}) }, audit.Indexes, "damaged"},
 		{"blocks that overlap", func(v *victim) {
 			i := slices.IndexFunc(v.blocks(index.Movements), func(d domain.Document) bool { return d.Name[:4] == "mug\x00" })

@@ -26,7 +26,7 @@ export async function identify(key: string | null): Promise<Session | null> {
     if (isRefusal(caught, "unauthenticated")) return null;
     if (!key || !isRefusal(caught, "forbidden")) throw caught;
   }
-  // Only an admin key is forbidden to ask who it is.
-  await result(api.GET("/admin/v1/tenants", { headers, params: { query: { limit: 1 } } }));
-  return { keyName: "Admin key", admin: true, readOnly: false };
+  // Only an admin key is forbidden to ask that.
+  const admin = await result(api.GET("/admin/v1/me", { headers }));
+  return { keyName: admin.name || "Admin key", admin: true, readOnly: admin.read_only };
 }

@@ -65,7 +65,7 @@ export function SKURows({ name, legend, add, initial = [blank], priced }: SKURow
 }
 
 function Suggestions({ id, prefix }: { id: string; prefix: string }) {
-  const query = { prefix: prefix || undefined, limit: 10 };
+  const query = { prefix: prefix || undefined, ignore_case: true, limit: 10 };
   const found = useLoad((signal) => result(api.GET("/v1/stock", { params: { query }, signal })), [prefix]);
   return (
     <datalist id={id}>

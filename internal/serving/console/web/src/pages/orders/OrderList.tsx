@@ -80,6 +80,7 @@ function StatusTabs({ query }: { query: Query }) {
   const tabs = [
     [undefined, "All"],
     ...statuses.map((each) => [each, capitalized(each)]),
+    ["unpaid", "Unpaid"],
     ["lapsing", "About to lapse"],
   ];
   return (
@@ -118,7 +119,7 @@ function NoOrders({ query }: { query: Query }) {
   }
   return (
     <Empty icon={SearchX} title="No order matches">
-      {query.q && "A search needs the whole text, in the same case. "}
+      {query.q && "A search needs the whole text, in the same case, or the start of an ID. "}
       <a href={ordersHref()}>Show all orders</a>
     </Empty>
   );

@@ -1,8 +1,9 @@
 import { api, result } from "../../api/client";
 import { asFailure } from "../../api/failure";
 import type { Order, Page } from "../../api/types";
+import { minute } from "../../format/time";
 import type { Query } from "../../ui/links";
-import { lapsingDeadline, statuses } from "./status";
+import { statuses } from "./status";
 
 const pageSize = 50;
 
@@ -12,11 +13,13 @@ export const meanings = {
   payment_ref: "Payment",
   customer_id: "Customer",
   sku: "SKU",
+  id_prefix: "Start of the ID",
 } as const;
 
 export type Meaning = keyof typeof meanings;
 
 const allMeanings = Object.keys(meanings) as Meaning[];
+const indexedMeanings = allMeanings.filter((meaning) => meaning !== "id_prefix");
 
 export interface Found extends Page<Order> {
   /** The meanings that match some order, and the one that is listed. */
@@ -35,10 +38,11 @@ export async function findOrders(query: Query, cursor: string | undefined, signa
 
   const [order, matches] = await Promise.all([orderWithID(query.q, signal), meaningsOf(query.q, signal)]);
   if (order) return { items: [order] };
-  const by = allMeanings.find((meaning) => meaning === query.by) ?? matches[0];
+  const shortID = /^([0-9a-f]{6,})(…|\.\.\.)?$/.exec(query.q.toLowerCase())?.[1];
+  const by = allMeanings.find((meaning) => meaning === query.by) ?? matches[0] ?? (shortID && "id_prefix");
   if (!by) return { items: [] };
 
-  const search = { [by]: query.q };
+  const search = { [by]: by === "id_prefix" ? (shortID ?? query.q) : query.q };
   const isFiltered = Object.values(filters).some(Boolean);
   const [page, unfiltered] = await Promise.all([
     list({ ...filters, ...search }),
@@ -51,10 +55,16 @@ export async function findOrders(query: Query, cursor: string | undefined, signa
 function filtersOf({ status, from, to }: Query) {
   return {
     status: statuses.find((known) => known === status),
-    expires_before: status === "lapsing" ? lapsingDeadline() : undefined,
+    expires_before: deadlineFor(status),
     created_from: localMidnight(from, 0),
     created_before: localMidnight(to, 1),
   };
+}
+
+/** Two tabs list unpaid orders: all of them, and those that lapse within five minutes. */
+function deadlineFor(tab: string | undefined): string | undefined {
+  if (tab === "unpaid") return "9999-01-01T00:00:00Z";
+  return tab === "lapsing" ? new Date(Date.now() + 5 * minute).toISOString() : undefined;
 }
 
 function localMidnight(date: string | undefined, daysLater: number): string | undefined {
@@ -72,10 +82,10 @@ async function orderWithID(id: string, signal: AbortSignal): Promise<Order | und
 async function meaningsOf(text: string, signal: AbortSignal): Promise<Meaning[]> {
   const probe = (meaning: Meaning) =>
     result(api.GET("/v1/orders", { params: { query: { [meaning]: text, limit: 1 } }, signal })).catch(unlessOutage);
-  const pages = await Promise.all(allMeanings.map(probe));
-  const sure = allMeanings.filter((_, index) => pages[index]?.items.length);
+  const pages = await Promise.all(indexedMeanings.map(probe));
+  const sure = indexedMeanings.filter((_, index) => pages[index]?.items.length);
   // While the indexes are being filled, an empty page need not be the last.
-  return sure.length > 0 ? sure : allMeanings.filter((_, index) => pages[index]?.next_cursor);
+  return sure.length > 0 ? sure : indexedMeanings.filter((_, index) => pages[index]?.next_cursor);
 }
 
 /** Text that the API refuses as a name matches nothing. */

@@ -1,6 +1,5 @@
 import type { Order, Status } from "../../api/types";
 import { capitalized } from "../../format/text";
-import { minute } from "../../format/time";
 import { Badge, type Tone } from "../../ui/states";
 
 const tones: Record<Status, Tone> = {
@@ -19,11 +18,6 @@ export const statuses = Object.keys(tones) as Status[];
 export const openStatuses: Status[] = ["created", "paying", "paid"];
 
 export const isUnpaid = (order: Order) => order.status === "created" || order.status === "paying";
-
-/** A hold is about to lapse when it has less than this left. */
-export const lapsingMinutes = 5;
-
-export const lapsingDeadline = () => new Date(Date.now() + lapsingMinutes * minute).toISOString();
 
 export function StatusBadge({ order }: { order: Order }) {
   const partlyShipped = order.status === "paid" && order.shipments.length > 0;

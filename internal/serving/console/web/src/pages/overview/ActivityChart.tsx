@@ -1,20 +1,20 @@
-import { useRef } from "preact/hooks";
 import uPlot from "uplot";
-import { count, number, sum } from "../../format/text";
-import { second, shortTime } from "../../format/time";
+import type { Schemas } from "../../api/types";
+import { number, sum } from "../../format/text";
+import { shortTime } from "../../format/time";
 import { Chart, type Series } from "../../ui/Chart";
 import { Card } from "../../ui/layout";
-import { Empty, Loaded } from "../../ui/states";
-import { useLoad } from "../../ui/useLoad";
-import { caughtUp, type Histogram, histogram, type Stretch } from "./activity";
+import { Empty } from "../../ui/states";
+import { barsOf, type Count } from "./bars";
 
-const kinds = [
-  { type: "order.created", label: "Placed", color: "--chart-placed" },
-  { type: "order.paid", label: "Paid", color: "--chart-paid" },
-  { type: "order.expired", label: "Lapsed", color: "--chart-lapsed" },
+type Summary = Schemas["Summary"];
+
+const kinds: { count: Count; label: string; color: string }[] = [
+  { count: "placed", label: "Placed", color: "--chart-placed" },
+  { count: "paid", label: "Paid", color: "--chart-paid" },
+  { count: "lapsed", label: "Lapsed", color: "--chart-lapsed" },
 ];
 
-const types = kinds.map(({ type }) => type);
 const series: Series[] = kinds.map(({ label, color }, place) => ({ label, color, solid: true, paths: barAt(place) }));
 
 /** Draws a series as the bar at one place in each interval's group. */
@@ -31,45 +31,35 @@ function barAt(place: number) {
   });
 }
 
-export function ActivityChart() {
-  const stretch = useRef<Stretch>();
-  async function update(signal: AbortSignal) {
-    stretch.current = await caughtUp(stretch.current, signal);
-    return histogram(stretch.current, types, Date.now());
-  }
-  const load = useLoad(update, [], 2 * second);
-  const shown = load.data?.events ? load.data : undefined;
-
+export function ActivityChart({ summary }: { summary: Summary }) {
+  const { interval, starts, counts } = barsOf(
+    summary,
+    kinds.map(({ count }) => count),
+  );
+  const note = `Since ${shortTime(summary.since)}, per ${interval}.`;
   return (
-    <Card title="Orders, live" note={shown && coverage(shown)} actions={shown && <Totals of={shown} />}>
-      <Loaded of={load}>
-        {({ events, starts, counts }) =>
-          events > 0 ? (
-            <Chart
-              label="Orders placed, paid and lapsed over time"
-              series={series}
-              data={[starts, ...counts]}
-              height={210}
-            />
-          ) : (
-            <Empty title="Nothing has happened lately" />
-          )
-        }
-      </Loaded>
+    <Card title="Orders of the last day" note={note} actions={<Totals of={summary} />}>
+      {summary.activity.length > 0 ? (
+        <Chart
+          label="Orders placed, paid and lapsed over time"
+          series={series}
+          data={[starts, ...counts]}
+          height={210}
+        />
+      ) : (
+        <Empty title="No orders in this time" />
+      )}
     </Card>
   );
 }
 
-const coverage = ({ interval, since, events }: Histogram) =>
-  `Per ${interval} since ${shortTime(since)}, from the newest ${count(events, "event")}.`;
-
-function Totals({ of }: { of: Histogram }) {
+function Totals({ of: { activity } }: { of: Summary }) {
   return (
     <dl class="chart-totals">
-      {kinds.map(({ label }, index) => (
+      {kinds.map(({ count, label }) => (
         <div key={label}>
           <dt>{label}</dt>
-          <dd data-total={label}>{number(sum(of.counts[index]?.map((n) => n ?? 0) ?? []))}</dd>
+          <dd data-total={label}>{number(sum(activity.map((each) => each[count])))}</dd>
         </div>
       ))}
     </dl>

@@ -1,26 +1,29 @@
 import { api, result } from "../../api/client";
 import { second } from "../../format/time";
 import { Page } from "../../ui/layout";
-import { Loaded } from "../../ui/states";
+import { Loaded, Notice } from "../../ui/states";
 import { useLoad } from "../../ui/useLoad";
 import { ActivityChart } from "./ActivityChart";
-import { Attention, LapsingOrders, PaidOrders, readQueues } from "./queues";
+import { Attention, LapsingOrders, PaidOrders } from "./queues";
 import { Start } from "./Start";
 import "./overview.css";
 
 export function Overview() {
-  const load = useLoad(readShop, [], 5 * second);
+  const load = useLoad(readShop, [], 2 * second);
   if (load.data?.isEmpty) return <Start />;
   return (
     <Page title="Overview">
       <Loaded of={load}>
-        {({ queues }) => (
+        {({ summary, webhooks }) => (
           <>
-            <Attention queues={queues} />
-            <ActivityChart />
+            {summary.counting && (
+              <Notice>orderd is still counting the older orders, so these figures are too low.</Notice>
+            )}
+            <Attention summary={summary} webhooks={webhooks} />
+            <ActivityChart summary={summary} />
             <div class="columns">
-              <LapsingOrders page={queues.lapsing} />
-              <PaidOrders page={queues.paid} />
+              <LapsingOrders orders={summary.next_to_lapse} />
+              <PaidOrders orders={summary.next_to_ship} />
             </div>
           </>
         )}
@@ -31,10 +34,11 @@ export function Overview() {
 
 async function readShop(signal: AbortSignal) {
   const one = { params: { query: { limit: 1 } }, signal };
-  const [queues, stock, orders] = await Promise.all([
-    readQueues(signal),
+  const [summary, webhooks, stock, orders] = await Promise.all([
+    result(api.GET("/v1/summary", { signal })),
+    result(api.GET("/v1/webhooks", { signal })),
     result(api.GET("/v1/stock", one)),
     result(api.GET("/v1/orders", one)),
   ]);
-  return { queues, isEmpty: stock.items.length === 0 && orders.items.length === 0 };
+  return { summary, webhooks: webhooks.items, isEmpty: stock.items.length === 0 && orders.items.length === 0 };
 }

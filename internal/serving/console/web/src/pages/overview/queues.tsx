@@ -1,6 +1,5 @@
 import { CircleCheck } from "lucide-preact";
-import { api, result } from "../../api/client";
-import type { Order, Page, Schemas } from "../../api/types";
+import type { Order, Schemas } from "../../api/types";
 import { count, number } from "../../format/text";
 import { Figure } from "../../ui/Figure";
 import { Card } from "../../ui/layout";
@@ -9,46 +8,15 @@ import { Empty } from "../../ui/states";
 import { type Column, Table } from "../../ui/Table";
 import { RelativeTime } from "../../ui/Time";
 import { orderColumns } from "../orders/columns";
-import { lapsingDeadline, lapsingMinutes } from "../orders/status";
 
-/** Counting stops here, so that the cost does not grow with the shop. */
-const maxCounted = 100;
-const maxShown = 6;
-
-const lapsingHref = ordersHref({ status: "lapsing" });
+const unpaidHref = ordersHref({ status: "unpaid" });
 const paidHref = ordersHref({ status: "paid" });
 
-/** What waits for someone. */
-export interface Queues {
-  lapsing: Page<Order>;
-  paid: Page<Order>;
-  webhooks: Schemas["Webhook"][];
-}
-
-export async function readQueues(signal: AbortSignal): Promise<Queues> {
-  const list = (filter: { status?: "paid"; expires_before?: string }) =>
-    result(api.GET("/v1/orders", { params: { query: { ...filter, limit: maxCounted } }, signal }));
-  const [lapsing, paid, webhooks] = await Promise.all([
-    list({ expires_before: lapsingDeadline() }),
-    list({ status: "paid" }),
-    result(api.GET("/v1/webhooks", { signal })),
-  ]);
-  return { lapsing, paid, webhooks: webhooks.items };
-}
-
-/** "12", or "100+" if the list goes on. */
-const size = (page: Page<Order>) => number(page.items.length) + (page.next_cursor ? "+" : "");
-
-export function Attention({ queues: { lapsing, paid, webhooks } }: { queues: Queues }) {
+export function Attention({ summary, webhooks }: { summary: Schemas["Summary"]; webhooks: Schemas["Webhook"][] }) {
   return (
     <div class="figures">
-      <Figure
-        label="About to lapse"
-        value={size(lapsing)}
-        note={`Unpaid, with under ${lapsingMinutes} minutes left`}
-        href={lapsingHref}
-      />
-      <Figure label="To ship" value={size(paid)} note="Paid, and not fully shipped" href={paidHref} />
+      <Figure label="Unpaid" value={number(summary.unpaid)} note="Holding stock until they lapse" href={unpaidHref} />
+      <Figure label="To ship" value={number(summary.paid)} note="Paid, and not fully shipped" href={paidHref} />
       <FailingWebhooks webhooks={webhooks} />
     </div>
   );
@@ -69,27 +37,27 @@ function FailingWebhooks({ webhooks }: { webhooks: Schemas["Webhook"][] }) {
   );
 }
 
-export function LapsingOrders({ page }: { page: Page<Order> }) {
+export function LapsingOrders({ orders }: { orders: Order[] }) {
   return (
     <Queue
-      title="Holds about to lapse"
-      page={page}
-      href={lapsingHref}
-      empty="No hold is about to lapse"
-      first="Soonest"
+      title="Next holds to lapse"
+      note="Soonest first."
+      orders={orders}
+      href={unpaidHref}
+      empty="No order is unpaid"
       time={{ title: "Lapses", of: (order) => order.expires_at }}
     />
   );
 }
 
-export function PaidOrders({ page }: { page: Page<Order> }) {
+export function PaidOrders({ orders }: { orders: Order[] }) {
   return (
     <Queue
       title="Paid orders to ship"
-      page={page}
+      note="Oldest first."
+      orders={orders}
       href={paidHref}
       empty="Nothing waits to be shipped"
-      first="Longest waiting"
       time={{ title: "Paid", of: (order) => order.paid_at }}
     />
   );
@@ -97,25 +65,21 @@ export function PaidOrders({ page }: { page: Page<Order> }) {
 
 interface QueueProps {
   title: string;
-  page: Page<Order>;
+  note: string;
+  orders: Order[];
   href: string;
   empty: string;
-  /** In words, which orders have the earliest time. */
-  first: string;
   time: { title: string; of: (order: Order) => string | undefined };
 }
 
-function Queue({ title, page, href, empty, first, time }: QueueProps) {
-  const timeOf = (order: Order) => time.of(order) ?? order.created_at;
-  const orders = page.items.toSorted((a, b) => Date.parse(timeOf(a)) - Date.parse(timeOf(b)));
-  const when: Column<Order> = { title: time.title, cell: (order) => <RelativeTime at={timeOf(order)} />, right: true };
-  const note = page.next_cursor ? `${first} first, of the newest ${number(orders.length)} only.` : `${first} first.`;
+function Queue({ title, note, orders, href, empty, time }: QueueProps) {
+  const cell = (order: Order) => <RelativeTime at={time.of(order) ?? order.created_at} />;
+  const when: Column<Order> = { title: time.title, cell, right: true };
   const { name, customer, total } = orderColumns;
-
   return (
     <Card title={title} note={note} actions={<a href={href}>See all</a>}>
-      {orders.length > 0 || page.next_cursor ? (
-        <Table rows={orders.slice(0, maxShown)} rowKey={({ id }) => id} columns={[name, customer, total, when]} />
+      {orders.length > 0 ? (
+        <Table rows={orders} rowKey={({ id }) => id} columns={[name, customer, total, when]} />
       ) : (
         <Empty icon={CircleCheck} title={empty} />
       )}

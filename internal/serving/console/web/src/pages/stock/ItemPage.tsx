@@ -1,5 +1,5 @@
 import { useLocation, useRoute } from "preact-iso/router";
-import { api, type Once, result } from "../../api/client";
+import { type Once, result } from "../../api/client";
 import { getItem } from "../../api/stock";
 import type { Item } from "../../api/types";
 import { count, number } from "../../format/text";
@@ -13,7 +13,7 @@ import { toast } from "../../ui/toast";
 import { useLoad } from "../../ui/useLoad";
 import type { Values } from "../../ui/values";
 import { CountChart } from "./CountChart";
-import { type ChangeProps, paramsFor } from "./change";
+import { type ChangeProps, removeAsShown } from "./change";
 import { Adjust, Recount, Transfer } from "./counting";
 import { Holders } from "./Holders";
 import { availableText, ItemBadges, onHandText } from "./ItemBadges";
@@ -91,7 +91,7 @@ function Figures({ item }: { item: Item }) {
 function DeleteItem({ item, reload }: ChangeProps) {
   const { route } = useLocation();
   async function remove(_: Values, once: Once) {
-    await result(api.DELETE("/v1/stock/{sku}", { params: paramsFor(item, once) }));
+    await removeAsShown(item, once);
     toast("Item deleted");
     route(parent.href, true);
   }

@@ -1,4 +1,4 @@
-import { api, type Once, result } from "../../api/client";
+import type { Once } from "../../api/client";
 import type { Location, Schemas } from "../../api/types";
 import { number } from "../../format/text";
 import { Action } from "../../ui/Dialog";
@@ -7,7 +7,7 @@ import { Badge } from "../../ui/states";
 import { Table } from "../../ui/Table";
 import { toast } from "../../ui/toast";
 import type { Values } from "../../ui/values";
-import { type ChangeProps, paramsFor } from "./change";
+import { type ChangeProps, removeAsShown } from "./change";
 
 type Level = Schemas["Level"];
 
@@ -40,13 +40,13 @@ export function Levels({ item, reload, locations }: ChangeProps & { locations: L
 function RemoveLevel({ item, reload, level: { location, on_hand, reserved } }: ChangeProps & { level: Level }) {
   if (item.levels.length === 1 || on_hand > 0 || reserved > 0) return null;
   async function remove(_: Values, once: Once) {
-    await result(api.DELETE("/v1/stock/{sku}", { params: { ...paramsFor(item, once), query: { location } } }));
+    await removeAsShown(item, once, location);
     toast("Removed from the location");
   }
   return (
     <div class="actions">
       <Action label="Remove" title={`Remove it from ${location}?`} danger onSubmit={remove} onClose={reload}>
-        <p>The item is no longer listed there. Any units that have arrived since you opened this page go too.</p>
+        <p>The item is no longer listed there.</p>
       </Action>
     </div>
   );

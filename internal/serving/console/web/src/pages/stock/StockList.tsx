@@ -29,7 +29,7 @@ export function StockList() {
   const pages = usePages((cursor, signal) => findItems(prefix, cursor, signal), [prefix], "cursor", 5 * second);
   const empty = prefix ? (
     <Empty icon={SearchX} title="No SKU begins so">
-      A search matches the start of a SKU, as you typed it or in capitals.
+      A search matches the start of a SKU, in any case.
     </Empty>
   ) : (
     <Empty title="No items yet">Add one, or import a file.</Empty>
@@ -49,13 +49,9 @@ export function StockList() {
   );
 }
 
-/** The API minds case. SKUs are mostly in capitals and searches mostly are not, so capitals are the second try. */
-async function findItems(prefix: string | undefined, cursor: string | undefined, signal: AbortSignal) {
-  const list = (query: { prefix?: string; cursor?: string; limit: number }) =>
-    result(api.GET("/v1/stock", { params: { query }, signal }));
-  const capitals = prefix?.toUpperCase();
-  const asTyped = prefix === capitals || (await list({ prefix, limit: 1 })).items.length > 0;
-  return list({ prefix: asTyped ? prefix : capitals, cursor, limit: pageSize });
+function findItems(prefix: string | undefined, cursor: string | undefined, signal: AbortSignal) {
+  const query = { prefix, ignore_case: true, cursor, limit: pageSize };
+  return result(api.GET("/v1/stock", { params: { query }, signal }));
 }
 
 function Name({ item }: { item: Item }) {

@@ -21,6 +21,8 @@ export function NewKey({ label, tenant, onClose, children }: NewKeyProps) {
 
   async function make(values: Values) {
     const path = { tenant: tenant ?? values.pathSegment("tenant") };
+    // A key for a tenant that has been deleted meanwhile would make a new one of that name.
+    if (tenant) await result(api.GET("/admin/v1/tenants/{tenant}", { params: { path } }));
     const body = { name: values.text("name"), read_only: values.checked("read_only"), new_tenant: !tenant };
     setMade(await makingSecret(result(api.POST("/admin/v1/tenants/{tenant}/keys", { params: { path }, body }))));
   }

@@ -2,6 +2,7 @@ import { KeyRound } from "lucide-preact";
 import { useLocation, useRoute } from "preact-iso/router";
 import { api, result } from "../../api/client";
 import type { Schemas } from "../../api/types";
+import { second } from "../../format/time";
 import { Action } from "../../ui/Dialog";
 import { CheckField, TextField } from "../../ui/fields";
 import { Card, Page } from "../../ui/layout";
@@ -13,6 +14,7 @@ import { toast } from "../../ui/toast";
 import { useLoad } from "../../ui/useLoad";
 import type { Values } from "../../ui/values";
 import { NewKey } from "./NewKey";
+import { TenantBadge } from "./Tenants";
 
 type Key = Schemas["Key"];
 
@@ -37,31 +39,40 @@ const columns: Column<Key>[] = [
 
 export function TenantPage() {
   const { tenant = "" } = useRoute().params;
-  const params = { path: { tenant } };
-  const keys = useLoad((signal) => result(api.GET("/admin/v1/tenants/{tenant}/keys", { params, signal })), [tenant]);
+  const load = useLoad((signal) => readTenant(tenant, signal), [tenant], 3 * second);
+  const status = load.data?.status;
 
   const actions = (
     <>
-      <DeleteTenant tenant={tenant} />
-      <NewKey label="New key" tenant={tenant} onClose={keys.reload} />
+      {status && status !== "deleting" && <DeleteTenant tenant={tenant} />}
+      {status === "active" && <NewKey label="New key" tenant={tenant} onClose={load.reload} />}
     </>
   );
-  const revoke: Column<Key> = { title: "", right: true, cell: (key) => <Revoke of={key} onClose={keys.reload} /> };
+  const revoke: Column<Key> = { title: "", right: true, cell: (key) => <Revoke of={key} onClose={load.reload} /> };
   return (
-    <Page title={tenant} parent={list} actions={actions}>
-      <Card title="Keys" note="To see this tenant's orders and stock, sign in with one of them.">
-        <Loaded of={keys}>
-          {({ items }) =>
-            items.length === 0 ? (
+    <Page title={tenant} parent={list} badges={status && <TenantBadge status={status} />} actions={actions}>
+      <Loaded of={load}>
+        {({ keys }) => (
+          <Card title="Keys" note="To see this tenant's orders and stock, sign in with one of them.">
+            {keys.length === 0 ? (
               <Empty icon={KeyRound} title="This tenant has no keys" />
             ) : (
-              <Table columns={[...columns, revoke]} rows={items} rowKey={({ id }) => id} />
-            )
-          }
-        </Loaded>
-      </Card>
+              <Table columns={[...columns, revoke]} rows={keys} rowKey={({ id }) => id} />
+            )}
+          </Card>
+        )}
+      </Loaded>
     </Page>
   );
+}
+
+async function readTenant(tenant: string, signal: AbortSignal) {
+  const options = { params: { path: { tenant } }, signal };
+  const [{ status }, { items }] = await Promise.all([
+    result(api.GET("/admin/v1/tenants/{tenant}", options)),
+    result(api.GET("/admin/v1/tenants/{tenant}/keys", options)),
+  ]);
+  return { status, keys: items };
 }
 
 function Revoke({ of: { tenant, id, name, source }, onClose }: { of: Key; onClose: () => void }) {

@@ -21,7 +21,7 @@ const columns: Column<Schemas["TenantSummary"]>[] = [
         <a class="row-link" href={`/console/tenants/${encodeURIComponent(tenant)}`}>
           {tenant}
         </a>{" "}
-        {status !== "active" && <Badge tone="warning">{capitalized(status)}</Badge>}
+        <TenantBadge status={status} />
       </>
     ),
   },
@@ -59,4 +59,8 @@ export function Tenants() {
       </Card>
     </Page>
   );
+}
+
+export function TenantBadge({ status }: { status: string }) {
+  return status === "active" ? null : <Badge tone="warning">{capitalized(status)}</Badge>;
 }
