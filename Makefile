@@ -1,7 +1,7 @@
 TOOLS ?= .tools
 SOAK ?= 30m
 FOR ?= 1m
-BACKENDS := memory embedded redis mysql etcd
+BACKENDS := memory embedded redis mysql postgres etcd
 
 BIN := $(abspath $(TOOLS))/bin
 BINARY := $(CURDIR)/bin/orderd
@@ -48,14 +48,14 @@ NEED_NO_SERVER := ./domain ./app ./client ./cmd/orderd ./adapters/memory ./adapt
 	$(addprefix ./internal/serving/,apikey fair httpapi webhook) \
 	$(addprefix ./internal/tools/,baseurl bench bench/setup progress stockfile)
 
-contract: ## Run the contract suite on BACKEND: memory, embedded, redis, mysql or etcd
+contract: ## Run the contract suite on BACKEND: memory, embedded, redis, mysql, postgres or etcd
 	$(if $(filter $(BACKENDS),$(BACKEND)),,$(error Set BACKEND to one of: $(BACKENDS)))
 	@$(INSTALL) $(filter $(BACKEND),$(SERVERS_TO_START))
 	CGO_ENABLED=1 go test -count=1 -race -timeout 20m -run '^TestContract$$' ./adapters/$(BACKEND)/
 
 # A server that the user points the suite at needs no installing.
 SERVERS_TO_START := $(if $(ORDERD_TEST_REDIS_URL),,redis) $(if $(ORDERD_TEST_MYSQL_DSN),,mysql) \
-	$(if $(ORDERD_TEST_ETCD_ENDPOINTS),,etcd)
+	$(if $(ORDERD_TEST_POSTGRES_URL),,postgres) $(if $(ORDERD_TEST_ETCD_ENDPOINTS),,etcd)
 
 lint: $(TOOLS)/bin/golangci-lint lint-typescript ## Lint all Go and TypeScript, and check that imports point inward
 	"$(BIN)/golangci-lint" run ./...

@@ -26,9 +26,10 @@ log_format: json
 # Webhooks connect only to public addresses, and to these. Every tenant can use them.
 #webhook_allow: [10.20.0.0/16]
 
-# Several instances share a server: set backend to redis, mysql or etcd, and give its address.
+# Several instances share a server: set backend to postgres, mysql, redis or etcd, and give its address.
 # Keep an address that has a password in a variable, such as ORDERD_MYSQL_DSN.
 #redis_url: redis://127.0.0.1:6379/0
+#postgres_url: postgres://orderd@127.0.0.1:5432/orderd
 #mysql_dsn: orderd@tcp(127.0.0.1:3306)/orderd
 #etcd_endpoints: [127.0.0.1:2379, 127.0.0.1:22379]
 

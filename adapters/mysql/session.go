@@ -35,14 +35,9 @@ func (s *store) Begin(ctx context.Context, tenant domain.Tenant, takeTurn bool) 
 
 func (s *session) Load(ctx context.Context, keys domain.Keys) (domain.Records, ports.Version, error) {
 	if s.turn == nil {
-		return s.store.load(ctx, s.tenant, keys, "")
+		return s.store.LoadVersion(ctx, s.tenant, keys)
 	}
-	// Nobody can commit while the row is held, so what follows it is of its version.
-	found, version, err := reader{s.turn, s.store.tables}.load(ctx, s.tenant, keys, " FOR UPDATE")
-	if err == nil && version.Number == 0 {
-		// There was no row to hold, and a first commit may have come between the queries.
-		return domain.Records{Listings: emptyListings(keys.Ranges)}, version, nil
-	}
+	found, version, err := s.store.On(source{s.turn}).LoadInTurn(ctx, s.tenant, keys)
 	return found, version, markLostRace(err)
 }
 

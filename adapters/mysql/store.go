@@ -17,11 +17,10 @@ import (
 	"fmt"
 	"time"
 
-	"gorm.io/gorm/clause"
-
 	"github.com/orderd/orderd/domain"
 	"github.com/orderd/orderd/internal/storage/namespace"
 	"github.com/orderd/orderd/internal/storage/sqldb"
+	"github.com/orderd/orderd/internal/storage/sqlstore"
 	"github.com/orderd/orderd/ports"
 )
 
@@ -49,8 +48,9 @@ type Config struct {
 }
 
 type store struct {
-	reader
-	db *sqldb.DB
+	*sqlstore.Store
+	db        *sqldb.DB
+	inFormat1 bool
 }
 
 // Open connects, and creates or migrates the namespace's tables. Unless the config accepts data loss,
@@ -84,7 +84,8 @@ func Inspect(ctx context.Context, config Config) (ports.Store, error) {
 		return nil, err
 	}
 	if format == 1 {
-		s.keepToFormat1(prefix)
+		s.inFormat1 = true
+		s.KeepToFormat1()
 	}
 	return s, nil
 }
@@ -102,39 +103,26 @@ func newStore(config Config) (s *store, prefix string, err error) {
 	if config.AcceptDataLoss {
 		db.AcceptDataLoss()
 	}
-	s = &store{reader: reader{source: db, tables: newTables(prefix)}, db: db}
+	s = &store{Store: sqlstore.New(database{source{db}, db}, sqlstore.NewTables(prefix)), db: db}
 	return s, prefix, nil
 }
 
 func (s *store) Now(ctx context.Context) (time.Time, error) { return s.db.Now(ctx) }
-func (s *store) Ping(ctx context.Context) error             { return s.db.Writable(ctx, s.perTenant()...) }
+func (s *store) Ping(ctx context.Context) error             { return s.db.Writable(ctx, s.PerTenant()...) }
 func (s *store) Close() error                               { return s.db.Close() }
 
-func (*store) ShardOf(context.Context, domain.Tenant) domain.Tenant { return "" }
-
-// A mark is a fact about the whole store.
-type mark struct {
-	Name  string `gorm:"primaryKey"`
-	IsSet bool
-}
-
-const restoringMark = "restoring"
-
-func (s *store) Restoring(ctx context.Context) (bool, error) {
-	var found mark
-	err := s.db.ORM(ctx).Table(s.marks).Where("name = ?", restoringMark).Find(&found).Error
-	return found.IsSet, err
-}
-
-func (s *store) SetRestoring(ctx context.Context, restoring bool) error {
-	upsert := clause.OnConflict{UpdateAll: true}
-	row := mark{Name: restoringMark, IsSet: restoring}
-	return sqldb.Explain(s.db.ORM(ctx).Table(s.marks).Clauses(upsert).Create(&row).Error)
+func (s *store) Snapshot(ctx context.Context, _ domain.Tenant, read func(ports.Snapshot) error) error {
+	tx, err := s.db.Snapshot(ctx)
+	if err != nil {
+		return err
+	}
+	defer tx.Close(ctx)
+	return read(s.On(source{tx}))
 }
 
 // Erase empties the table of tenants last, so that a store that is half erased does not look empty.
 func (s *store) Erase(ctx context.Context) error {
-	for _, name := range s.perTenant() {
+	for _, name := range s.PerTenant() {
 		if err := s.db.ORM(ctx).Exec("TRUNCATE TABLE " + name).Error; err != nil {
 			return err
 		}

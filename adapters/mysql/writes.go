@@ -1,92 +1,72 @@
 package mysql
 
 import (
-	"slices"
+	"strings"
 
-	"github.com/orderd/orderd/domain"
 	"github.com/orderd/orderd/internal/storage/sqldb"
-	"github.com/orderd/orderd/ports"
+	"github.com/orderd/orderd/internal/storage/sqlstore"
 )
 
-// write adds the statements that store the changes: one for each table, however many tenants add rows to it.
-// The unique keys refuse a wrong guess.
-//
-// They travel together with the COMMIT. Through GORM each would take a round trip of its own,
-// all while the tenants' rows are locked and their next commits wait.
-func (t *tables) write(b *sqldb.Batch, proposals []ports.Proposal) {
-	var rows newRows
-	for _, p := range proposals {
-		t.removeRows(b, p.Tenant, p.Change)
-		rows.add(p)
-	}
-	t.orders.insert(b, rows.newOrders)
-	t.orders.upsert(b, rows.revisedOrders)
-	t.stock.upsert(b, rows.items)
-	t.tallies.upsert(b, rows.tallies)
-	t.receipts.insert(b, rows.guessedReceipts)
-	t.receipts.upsert(b, rows.receipts)
-	t.events.insert(b, rows.events)
-	t.documents.upsert(b, rows.documents)
-}
-
-func (t *tables) removeRows(b *sqldb.Batch, tenant domain.Tenant, c *domain.Change) {
-	var emptied []domain.TallyKey
-	for _, tally := range c.Tallies {
-		if tally.Units == 0 {
-			emptied = append(emptied, tally.TallyKey)
+// addWrites adds a statement for each write. They travel together with the COMMIT. Through GORM
+// each would take a round trip of its own, all while the tenants' rows are locked and their next commits wait.
+func addWrites(b *sqldb.Batch, writes ...sqlstore.Write) {
+	for _, w := range writes {
+		if w.Verb == sqlstore.Remove {
+			addRemovals(b, w)
+		} else {
+			addInsert(b, w)
 		}
 	}
-	t.orders.remove(b, tenant, oneOf("seq", c.RemovedOrders, func(o *domain.Order) any { return o.Seq }))
-	t.stock.remove(b, tenant, bySKU(c.RemovedSKUs))
-	t.tallies.remove(b, tenant, byTallyKey(emptied))
-	t.receipts.remove(b, tenant, byReceiptKey(c.RemovedReceipts))
-	t.events.remove(b, tenant, bySeq(c.RemovedEvents))
-	for _, keys := range byDocumentKey(c.RemovedDocuments) {
-		t.documents.remove(b, tenant, keys)
+}
+
+// addRemovals takes a statement for each tenant, in the form of DELETE that accepts an index hint.
+func addRemovals(b *sqldb.Batch, w sqlstore.Write) {
+	for rows := w.Rows; len(rows) > 0; {
+		tenant, count := rows[0][0], 1
+		for count < min(len(rows), keysPerStatement) && rows[count][0] == tenant {
+			count++
+		}
+		b.Add("DELETE "+w.Name+" FROM "+withIndex(w.Name, "PRIMARY")+" WHERE tenant = ?", tenant)
+		addOneOf(b, w.Key[1:], rows[:count])
+		b.End()
+		rows = rows[count:]
 	}
 }
 
-// An owned record is one with its tenant.
-type owned[T any] struct {
-	tenant domain.Tenant
-	record *T
-}
-
-func appendOwned[T any](rows []owned[T], tenant domain.Tenant, records []T) []owned[T] {
-	rows = slices.Grow(rows, len(records))
-	for i := range records {
-		rows = append(rows, owned[T]{tenant, &records[i]})
-	}
-	return rows
-}
-
-// newRows are what some proposals create or replace.
-type newRows struct {
-	newOrders, revisedOrders  []owned[domain.Order]
-	items                     []owned[domain.Item]
-	tallies                   []owned[domain.Tally]
-	receipts, guessedReceipts []owned[domain.Receipt]
-	events                    []owned[domain.Event]
-	documents                 []owned[domain.Document]
-}
-
-func (r *newRows) add(p ports.Proposal) {
-	c := p.Change
-	r.newOrders = appendOwned(r.newOrders, p.Tenant, c.NewOrders)
-	for i := range c.RevisedOrders {
-		r.revisedOrders = append(r.revisedOrders, owned[domain.Order]{p.Tenant, &c.RevisedOrders[i].After})
-	}
-	r.items = appendOwned(r.items, p.Tenant, c.Items)
-	for i := range c.Tallies {
-		if c.Tallies[i].Units != 0 {
-			r.tallies = append(r.tallies, owned[domain.Tally]{p.Tenant, &c.Tallies[i]})
+// addInsert leaves out the columns that no row has a value for, because the server parses each value that it is sent.
+func addInsert(b *sqldb.Batch, w sqlstore.Write) {
+	used := make([]bool, len(w.Columns))
+	for _, row := range w.Rows {
+		for c, value := range row {
+			used[c] = used[c] || value != nil
 		}
 	}
-	if p.Guessed {
-		r.guessedReceipts = appendOwned(r.guessedReceipts, p.Tenant, c.Receipts)
-	} else {
-		r.receipts = appendOwned(r.receipts, p.Tenant, c.Receipts)
+	b.Add("INSERT INTO " + w.Name + " (tenant")
+	for c, column := range w.Columns {
+		if c > 0 && used[c] {
+			b.Add(", " + column.Name)
+		}
 	}
-	r.events = appendOwned(r.events, p.Tenant, c.Events)
-	r.documents = appendOwned(r.documents, p.Tenant, c.Documents)
+	b.Add(") VALUES ")
+	b.Grow(len(w.Rows), "(?"+strings.Repeat(",?", len(w.Columns))+")")
+	sqldb.List(b, w.Rows, func(row *[]any) { addRow(b, *row, used) })
+	if w.Verb == sqlstore.Replace {
+		// MySQL prefers a row alias to VALUES(), but MariaDB has none. For a column that is left out it gives the default.
+		b.Add(" ON DUPLICATE KEY UPDATE " + sqlstore.Each(w.State, "# = VALUES(#)"))
+	}
+	b.End()
+}
+
+func addRow(b *sqldb.Batch, values []any, used []bool) {
+	for c, value := range values {
+		switch {
+		case c == 0:
+			b.Add("(?", value)
+		case value != nil:
+			b.Add(",?", value)
+		case used[c]:
+			b.Add(",DEFAULT")
+		}
+	}
+	b.Add(")")
 }

@@ -5,6 +5,7 @@ import (
 
 	"github.com/orderd/orderd/adapters/etcd"
 	"github.com/orderd/orderd/adapters/mysql"
+	"github.com/orderd/orderd/adapters/postgres"
 	"github.com/orderd/orderd/adapters/redis"
 	"github.com/orderd/orderd/internal/tools/config"
 )
@@ -46,6 +47,14 @@ func mysqlConfig(c *config.Store) (mysql.Config, error) {
 	return mysql.Config{
 		DSN: c.MySQLDSN, Namespace: c.Namespace, TLS: tls,
 		MaxConnections: c.MySQLMaxConnections, AcceptDataLoss: c.AcceptDataLoss,
+	}, err
+}
+
+func postgresConfig(c *config.Store) (postgres.Config, error) {
+	tls, err := c.PostgresTLS.Load()
+	return postgres.Config{
+		URL: c.PostgresURL, Namespace: c.Namespace, TLS: tls,
+		MaxConnections: c.PostgresMaxConnections, AcceptDataLoss: c.AcceptDataLoss,
 	}, err
 }
 

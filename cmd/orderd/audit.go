@@ -32,7 +32,7 @@ func newAuditCommand() *cobra.Command {
 		Short: "Check that a store's stock, orders and events agree",
 		Long: `Check that a store's stock, orders and events agree, and name each breach.
 
-MySQL and etcd are read as a snapshot while orders go on. Redis must be quiet, and an embedded store must be stopped.
+PostgreSQL, MySQL and etcd are read as a snapshot while orders go on. Redis must be quiet, and an embedded store must be stopped.
 
 Exit status: 0 no breach; 1 a breach; 3 the store changed while it was being read; 2 any other failure.`,
 		Args: noArgs,

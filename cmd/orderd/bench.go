@@ -27,6 +27,7 @@ type benchmark struct {
 	json        bool
 	chart       string
 	against     string
+	theirSetup  string
 
 	urlTyped bool // on the command line, and not taken from a variable or the config file
 }
@@ -78,6 +79,7 @@ func (b *benchmark) addFlags(flags *pflag.FlagSet) {
 	flags.BoolVar(&b.json, "json", false, "write JSON in place of the table")
 	flags.StringVar(&b.chart, "chart", "", "an SVG file to draw P99 against load, and the peak rates, in")
 	flags.StringVar(&b.against, "against", "", "a yardstick: recipe for the textbook's, or the path of another orderd")
+	flags.StringVar(&b.theirSetup, "their-setup", "", "the setup that the yardstick runs, if not the same as this build's")
 	flags.IntVar(&b.plan.Rounds, "rounds", b.plan.Rounds, "how often each side is measured, with --against")
 	b.setups.addFlags(flags)
 }
@@ -102,6 +104,9 @@ func (b *benchmark) readCommandLine(cmd *cobra.Command, names []string) error {
 func (b *benchmark) check() error {
 	if b.against != "" && (b.urlTyped || b.chart != "") {
 		return errors.New("--against starts both sides itself and draws nothing: leave --url and --chart out")
+	}
+	if b.theirSetup != "" && b.against == "" {
+		return errors.New("--their-setup is for a yardstick: add --against")
 	}
 	if b.chart != "" {
 		folder, err := os.Stat(filepath.Dir(b.chart))

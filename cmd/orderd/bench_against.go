@@ -6,6 +6,7 @@ import (
 	"fmt"
 	"io"
 	"os/exec"
+	"slices"
 
 	"github.com/orderd/orderd/internal/tools/bench"
 	"github.com/orderd/orderd/internal/tools/bench/setup"
@@ -27,14 +28,18 @@ func (b *benchmark) compare(ctx context.Context, names []string, notes io.Writer
 	if err != nil {
 		return err
 	}
-	withYardstick, err := b.yardstick(launcher, setups)
+	theirSetups, err := b.theirSetups(launcher, setups)
 	if err != nil {
 		return err
 	}
-	for _, chosen := range setups {
+	withYardstick, err := b.yardstick(launcher, theirSetups)
+	if err != nil {
+		return err
+	}
+	for i, chosen := range setups {
 		for _, workload := range b.plan.Workloads {
 			err := launcher.With(ctx, chosen, func(ours bench.Target) error {
-				return withYardstick(ctx, chosen, func(theirs bench.Target) error {
+				return withYardstick(ctx, theirSetups[i], func(theirs bench.Target) error {
 					return b.compareOn(ctx, ours, theirs, workload, notes, report)
 				})
 			})
@@ -44,6 +49,18 @@ func (b *benchmark) compare(ctx context.Context, names []string, notes io.Writer
 		}
 	}
 	return nil
+}
+
+// theirSetups returns what the yardstick runs beside each setup.
+func (b *benchmark) theirSetups(launcher setup.Launcher, ours []setup.Setup) ([]setup.Setup, error) {
+	if b.theirSetup == "" {
+		return ours, nil
+	}
+	named, err := setup.Choose([]string{b.theirSetup}, launcher.Given)
+	if len(named) > 1 {
+		return nil, errors.New("--their-setup takes one setup")
+	}
+	return slices.Repeat(named, len(ours)), err
 }
 
 func (b *benchmark) yardstick(launcher setup.Launcher, setups []setup.Setup) (starter, error) {

@@ -8,7 +8,7 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"github.com/orderd/orderd/internal/storage/sqldb"
+	"github.com/orderd/orderd/internal/storage/sqlstore"
 	"github.com/orderd/orderd/internal/tools/bench/recipe"
 	"github.com/orderd/orderd/internal/tools/bench/setup"
 )
@@ -37,7 +37,9 @@ func newRecipeCommand() *cobra.Command {
 	flags.StringVar(&c.RedisURL, "redis-url", "", "Redis")
 	flags.StringSliceVar(&c.RedlockNodes, "redlock-nodes", nil, "the lock nodes")
 	flags.StringVar(&c.MySQLDSN, "mysql-dsn", "", "MySQL")
-	flags.IntVar(&c.MySQLConnections, "mysql-max-connections", sqldb.DefaultConnections, "the most connections to MySQL")
+	flags.IntVar(&c.MySQLConnections, "mysql-max-connections", sqlstore.DefaultConnections, "the most connections to MySQL")
+	flags.StringVar(&c.PostgresURL, "postgres-url", "", "PostgreSQL")
+	flags.IntVar(&c.PostgresConnections, "postgres-max-connections", sqlstore.DefaultConnections, "the most connections to PostgreSQL")
 	flags.StringSliceVar(&c.EtcdEndpoints, "etcd-endpoints", nil, "etcd's members")
 	return cmd
 }

@@ -30,7 +30,7 @@ func newDumpCommand() *cobra.Command {
 		Short: "Write a store, or one tenant, to standard output",
 		Long: `Write a whole store, as it stood at one moment, to standard output as JSON Lines.
 
-MySQL and etcd are read as a snapshot while orders go on. Redis must be quiet, or with --tenant, that tenant.
+PostgreSQL, MySQL and etcd are read as a snapshot while orders go on. Redis must be quiet, or with --tenant, that tenant.
 An embedded store must be stopped, or else be dumped by its service through --admin-url.`,
 		Example: "  orderd dump --admin-url http://127.0.0.1:8081 > backup.jsonl",
 		Args:    source.readCommandLine,

@@ -8,6 +8,7 @@ import (
 	"github.com/orderd/orderd/adapters/embedded"
 	"github.com/orderd/orderd/adapters/etcd"
 	"github.com/orderd/orderd/adapters/mysql"
+	"github.com/orderd/orderd/adapters/postgres"
 	"github.com/orderd/orderd/adapters/redis"
 	"github.com/orderd/orderd/internal/tools/config"
 	"github.com/orderd/orderd/ports"
@@ -28,6 +29,8 @@ func inspectStore(ctx context.Context, c *config.Store) (ports.Store, error) {
 		return openWith(ctx, c, redisConfig, redis.Inspect)
 	case config.MySQL:
 		return openWith(ctx, c, mysqlConfig, mysql.Inspect)
+	case config.Postgres:
+		return openWith(ctx, c, postgresConfig, postgres.Inspect)
 	case config.Etcd:
 		return openWith(ctx, c, etcdConfig, etcd.Inspect)
 	default:

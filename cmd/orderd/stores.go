@@ -10,6 +10,7 @@ import (
 	"github.com/orderd/orderd/adapters/lock"
 	"github.com/orderd/orderd/adapters/memory"
 	"github.com/orderd/orderd/adapters/mysql"
+	"github.com/orderd/orderd/adapters/postgres"
 	"github.com/orderd/orderd/adapters/redis"
 	"github.com/orderd/orderd/internal/storage/archive"
 	"github.com/orderd/orderd/internal/storage/breaker"
@@ -43,6 +44,8 @@ func openBackend(ctx context.Context, c *config.Store) (ports.Store, error) {
 		return openWith(ctx, c, redisConfig, redis.Open)
 	case config.MySQL:
 		return openWith(ctx, c, mysqlConfig, mysql.Open)
+	case config.Postgres:
+		return openWith(ctx, c, postgresConfig, postgres.Open)
 	case config.Etcd:
 		return openWith(ctx, c, etcdConfig, etcd.Open)
 	default:

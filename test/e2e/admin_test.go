@@ -124,7 +124,7 @@ func TestStoredKeysReachOtherInstancesAndOutlastAnOutage(t *testing.T) {
 }
 
 func TestATenantIsDeletedAcrossACrashAndRestoredAlone(t *testing.T) {
-	for _, backend := range []string{"embedded", "redis", "mysql", "etcd"} {
+	for _, backend := range []string{"embedded", "redis", "mysql", "postgres", "etcd"} {
 		t.Run(backend, func(t *testing.T) {
 			t.Parallel()
 			store := backends[backend](t)

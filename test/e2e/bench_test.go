@@ -206,7 +206,7 @@ func TestBenchSaysWhatIsWrong(t *testing.T) {
 		"--against recipe --rounds 0":                "--rounds is 0",
 		"--against recipe --url http://" + closed:    "leave --url and --chart out",
 		"--workloads tenants --url http://" + closed: "needs a setup",
-		"postgres":                                       `no setup "postgres"`,
+		"oracle":                                         `no setup "oracle"`,
 		"memory mysql":                                   "pass --mysql-dsn",
 		"--instances 0":                                  "--instances is 0",
 		"--chart absent/chart.svg":                       "a folder that exists",

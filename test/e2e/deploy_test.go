@@ -190,7 +190,7 @@ func TestShellCompletion(t *testing.T) {
 		"completion fish":             "complete -c orderd",
 		"__complete se":               "serve\t",
 		"__complete key new --read":   "--read-only\t",
-		"__complete serve --backend ": "embedded\nmemory\nredis\nmysql\netcd\n",
+		"__complete serve --backend ": "embedded\nmemory\nredis\nmysql\npostgres\netcd\n",
 	} {
 		if stdout, stderr, code := testbed.Run(t, "", strings.Split(args, " ")...); code != 0 || !strings.Contains(stdout, want) {
 			t.Errorf("orderd %s ended with %d, and printed %.200q and %q; want %q", args, code, stdout, stderr, want)

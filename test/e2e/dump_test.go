@@ -46,7 +46,7 @@ func TestDataMovesThroughEveryDurableBackend(t *testing.T) {
 	dump := expectExit(t, 0, "dumped 2 tenant(s), 111 items, 1101 orders", "", onStore(first, "dump")...)
 	original := dumpedRecords(dump)
 
-	for _, backend := range []string{"redis", "mysql", "etcd", "embedded"} {
+	for _, backend := range []string{"redis", "mysql", "postgres", "etcd", "embedded"} {
 		store := backends[backend](t)
 		expectExit(t, 1, "cut short", dump[:len(dump)*3/4], onStore(store, "restore")...)
 		expectExit(t, 1, "half restored", "", onStore(store, "serve", "--listen", testbed.FreeAddr(t))...)

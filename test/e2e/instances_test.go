@@ -48,9 +48,10 @@ type fleetMember struct{ service }
 func (f fleet) start(addr string) fleetMember {
 	args := []string{"--backend", f.backend, "--namespace", f.namespace, "--lock-ttl", f.lockTTL}
 	args = append(args, map[string]string{
-		"redis": "--redis-url=redis://" + addr,
-		"mysql": "--mysql-dsn=root@tcp(" + addr + ")/orderd",
-		"etcd":  "--etcd-endpoints=" + addr,
+		"redis":    "--redis-url=redis://" + addr,
+		"mysql":    "--mysql-dsn=root@tcp(" + addr + ")/orderd",
+		"postgres": "--postgres-url=" + testbed.PostgresURLOf(addr),
+		"etcd":     "--etcd-endpoints=" + addr,
 	}[f.backend])
 	switch f.lock {
 	case "etcd":
@@ -125,12 +126,15 @@ func (m fleetMember) wantEvents(kind string, orders int) {
 func TestInstances(t *testing.T) {
 	servers := startFleetServers(t)
 	servers.stores["mysql"] = testbed.MySQL(t).Addr
-	for _, setup := range []string{"redis", "mysql", "etcd", "redis+redlock", "redis+etcd", "mysql+redlock", "mysql+etcd"} {
+	servers.stores["postgres"] = testbed.Postgres(t).Addr
+	for _, setup := range []string{
+		"redis", "mysql", "postgres", "etcd", "redis+redlock", "redis+etcd", "mysql+redlock", "mysql+etcd", "postgres+redlock", "postgres+etcd",
+	} {
 		t.Run(setup, func(t *testing.T) {
 			t.Parallel()
 			t.Run("NoOversellAndNoDuplicate", func(t *testing.T) { fleetSellsOut(servers.fleet(t, setup)) })
 			t.Run("AHoldEndsOnce", func(t *testing.T) { fleetReleasesHoldsOnce(servers.fleet(t, setup)) })
-			if setup != "redis" && setup != "mysql" {
+			if strings.Contains(setup, "+") || setup == "etcd" {
 				t.Run("APausedHolderOverwritesNothing", func(t *testing.T) { fleetOutlivesAPausedHolder(servers.fleet(t, setup)) })
 			}
 		})

@@ -26,7 +26,7 @@ func TestStartUpEndsWithOneLineThatNamesTheCause(t *testing.T) {
 		"--listen " + running.Addr:                      "already in use",
 		"--listen 8080":                                 "write a host and a port",
 		"--data-dir " + running.Dir + "/orderd-data":    "locked by a running orderd",
-		"--backend postgres":                            "choose one of",
+		"--backend oracle":                              "choose one of",
 		"--redis-uri redis://:hunter2@" + nobody:        "unknown flag",
 		"-redis-url=redis://:hunter2@a":                 "two dashes",
 		"---redis-url=redis://:hunter2@a":               "two dashes",
@@ -41,6 +41,7 @@ func TestStartUpEndsWithOneLineThatNamesTheCause(t *testing.T) {
 	for _, address := range []string{nobody, silent.Addr().String()} {
 		cases["--backend redis --redis-url redis://:hunter2@"+address] = address
 		cases["--backend mysql --mysql-dsn root:hunter2@tcp("+address+")/orderd"] = address
+		cases["--backend postgres --postgres-url postgres://root:hunter2@"+address+"/orderd"] = address
 		cases["--backend etcd --etcd-username root --etcd-password hunter2 --etcd-endpoints "+address] = address
 	}
 	// All run at once, because several wait out a timeout.

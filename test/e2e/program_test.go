@@ -31,6 +31,7 @@ var backends = map[string]func(*testing.T) []string{
 	"embedded": newEmbeddedStore,
 	"redis":    func(t *testing.T) []string { return sharedStore("redis", "--redis-url", testbed.RedisURL(t)) },
 	"mysql":    func(t *testing.T) []string { return sharedStore("mysql", "--mysql-dsn", testbed.MySQLDSN(t)) },
+	"postgres": func(t *testing.T) []string { return sharedStore("postgres", "--postgres-url", testbed.PostgresURL(t)) },
 	"etcd": func(t *testing.T) []string {
 		return sharedStore("etcd", "--etcd-endpoints", strings.Join(testbed.EtcdEndpoints(t), ","))
 	},

@@ -66,7 +66,7 @@ func TestARequestDoesNotOutliveItsKey(t *testing.T) {
 
 // An instance that is stopped learns nothing, and answers the requests that wait for it before it has read the keys again.
 func TestAStaleInstanceLetsNoRevokedKeyIn(t *testing.T) {
-	for _, backend := range []string{"redis", "mysql", "etcd"} {
+	for _, backend := range []string{"redis", "mysql", "postgres", "etcd"} {
 		t.Run(backend, func(t *testing.T) {
 			t.Parallel()
 			store := backends[backend](t)

@@ -11,7 +11,7 @@ import (
 
 func TestAnotherInstanceTakesAWebhookOver(t *testing.T) {
 	t.Parallel()
-	for _, backend := range []string{"redis", "mysql", "etcd", "embedded"} {
+	for _, backend := range []string{"redis", "mysql", "postgres", "etcd", "embedded"} {
 		t.Run(backend, func(t *testing.T) {
 			t.Parallel()
 			store := backends[backend](t)

@@ -18,6 +18,7 @@ type setup struct {
 // The longest come first, so that a round does not end on one of them alone.
 var setups = []setup{
 	{"mysql", alone(mysqlStore)},
+	{"postgres", alone(postgresStore)},
 	{"etcd", alone(etcdStore)},
 	{"redis", alone(redisStore)},
 	{"etcd_lock_over_mysql", locked(etcdLock, mysqlStore)},
@@ -25,6 +26,8 @@ var setups = []setup{
 	{"redlock_over_mysql", locked(redLock, mysqlStore)},
 	{"redlock_over_redis", locked(redLock, redisStore)},
 	{"etcd_cluster", etcdCluster},
+	{"postgres_behind_pgbouncer", pooledPostgres},
+	{"postgres_failover", postgresFailover},
 	{"two_holders_over_mysql", twoHolders(mysqlStore)},
 	{"two_holders_over_redis", twoHolders(redisStore)},
 	{"redis_sentinel", redisSentinel},

@@ -19,6 +19,7 @@ import (
 	"github.com/orderd/orderd/adapters/etcd"
 	"github.com/orderd/orderd/adapters/memory"
 	"github.com/orderd/orderd/adapters/mysql"
+	"github.com/orderd/orderd/adapters/postgres"
 	"github.com/orderd/orderd/adapters/redis"
 	"github.com/orderd/orderd/domain"
 	"github.com/orderd/orderd/internal/serving/mirror"
@@ -36,6 +37,9 @@ var emptyStores = map[string]func(*testing.T) (ports.Store, error){
 	},
 	"mysql": func(t *testing.T) (ports.Store, error) {
 		return mysql.Open(t.Context(), mysql.Config{DSN: testbed.MySQLDSN(t), Namespace: testbed.Namespace()})
+	},
+	"postgres": func(t *testing.T) (ports.Store, error) {
+		return postgres.Open(t.Context(), postgres.Config{URL: testbed.PostgresURL(t), Namespace: testbed.Namespace()})
 	},
 	"etcd": func(t *testing.T) (ports.Store, error) {
 		return etcd.Open(t.Context(), etcd.Config{Endpoints: testbed.EtcdEndpoints(t), Namespace: testbed.Namespace()})

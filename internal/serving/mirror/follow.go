@@ -9,6 +9,7 @@ import (
 
 	"github.com/orderd/orderd/domain"
 	"github.com/orderd/orderd/internal/storage/feed"
+	"github.com/orderd/orderd/internal/storage/sqlstore"
 )
 
 const (
@@ -117,10 +118,9 @@ func (tx *mirrorTx) changedOrders(changed changedKeys, found *loadResult) (rows 
 }
 
 func rowFromEvent(e *domain.Event) orderRow {
-	return orderRow{
-		ID: e.OrderID.String(), Status: statusAfter(e), Version: e.OrderVersion,
-		CustomerID: e.CustomerID, ExternalRef: e.ExternalRef,
-	}
+	return orderRow{ID: e.OrderID.String(), OrderColumns: sqlstore.OrderColumns{
+		Status: statusAfter(e), Version: e.OrderVersion, CustomerID: e.CustomerID, ExternalRef: e.ExternalRef,
+	}}
 }
 
 func ordersByID(orders []domain.Order) map[domain.OrderID]*domain.Order {

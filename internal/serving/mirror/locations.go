@@ -9,6 +9,7 @@ import (
 
 	"github.com/orderd/orderd/domain"
 	"github.com/orderd/orderd/internal/storage/sqldb"
+	"github.com/orderd/orderd/internal/storage/sqlstore"
 	"github.com/orderd/orderd/ports"
 )
 
@@ -43,7 +44,7 @@ func (r tenantReader) locations(ctx context.Context) ([]locationRow, error) {
 
 func hashOf(rows []locationRow) uint64 {
 	hash := fnv.New64a()
-	_, _ = hash.Write([]byte(sqldb.EncodeJSON(rows))) // A hash takes any write.
+	_, _ = hash.Write([]byte(sqlstore.EncodeJSON(rows))) // A hash takes any write.
 	return hash.Sum64()
 }
 

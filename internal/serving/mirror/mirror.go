@@ -49,7 +49,7 @@ type Config struct {
 	Namespace string
 	TLS       *tls.Config
 
-	// MaxConnections is [sqldb.DefaultConnections] if 0.
+	// MaxConnections is [sqlstore.DefaultConnections] if 0.
 	MaxConnections int
 
 	// AcceptDataLoss allows a server that can lose what retention has removed from the store.

@@ -6,8 +6,7 @@ import (
 	"time"
 
 	"github.com/orderd/orderd/domain"
-	"github.com/orderd/orderd/internal/storage/record"
-	"github.com/orderd/orderd/internal/storage/sqldb"
+	"github.com/orderd/orderd/internal/storage/sqlstore"
 )
 
 // An orderRow is an order in the mirror.
@@ -16,30 +15,15 @@ type orderRow struct {
 	Seq    uint64        `gorm:"primaryKey"`
 	ID     string        `gorm:"primaryKey"`
 
-	CustomerID, ExternalRef        string
-	Status                         domain.Status
-	Version, Total                 int64
-	Currency, OrderLines, Metadata string
-	HoldSeconds, RiskLevel         int64
-	CreatedAt, UpdatedAt           time.Time `gorm:"autoCreateTime:false;autoUpdateTime:false"`
-	ExpiresAt, PaidAt              sql.NullTime
-	PaymentRef                     string
-	More                           sql.NullString
+	sqlstore.OrderColumns
 
 	LastEvent               uint64
 	Lost, RetiredBeforeFork bool
 }
 
 func (tx *mirrorTx) orderRow(o *domain.Order, lastEvent uint64) orderRow {
-	stored := record.NewOrder(o)
 	return orderRow{
-		Tenant: tx.tenant, Seq: o.Seq, ID: o.ID.String(), CustomerID: o.CustomerID, ExternalRef: o.ExternalRef,
-		Status: o.Status, Version: o.Version, Total: o.Total(), Currency: o.Currency,
-		OrderLines: sqldb.EncodeJSON(&stored.Lines), Metadata: sqldb.EncodeMetadata(o.Metadata),
-		HoldSeconds: o.HoldSeconds, RiskLevel: o.RiskLevel,
-		CreatedAt: o.CreatedAt.UTC(), UpdatedAt: o.UpdatedAt.UTC(),
-		ExpiresAt: nullIfZero(o.ExpiresAt), PaidAt: nullIfZero(o.PaidAt),
-		PaymentRef: o.PaymentRef, More: nullIfEmpty(sqldb.EncodeMore(&stored.OrderMore)), LastEvent: lastEvent,
+		Tenant: tx.tenant, Seq: o.Seq, ID: o.ID.String(), OrderColumns: sqlstore.NewOrderColumns(o), LastEvent: lastEvent,
 	}
 }
 
@@ -84,7 +68,7 @@ func (r orderRow) mismatchTask(detail string) Task {
 func (r orderRow) lossTask(cause string) Task {
 	return Task{
 		Kind: lostOrder, BizID: r.ID, ExpectedStatus: r.Status, PaymentRef: r.PaymentRef,
-		ExpectedProgress: sqldb.EncodeMore(r.progress()),
+		ExpectedProgress: sqlstore.EncodeMore(r.progress()),
 		Detail: fmt.Sprintf("%s: it was %s at version %d, for customer %q with reference %q",
 			cause, r.Status, r.Version, r.CustomerID, r.ExternalRef),
 	}

@@ -7,7 +7,7 @@ import (
 
 	"github.com/orderd/orderd/domain"
 	"github.com/orderd/orderd/internal/storage/record"
-	"github.com/orderd/orderd/internal/storage/sqldb"
+	"github.com/orderd/orderd/internal/storage/sqlstore"
 )
 
 // A progress is what an order has come to that its status does not tell.
@@ -21,7 +21,7 @@ type progress struct {
 // progress takes a column that cannot be read for an empty one, since anybody may have edited the row.
 func (r orderRow) progress() (p progress) {
 	var stored record.Order
-	_ = sqldb.DecodeJSON([]byte(r.More.String), &stored.OrderMore)
+	_ = sqlstore.DecodeJSON([]byte(r.More.String), &stored.OrderMore)
 	more := stored.Domain()
 	for _, shipment := range more.Shipments {
 		p.Shipped += unitsIn(shipment.Lines)
@@ -48,15 +48,15 @@ func unitsIn(lines []domain.LocatedUnits) (units int64) {
 // hashOfLines leaves out the numbers of events, which a store's new history gives out afresh.
 func (r orderRow) hashOfLines() string {
 	var lines []record.Line
-	_ = sqldb.DecodeJSON([]byte(r.OrderLines), &lines)
+	_ = sqlstore.DecodeJSON([]byte(r.OrderLines), &lines)
 	for i := range lines {
 		lines[i].LimitSince = 0
 	}
 	var more record.OrderMore
-	_ = sqldb.DecodeJSON([]byte(r.More.String), &more)
-	text := sqldb.EncodeJSON(lines)
+	_ = sqlstore.DecodeJSON([]byte(r.More.String), &more)
+	text := sqlstore.EncodeJSON(lines)
 	if len(more.Charges) > 0 {
-		text += sqldb.EncodeJSON(more.Charges)
+		text += sqlstore.EncodeJSON(more.Charges)
 	}
 	hash := sha256.Sum256([]byte(text))
 	return fmt.Sprintf("%x", hash[:8])
@@ -72,7 +72,7 @@ func (t *Task) shortfall(r orderRow) string {
 	anyStatusWillDo := t.ExpectedStatus == domain.Created || t.ExpectedStatus == domain.Expired
 	reached := r.Status == t.ExpectedStatus || passed || anyStatusWillDo
 	var expected progress
-	_ = sqldb.DecodeJSON([]byte(t.ExpectedProgress), &expected) // It is empty for most orders.
+	_ = sqlstore.DecodeJSON([]byte(t.ExpectedProgress), &expected) // It is empty for most orders.
 	made := r.progress()
 	unshippedSince := t.ExpectedStatus == domain.Shipped && made.Voided > expected.Voided
 	switch {

@@ -8,7 +8,7 @@ import (
 
 	"github.com/orderd/orderd/domain"
 	"github.com/orderd/orderd/internal/storage/record"
-	"github.com/orderd/orderd/internal/storage/sqldb"
+	"github.com/orderd/orderd/internal/storage/sqlstore"
 )
 
 // A stockRow is an item in the mirror, with its levels and components.
@@ -28,7 +28,7 @@ func newStockRow(tenant domain.Tenant, stock *domain.Stock) stockRow {
 	item.CountedAfter, item.Overdrawn = 0, 0
 	r := stockRow{
 		Tenant: tenant, SKU: item.SKU, OnHand: item.OnHand, Reserved: item.Reserved, LimitPerCustomer: item.LimitPerCustomer,
-		More: nullIfEmpty(sqldb.EncodeMore(&item.ItemMore)),
+		More: nullIfEmpty(sqlstore.EncodeMore(&item.ItemMore)),
 	}
 	if item.Located {
 		levels := slices.Clone(stock.Levels)
@@ -37,10 +37,10 @@ func newStockRow(tenant domain.Tenant, stock *domain.Stock) stockRow {
 			level.TrimmedOnHand, level.TrimmedReserved, level.Moved, level.CountedAt = 0, 0, 0, time.Time{}
 			level.CountedAfter, level.Overdrawn = 0, 0
 		}
-		r.Levels = nullIfEmpty(sqldb.EncodeJSON(levels))
+		r.Levels = nullIfEmpty(sqlstore.EncodeJSON(levels))
 	}
 	if item.HasComponents {
-		r.Components = nullIfEmpty(sqldb.EncodeJSON(stock.Components))
+		r.Components = nullIfEmpty(sqlstore.EncodeJSON(stock.Components))
 	}
 	return r
 }

@@ -19,6 +19,8 @@ import (
 	gormmysql "gorm.io/driver/mysql"
 	"gorm.io/gorm"
 	"gorm.io/gorm/logger"
+
+	"github.com/orderd/orderd/internal/storage/sqlstore"
 )
 
 const (
@@ -55,11 +57,11 @@ type DB struct {
 }
 
 // Open checks the DSN, and does not connect. A TLS configuration overrides the DSN's.
-// The DB holds at most the given number of connections, or [DefaultConnections] if that is 0.
+// The DB holds at most the given number of connections, or [sqlstore.DefaultConnections] if that is 0.
 func Open(dsn string, tlsConfig *tls.Config, connections int) (*DB, error) {
-	connections = cmp.Or(connections, DefaultConnections)
-	if connections < MinConnections {
-		return nil, fmt.Errorf("the limit on connections to MySQL is %d: allow at least %d", connections, MinConnections)
+	connections = cmp.Or(connections, sqlstore.DefaultConnections)
+	if connections < sqlstore.MinConnections {
+		return nil, fmt.Errorf("the limit on connections to MySQL is %d: allow at least %d", connections, sqlstore.MinConnections)
 	}
 	config, err := ParseDSN(dsn, tlsConfig)
 	if err != nil {
@@ -72,7 +74,7 @@ func Open(dsn string, tlsConfig *tls.Config, connections int) (*DB, error) {
 	db := &DB{addr: config.Addr, connections: connections, settings: settingsCheck{addr: config.Addr}}
 	db.readers = db.newPool(connector, readerSession, nil)
 	db.writers = db.newPool(connector, writerSession, &db.settings)
-	db.limitPools(connections)
+	sqlstore.LimitPools(db.readers, db.writers, connections)
 	db.orm, err = gorm.Open(
 		gormmysql.New(gormmysql.Config{Conn: db.readers, SkipInitializeWithVersion: true}),
 		&gorm.Config{Logger: logger.Discard, SkipDefaultTransaction: true, DisableAutomaticPing: true})

@@ -11,5 +11,9 @@ import (
 
 // Sweep removes the tenant's lapsed receipts, if a sweep is due.
 func Sweep(ctx context.Context, store ports.Store, tenant domain.Tenant) error {
-	return chore.NewAgenda(store, time.Now, time.Minute).Sweep(ctx, tenant)
+	now, err := store.Now(ctx)
+	if err != nil {
+		return err
+	}
+	return chore.NewAgenda(store, func() time.Time { return now }, time.Minute).Sweep(ctx, tenant)
 }

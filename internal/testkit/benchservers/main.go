@@ -1,4 +1,4 @@
-// Benchservers is `make bench`. It starts Redis, MySQL, etcd and five lock
+// Benchservers is `make bench`. It starts Redis, MySQL, PostgreSQL, etcd and five lock
 // nodes, and runs `orderd bench` on them with its own arguments. Unless those
 // name some setups, it compares them all. After --against, release1 stands for that release's binary.
 package main
@@ -52,7 +52,7 @@ func withSetups(args []string) []string {
 
 // startServers returns the variables that locate the servers.
 func startServers(host *host) []string {
-	host.Logf("starting Redis, MySQL, etcd and the lock nodes")
+	host.Logf("starting Redis, MySQL, PostgreSQL, etcd and the lock nodes")
 	var nodes []string
 	for _, node := range testbed.RedlockNodes(host) {
 		nodes = append(nodes, node.URL)
@@ -61,6 +61,7 @@ func startServers(host *host) []string {
 		"ORDERD_REDLOCK_NODES=" + strings.Join(nodes, ","),
 		"ORDERD_REDIS_URL=" + testbed.Redis(host).URL,
 		"ORDERD_MYSQL_DSN=" + testbed.MySQL(host).DSN,
+		"ORDERD_POSTGRES_URL=" + testbed.Postgres(host).URL,
 		"ORDERD_ETCD_ENDPOINTS=" + testbed.Etcd(host).Endpoint,
 	}
 }

@@ -63,14 +63,14 @@ func TestWrongSettingsAreNamedWithoutTheirSecrets(t *testing.T) {
 		"retain: 30":                             "retain must be a duration with a unit",
 		"retain: 1h\nreceipt_floor: 2h":          "raise --retain",
 		"max_batch: 0":                           "--max-batch must be at least 1",
-		"backend: postgres":                      "choose one of embedded, memory",
+		"backend: oracle":                        "choose one of embedded, memory",
 		"listen: [a, hunter2]":                   "listen takes one plain value",
 		"retain: 1h\n---\nlisten: a:1":           "second YAML document",
 		"listen: a:1\n\tretain: hunter2":         "not valid YAML",
 		"mysql_dsn: root:hunter2@/db":            "--mysql-dsn is set but nothing uses it",
 		"backend: redis":                         "--redis-url is missing",
 		"replay_cache: redis":                    "--redis-url is missing",
-		"lock: redlock\nredlock_nodes: hunter2":  "works only with --backend redis or mysql",
+		"lock: redlock\nredlock_nodes: hunter2":  "works only with --backend redis, mysql or postgres",
 		"backend: memory\nnamespace: 'Robert;-'": "lower-case letter",
 	} {
 		if _, err := load(t, file); err == nil || !strings.Contains(err.Error(), want) || strings.Contains(err.Error(), "hunter2") {

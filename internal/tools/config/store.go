@@ -3,6 +3,7 @@ package config
 import (
 	"errors"
 	"fmt"
+	"slices"
 	"strings"
 	"time"
 
@@ -10,7 +11,7 @@ import (
 
 	"github.com/orderd/orderd/adapters/lock"
 	"github.com/orderd/orderd/internal/storage/namespace"
-	"github.com/orderd/orderd/internal/storage/sqldb"
+	"github.com/orderd/orderd/internal/storage/sqlstore"
 )
 
 // The words that name a backend, a lock or a replay cache.
@@ -19,6 +20,7 @@ const (
 	Memory   = "memory"
 	Redis    = "redis"
 	MySQL    = "mysql"
+	Postgres = "postgres"
 	Etcd     = "etcd"
 	RedLock  = "redlock"
 	None     = "none"
@@ -45,6 +47,10 @@ type Store struct {
 	MySQLMaxConnections int
 	MySQLTLS            ClientTLS
 
+	PostgresURL            string
+	PostgresMaxConnections int
+	PostgresTLS            ClientTLS
+
 	EtcdEndpoints []string
 	EtcdUsername  string
 	EtcdPassword  string
@@ -55,12 +61,13 @@ type Store struct {
 
 // AddFlags declares the settings.
 func (s *Store) AddFlags(flags *pflag.FlagSet) {
-	addChoice(flags, &s.Backend, "backend", Embedded, "where orders and stock are kept", Embedded, Memory, Redis, MySQL, Etcd)
+	addChoice(flags, &s.Backend, "backend", Embedded, "where orders and stock are kept",
+		Embedded, Memory, Redis, MySQL, Postgres, Etcd)
 	s.backendFlag = flags.Lookup("backend")
 	flags.StringVar(&s.Namespace, "namespace", namespace.Default, "the prefix of orderd's keys or tables on a server")
 	flags.StringVar(&s.DataDir, "data-dir", "orderd-data", "the embedded store's folder")
 	addChoice(flags, &s.Lock, "lock", "",
-		"a lock around commits to redis or mysql, in place of the backend's own way", RedLock, Etcd)
+		"a lock around commits to redis, mysql or postgres, in place of the backend's own way", RedLock, Etcd)
 	flags.DurationVar(&s.LockTTL, "lock-ttl", lock.DefaultTTL, "how long a dead instance keeps a lock")
 	addChoice(flags, &s.ReplayCache, "replay-cache", None, "a cache that answers retries with plain reads", None, Memory, Redis)
 	flags.BoolVar(&s.AcceptDataLoss, "accept-data-loss", false,
@@ -74,8 +81,13 @@ func (s *Store) AddFlags(flags *pflag.FlagSet) {
 	s.RedisTLS.addFlags(flags, "redis", "Redis")
 
 	flags.StringVar(&s.MySQLDSN, "mysql-dsn", "", "MySQL, such as user:password@tcp(127.0.0.1:3306)/orderd")
-	flags.IntVar(&s.MySQLMaxConnections, "mysql-max-connections", sqldb.DefaultConnections, "the most connections to MySQL")
-	s.MySQLTLS.addMySQLFlags(flags, "mysql", "MySQL")
+	flags.IntVar(&s.MySQLMaxConnections, "mysql-max-connections", sqlstore.DefaultConnections, "the most connections to MySQL")
+	s.MySQLTLS.addSQLFlags(flags, "mysql", "MySQL")
+
+	flags.StringVar(&s.PostgresURL, "postgres-url", "", "PostgreSQL, such as postgres://user:password@127.0.0.1:5432/orderd")
+	flags.IntVar(&s.PostgresMaxConnections, "postgres-max-connections", sqlstore.DefaultConnections,
+		"the most connections to PostgreSQL")
+	s.PostgresTLS.addSQLFlags(flags, "postgres", "PostgreSQL")
 
 	flags.StringSliceVar(&s.EtcdEndpoints, "etcd-endpoints", nil, "etcd's members, such as 127.0.0.1:2379")
 	flags.StringVar(&s.EtcdUsername, "etcd-username", "", "the user to log in to etcd as")
@@ -87,8 +99,8 @@ func (s *Store) AddFlags(flags *pflag.FlagSet) {
 func (s *Store) Check() error {
 	s.RedlockNodes = trimEntries(s.RedlockNodes)
 	s.EtcdEndpoints = trimEntries(s.EtcdEndpoints)
-	if s.Lock != "" && s.Lock != s.Backend && s.Backend != Redis && s.Backend != MySQL {
-		return fmt.Errorf("--lock %s works only with --backend redis or mysql: choose one, or leave --lock out", s.Lock)
+	if s.Lock != "" && s.Lock != s.Backend && !slices.Contains([]string{Redis, MySQL, Postgres}, s.Backend) {
+		return fmt.Errorf("--lock %s works only with --backend redis, mysql or postgres: choose one, or leave --lock out", s.Lock)
 	}
 	if s.LockTTL < lock.MinTTL {
 		return fmt.Errorf("--lock-ttl must be at least %v", lock.MinTTL)
@@ -111,6 +123,7 @@ func (s *Store) checkAddresses() error {
 	}{
 		{"--redis-url", "--backend redis or --replay-cache redis", s.RedisURL != "", s.Backend == Redis || s.ReplayCache == Redis},
 		{"--mysql-dsn", "--backend mysql", s.MySQLDSN != "", s.Backend == MySQL},
+		{"--postgres-url", "--backend postgres", s.PostgresURL != "", s.Backend == Postgres},
 		{"--etcd-endpoints", "--backend etcd or --lock etcd", len(s.EtcdEndpoints) > 0, s.Backend == Etcd || s.Lock == Etcd},
 		{"--redlock-nodes", "--lock redlock", len(s.RedlockNodes) > 0, s.Lock == RedLock},
 	} {

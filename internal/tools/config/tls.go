@@ -27,11 +27,11 @@ func (c *ClientTLS) addFlags(flags *pflag.FlagSet, prefix, server string) {
 		"the name that "+server+"'s certificate must bear, in place of the address's host; turns TLS on")
 }
 
-// addMySQLFlags allows for the certificates that MySQL makes for itself, which name no host.
-func (c *ClientTLS) addMySQLFlags(flags *pflag.FlagSet, prefix, server string) {
+// addSQLFlags allows for the certificates that SQL servers make for themselves, which often name no host.
+func (c *ClientTLS) addSQLFlags(flags *pflag.FlagSet, prefix, server string) {
 	c.addFlags(flags, prefix, server)
 	flags.BoolVar(&c.AnyName, prefix+"-tls-any-name", false,
-		"accept any certificate that "+c.prefix+"-ca has signed, such as MySQL's own, which names no host")
+		"accept any certificate that "+c.prefix+"-ca has signed, whichever host it names")
 }
 
 // Load returns nil if nothing is set.

@@ -17,6 +17,8 @@ const (
 	RedLock   = "redlock"
 	RowLock   = "row-lock"
 	EtcdMutex = "etcd-mutex"
+
+	PostgresRowLock = "postgres-row-lock"
 )
 
 // Config says which recipe to open, and where its servers are.
@@ -24,11 +26,13 @@ type Config struct {
 	Recipe    string
 	Namespace string
 
-	RedisURL         string
-	RedlockNodes     []string
-	MySQLDSN         string
-	MySQLConnections int
-	EtcdEndpoints    []string
+	RedisURL            string
+	RedlockNodes        []string
+	MySQLDSN            string
+	MySQLConnections    int
+	PostgresURL         string
+	PostgresConnections int
+	EtcdEndpoints       []string
 }
 
 type order struct {
@@ -61,9 +65,12 @@ func Open(ctx context.Context, c Config) (_ Recipe, err error) {
 	case RedLock:
 		return openRedLock(ctx, c)
 	case RowLock:
-		return openRowLock(ctx, c)
+		return openMySQLRowLock(ctx, c)
+	case PostgresRowLock:
+		return openPostgresRowLock(ctx, c)
 	case EtcdMutex:
 		return openEtcdMutex(ctx, c)
 	}
-	return nil, fmt.Errorf("there is no recipe %q: choose %s, %s, %s or %s", c.Recipe, Lua, RedLock, RowLock, EtcdMutex)
+	return nil, fmt.Errorf("there is no recipe %q: choose %s, %s, %s, %s or %s",
+		c.Recipe, Lua, RedLock, RowLock, PostgresRowLock, EtcdMutex)
 }

@@ -18,8 +18,9 @@ func TestARecipeSellsItsStockExactlyOnce(t *testing.T) {
 	config := Config{
 		Namespace: "recipe", RedisURL: redis.URL, RedlockNodes: []string{redis.URL},
 		MySQLDSN: testbed.MySQL(t).DSN, MySQLConnections: 8, EtcdEndpoints: []string{testbed.Etcd(t).Endpoint},
+		PostgresURL: testbed.Postgres(t).URL, PostgresConnections: 8,
 	}
-	for _, config.Recipe = range []string{Lua, RedLock, RowLock, EtcdMutex} {
+	for _, config.Recipe = range []string{Lua, RedLock, RowLock, PostgresRowLock, EtcdMutex} {
 		t.Run(config.Recipe, func(t *testing.T) {
 			recipe, err := Open(t.Context(), config)
 			if err != nil {

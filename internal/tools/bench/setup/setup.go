@@ -25,20 +25,24 @@ var all = []Setup{
 	{Name: "embedded", backend: "embedded"},
 	{Name: "redis", backend: "redis"},
 	{Name: "mysql", backend: "mysql"},
+	{Name: "postgres", backend: "postgres"},
 	{Name: "etcd", backend: "etcd"},
 	{Name: "redis+redlock", backend: "redis", lock: "redlock"},
 	{Name: "redis+setnx", backend: "redis", lock: "redlock", oneLockNode: true},
 	{Name: "redis+etcd", backend: "redis", lock: "etcd"},
 	{Name: "mysql+redlock", backend: "mysql", lock: "redlock"},
 	{Name: "mysql+etcd", backend: "mysql", lock: "etcd"},
+	{Name: "postgres+redlock", backend: "postgres", lock: "redlock"},
+	{Name: "postgres+etcd", backend: "postgres", lock: "etcd"},
 }
 
 // addressFlags says which flag locates the server of a backend or lock.
 var addressFlags = map[string]string{
-	"redis":   "redis-url",
-	"mysql":   "mysql-dsn",
-	"etcd":    "etcd-endpoints",
-	"redlock": "redlock-nodes",
+	"redis":    "redis-url",
+	"mysql":    "mysql-dsn",
+	"postgres": "postgres-url",
+	"etcd":     "etcd-endpoints",
+	"redlock":  "redlock-nodes",
 }
 
 // Names lists the setups.

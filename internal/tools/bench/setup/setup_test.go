@@ -9,7 +9,7 @@ import (
 
 func TestChooseNamesWhatIsWrong(t *testing.T) {
 	for names, want := range map[string]string{
-		"postgres":      `no setup "postgres"`,
+		"oracle":        `no setup "oracle"`,
 		"memory memory": "listed twice",
 		"memory mysql":  "pass --mysql-dsn",
 		"redis+setnx":   "pass --redlock-nodes",

@@ -29,6 +29,8 @@ func (s Setup) recipe() string {
 	switch {
 	case s.backend == "mysql":
 		return recipe.RowLock
+	case s.backend == "postgres":
+		return recipe.PostgresRowLock
 	case s.backend == "etcd":
 		return recipe.EtcdMutex
 	case s.lock == "redlock":
@@ -39,8 +41,8 @@ func (s Setup) recipe() string {
 
 // recipeFlags are the settings that a recipe follows, or that cannot concern it.
 var recipeFlags = []string{
-	"redis-url", "redlock-nodes", "mysql-dsn", "mysql-max-connections", "etcd-endpoints",
-	"instances", "max-batch", "lock-ttl",
+	"redis-url", "redlock-nodes", "mysql-dsn", "mysql-max-connections", "postgres-url", "postgres-max-connections",
+	"etcd-endpoints", "instances", "max-batch", "lock-ttl",
 }
 
 // CheckRecipes returns an error if the given settings do not suit the setups' recipes.

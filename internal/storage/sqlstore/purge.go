@@ -1,4 +1,4 @@
-package mysql
+package sqlstore
 
 import (
 	"context"
@@ -13,10 +13,10 @@ import (
 const rowsPerPurge = 1000
 
 // Purge leaves the version as it is until its last step, so instances that purge at once do not defeat each other.
-func (s *store) Purge(
+func (s *Store) Purge(
 	ctx context.Context, tenant domain.Tenant, last domain.DocumentKey, allow func(context.Context) error,
 ) error {
-	_, version, err := s.load(ctx, tenant, domain.Keys{}, "")
+	_, version, err := s.LoadVersion(ctx, tenant, domain.Keys{})
 	if err != nil {
 		return err
 	}
@@ -24,30 +24,30 @@ func (s *store) Purge(
 		return err
 	}
 	p := purge{store: s, tenant: tenant, version: version, last: last}
-	tables := []string{s.events.name, s.orders.name, s.stock.name, s.tallies.name, s.receipts.name, s.documents.name}
-	for _, table := range tables {
+	tables := s.PerTenant()
+	for _, table := range tables[:len(tables)-1] {
 		if err := p.clear(ctx, table); err != nil {
 			return err
 		}
 	}
 	return p.transact(ctx, func(tx *gorm.DB) error {
-		if err := p.rows(tx, s.documents.name).Delete(nil).Error; err != nil {
+		if err := p.rows(tx, s.documents.Name).Delete(nil).Error; err != nil {
 			return err
 		}
-		return p.rows(tx, s.tenants).Delete(nil).Error
+		return p.rows(tx, s.Heads.Name).Delete(nil).Error
 	})
 }
 
 // A purge removes one tenant, for as long as that stays at one version.
 type purge struct {
-	store   *store
+	store   *Store
 	tenant  domain.Tenant
 	version ports.Version
 	last    domain.DocumentKey
 }
 
 func (p purge) rows(tx *gorm.DB, table string) *gorm.DB {
-	return tx.Table(table).Where("tenant = ?", p.tenant)
+	return tx.Table(table).Where("tenant = ?", string(p.tenant))
 }
 
 // clear removes the tenant's rows from a table, except for the document that goes last.
@@ -56,10 +56,10 @@ func (p purge) clear(ctx context.Context, table string) error {
 		var removed int64
 		err := p.transact(ctx, func(tx *gorm.DB) error {
 			rows := p.rows(tx, table)
-			if table == p.store.documents.name {
-				rows = rows.Where("(kind, name) <> (?, ?)", string(p.last.Kind), p.last.Name)
+			if table == p.store.documents.Name {
+				rows = rows.Where("(kind, name) <> (?, ?)", documentKey(nil, &p.last)...)
 			}
-			result := rows.Limit(rowsPerPurge).Delete(nil)
+			result := p.store.db.DeleteSome(rows, rowsPerPurge)
 			removed = result.RowsAffected
 			return result.Error
 		})
@@ -73,10 +73,10 @@ func (p purge) clear(ctx context.Context, table string) error {
 func (p purge) transact(ctx context.Context, work func(*gorm.DB) error) error {
 	return p.store.db.Transact(ctx, func(tx *gorm.DB) error {
 		var commits []string
-		err := p.rows(tx, p.store.tenants).
+		err := p.rows(tx, p.store.Heads.Name).
 			Where("version = ?", p.version.Number).
 			Clauses(clause.Locking{Strength: clause.LockingStrengthUpdate}).
-			Pluck(commitsColumn, &commits).Error
+			Pluck("commit_ids", &commits).Error
 		if err != nil {
 			return err
 		}

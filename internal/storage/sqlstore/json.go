@@ -1,4 +1,4 @@
-package sqldb
+package sqlstore
 
 import (
 	"github.com/go-json-experiment/json"
@@ -27,8 +27,8 @@ func EncodeMore(fields any) string {
 	return ""
 }
 
-// EncodeMetadata escapes as every release has, because the mirror compares the text with that of its old rows.
-func EncodeMetadata(metadata map[string]string) string {
+// encodeMetadata escapes as every release has, because the mirror compares the text with that of its old rows.
+func encodeMetadata(metadata map[string]string) string {
 	if len(metadata) == 0 {
 		return emptyObject
 	}
