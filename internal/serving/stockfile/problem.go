@@ -8,8 +8,8 @@ import (
 )
 
 const (
-	maxListed       = 20     // bounds a list in a message
-	maxListedInFull = 10_000 // and one that a person has to work through
+	maxListed       = 20   // bounds a list in a message
+	maxListedInFull = 1000 // and one that a person has to work through
 )
 
 // A Problem is a place in a file that cannot be read with certainty.

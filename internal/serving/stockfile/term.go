@@ -95,11 +95,15 @@ func parseBetween(cell string, least, most int64) (n int64, err error) {
 func formatNumber(n int64) string { return strconv.FormatInt(n, 10) }
 
 func parseTime(cell string) (time.Time, error) {
-	t, err := time.Parse(time.RFC3339, unmark(cell))
-	if err != nil && cell != "" {
-		return t, fmt.Errorf("%s is not a time with its zone, such as 2026-03-01T18:00:00+01:00", quote(cell))
+	if cell == "" {
+		return time.Time{}, nil
 	}
-	return t.Truncate(time.Millisecond), nil
+	for _, form := range []string{time.RFC3339, "2006-01-02T15:04:05Z0700"} {
+		if t, err := time.Parse(form, strings.Replace(unmark(cell), " ", "T", 1)); err == nil {
+			return t.Truncate(time.Millisecond), nil
+		}
+	}
+	return time.Time{}, fmt.Errorf("%s is not a time with its zone, such as 2026-03-01T18:00:00+01:00", quote(cell))
 }
 
 func formatTime(t time.Time) string {

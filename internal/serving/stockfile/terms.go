@@ -1,6 +1,7 @@
 package stockfile
 
 import (
+	"cmp"
 	"errors"
 	"fmt"
 	"slices"
@@ -148,7 +149,8 @@ func (r *reader) readTerms(row int, cells []string) (terms, error) {
 		}
 		said[t.header] = text
 	}
-	if err := said.check(unmark(l.sku.of(cells))); err != nil {
+	sku, _ := domain.CleanName("sku", unmark(l.sku.of(cells))) // A bad one is reported with its column.
+	if err := said.check(cmp.Or(sku, "any")); err != nil {
 		return nil, &Problem{Row: row, Err: err}
 	}
 	return said, nil

@@ -13,6 +13,7 @@ func TestTermsAreReadAsPeopleWriteThem(t *testing.T) {
 		"sku,on_hand,exported_on_hand,backorder_limit\nA,1,1,\n":         "map[backorder_limit:0]",
 		"sku,on_hand,exported_on_hand,backorder_limit\nA,1,,\n":          "map[]",
 		"sku,qty,sale_ends_at\nA,1,2030-01-01T01:00:00+01:00\n":          "map[sale_ends_at:2030-01-01T00:00:00Z]",
+		"sku,qty,sale_ends_at\nA,1,2030-01-01 01:00:00+0100\n":           "map[sale_ends_at:2030-01-01T00:00:00Z]",
 		"sku,location,qty,tracked,backorder_limit\nA,x,1,1,\nA,y,1,,3\n": "map[backorder_limit:3 tracked:true]",
 		"sku,qty,backorder_limit\nA,Unlimited,1\n":                       "map[backorder_limit:1 tracked:false]",
 		"sku,location,qty\nA,x,Unlimited\nA,y,2\n":                       "map[]",
