@@ -21,6 +21,11 @@ func (l *Ledger) needMovements(sku, named string, since time.Time, missing *Keys
 		named = l.levels.of(item).first()
 	}
 	location := cmp.Or(named, DefaultLocation)
+	// A shop's first import is its largest, and has nothing to look up for each level.
+	l.checkpoints.want(anyCheckpoint, &missing.Ranges)
+	if l.checkpoints.get(anyCheckpoint) == nil {
+		return
+	}
 	first := firstCheckpointAfter(sku, location, since)
 	l.checkpoints.want(first, &missing.Ranges)
 	if l.checkpoints.get(first) != nil {

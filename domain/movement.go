@@ -30,6 +30,9 @@ func checkpointKey(sku, location string, at time.Time, seq uint64) DocumentKey {
 // the clocks of two instances can put a commit before the one that it followed.
 const firstCheckpoints = 16
 
+// anyCheckpoint is empty until something has moved. No SKU begins with its end, which is not UTF-8.
+var anyCheckpoint = Range{Kind: checkpointKind, To: "\xff", Limit: 1}
+
 // firstCheckpointAfter takes the zero time for the first of all.
 func firstCheckpointAfter(sku, location string, t time.Time) Range {
 	r := prefixRange(checkpointKind, checkpointPrefix(sku, location), firstCheckpoints)
