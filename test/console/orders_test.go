@@ -147,7 +147,8 @@ func TestAnOrderIsPlacedByHandOnce(t *testing.T) {
 
 func TestAnOrderGoesThroughEveryStep(t *testing.T) {
 	t.Parallel()
-	s := openStockedShop(t)
+	s := openShop(t, onRedis(t)...)
+	s.put("/v1/stock/MUG", `{"on_hand": 10}`)
 	s.put("/v1/locations/store", `{"priority": 1}`)
 	id := s.placeOrder("cart-1", "ada", "MUG", 2)
 	p := s.browse("/console/orders/" + id)

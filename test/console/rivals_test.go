@@ -58,7 +58,7 @@ type rivals struct {
 
 func openRivals(t *testing.T) rivals {
 	t.Helper()
-	s, keys := openKeyedShop(t, allowLoopback...)
+	s, keys := openKeyedShop(t, append(onRedis(t), allowLoopback...)...)
 	colleague := s.withKey(keys.admin).post("/admin/v1/tenants/acme/keys", `{"name": "colleague"}`).field("key")
 	return rivals{shop: s, slow: s.browseAs(keys.writer, "/console"), quick: s.browseAs(colleague, "/console")}
 }
@@ -107,6 +107,7 @@ func TestTwoPeopleAtOneOrder(t *testing.T) {
 		{"ship all", paid, button("Ship all"), amend("6"), `"shipments":[]`},
 		{"parcel", paid, parcel("slow"), parcel("quick"), `"tracking":"quick"`},
 		{"tracking", boxed, track("slow"), track("quick"), `"tracking":"quick"`},
+		{"void", boxed, button("Void"), button("Ship all"), `"status":"shipped"`},
 		{"return", shipped, giveUp, giveUp, `"version":4`},
 		{"complete", shipped, button("Complete"), giveUp, `"status":"shipped"`},
 	} {

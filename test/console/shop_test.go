@@ -24,6 +24,12 @@ func openShop(t testing.TB, args ...string) *shop {
 	return &shop{t: t, OrderdServer: testbed.Orderd(t, append([]string{"--backend", "memory"}, args...)...)}
 }
 
+// onRedis returns the flags that put a shop on a server of its own instead.
+func onRedis(t testing.TB) []string {
+	t.Helper()
+	return []string{"--backend", "redis", "--redis-url", "redis://" + testbed.Redis(t).Addr}
+}
+
 // keys are those of a keyed shop. The first two are of the tenant acme.
 type keys struct{ writer, reader, admin, auditor string }
 

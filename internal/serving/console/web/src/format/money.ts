@@ -15,14 +15,15 @@ export function decimalsOf(currency: string | undefined): number {
 /** Writes minor units as a decimal, such as 12.50. It moves digits, since dividing would round large amounts. */
 export function toDecimal(minor: number, currency: string | undefined): string {
   const decimals = decimalsOf(currency);
-  const digits = String(minor).padStart(decimals + 1, "0");
-  return decimals === 0 ? digits : `${digits.slice(0, -decimals)}.${digits.slice(-decimals)}`;
+  const digits = String(Math.abs(minor)).padStart(decimals + 1, "0");
+  const unsigned = decimals === 0 ? digits : `${digits.slice(0, -decimals)}.${digits.slice(-decimals)}`;
+  return minor < 0 ? `-${unsigned}` : unsigned;
 }
 
 /** Reads a decimal as minor units. It gives undefined unless the currency can hold the amount exactly. */
 export function fromDecimal(text: string, currency: string | undefined): number | undefined {
   const decimals = decimalsOf(currency);
-  const [, whole, fraction = ""] = /^(\d+)(?:[.,](\d+))?$/.exec(text) ?? [];
+  const [, whole, fraction = ""] = /^(-?\d+)(?:[.,](\d+))?$/.exec(text) ?? [];
   if (whole === undefined || fraction.length > decimals) return undefined;
   return Number(whole + fraction.padEnd(decimals, "0"));
 }

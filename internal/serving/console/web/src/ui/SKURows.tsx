@@ -1,13 +1,11 @@
-import { Plus, X } from "lucide-preact";
 import { useId, useState } from "preact/hooks";
 import { api, result } from "../api/client";
 import type { Units } from "../api/types";
 import { number } from "../format/text";
 import { NumberField, TextField } from "./fields";
+import { Rows } from "./Rows";
 import { useLoad } from "./useLoad";
-import { useRows } from "./useRows";
 import type { Values } from "./values";
-import "./sku-rows.css";
 
 export type Row = Units & { price?: string };
 
@@ -25,42 +23,35 @@ interface SKURowsProps {
 
 /** Fields for a list of SKUs and quantities, such as an order's lines. */
 export function SKURows({ name, legend, add, initial = [blank], priced }: SKURowsProps) {
-  const { rows, box, addRow, removeRow } = useRows(initial, blank);
   const [typed, setTyped] = useState("");
   const suggestionsID = useId();
 
   return (
-    <fieldset ref={box} class="sku-rows">
-      <legend>{legend}</legend>
-      {rows.map((row, index) => (
-        <div key={row.key} class="sku-row">
-          <TextField
-            name={`${name}[${index}].sku`}
-            label="SKU"
-            initial={row.sku}
-            list={suggestionsID}
-            onInput={(event) => setTyped(event.currentTarget.value.trim())}
-          />
-          <NumberField name={`${name}[${index}].quantity`} label="Quantity" initial={row.quantity} />
-          {priced && (
+    <>
+      <Rows legend={legend} add={add} initial={initial} blank={blank}>
+        {(row, index) => (
+          <>
             <TextField
-              name={`${name}[${index}].unit_price`}
-              label="Unit price"
-              initial={row.price}
-              inputMode="decimal"
+              name={`${name}[${index}].sku`}
+              label="SKU"
+              initial={row.sku}
+              list={suggestionsID}
+              onInput={(event) => setTyped(event.currentTarget.value.trim())}
             />
-          )}
-          <button type="button" class="icon" aria-label={`Remove row ${index + 1}`} onClick={() => removeRow(row.key)}>
-            <X size={16} />
-          </button>
-        </div>
-      ))}
-      <button type="button" onClick={addRow}>
-        <Plus size={16} />
-        {add}
-      </button>
+            <NumberField name={`${name}[${index}].quantity`} label="Quantity" initial={row.quantity} />
+            {priced && (
+              <TextField
+                name={`${name}[${index}].unit_price`}
+                label="Unit price"
+                initial={row.price}
+                inputMode="decimal"
+              />
+            )}
+          </>
+        )}
+      </Rows>
       <Suggestions id={suggestionsID} prefix={typed} />
-    </fieldset>
+    </>
   );
 }
 

@@ -7,6 +7,9 @@ const titles: Record<string, string> = {
   "order.paying": "Payment started",
   "order.expired": "Hold lapsed",
   "order.extended": "Hold extended",
+  "order.shipment_voided": "Parcel voided",
+  "order.payment_set": "Payment reference set",
+  "order.erased": "Customer erased",
   "stock.set": "Counted or edited",
   "stock.removed": "Item deleted",
 };

@@ -3,6 +3,7 @@ import { useState } from "preact/hooks";
 import { api, result } from "../../api/client";
 import type { FeedEvent } from "../../api/types";
 import { count, number } from "../../format/text";
+import { changesOf } from "../../ui/changes";
 import { Dialog } from "../../ui/Dialog";
 import { Deltas, eventTitle } from "../../ui/events";
 import { Card, Page } from "../../ui/layout";
@@ -135,6 +136,7 @@ const columns: Column<FeedEvent>[] = [
         <strong title={event.type}>{eventTitle(event.type)}</strong>{" "}
         {event.order_id && <OrderLink id={event.order_id} reference={event.external_ref} />}
         <div class="muted">{[event.ref, event.reason].filter(Boolean).join(" · ")}</div>
+        {event.terms && <div class="muted">{changesOf(event).join(" · ")}</div>}
         <div class="narrow-only">
           <Deltas of={event} />
         </div>

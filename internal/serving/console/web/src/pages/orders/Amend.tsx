@@ -6,21 +6,22 @@ import { LocationField } from "../../ui/LocationField";
 import { SKURows } from "../../ui/SKURows";
 import { Notice } from "../../ui/states";
 import type { Values } from "../../ui/values";
-import { readLines } from "./lines";
-import { paramsFor, type StepProps, takeStep } from "./step";
+import { ChargeRows } from "./ChargeRows";
+import { readCharges, readLines } from "./lines";
+import { type StepProps, stepOn, takeStep } from "./step";
 import { Total } from "./Total";
+import { parcelsOf } from "./unitCounts";
 
 export function Amend({ order, reload }: StepProps) {
   async function amend(values: Values, once: Once) {
     const body = {
-      expected_version: order.version,
       lines: readLines(values, order.currency),
+      charges: readCharges(values, order.currency),
+      customer_id: values.text("customer_id"),
       locations: readLocations(values),
       reason: values.optional("reason"),
     };
-    await takeStep(order, "Order amended", () =>
-      api.POST("/v1/orders/{id}/amend", { params: paramsFor(order, once), body }),
-    );
+    await takeStep(order, "Order amended", () => api.POST("/v1/orders/{id}/amend", stepOn(order, once, body)));
   }
 
   const rows = order.lines.map((line) => ({ ...line, price: toDecimal(line.unit_price ?? 0, order.currency) }));
@@ -29,7 +30,7 @@ export function Amend({ order, reload }: StepProps) {
       {order.status === "paid" && (
         <Notice tone="warning">
           It has been paid: settle any difference at your provider.
-          {order.shipments.length > 0 && " The quantities include what has shipped."}
+          {parcelsOf(order).length > 0 && " The quantities include what has shipped."}
         </Notice>
       )}
       <SKURows
@@ -39,10 +40,14 @@ export function Amend({ order, reload }: StepProps) {
         initial={rows}
         priced
       />
+      <ChargeRows of={order} />
       <Total currency={order.currency} />
       <LocationField name="locations[0]" label="Move its stock to" none="Leave it where it is" />
       {order.locations.length > 0 && <CheckField name="anywhere" label="Let it draw on any location that sells" />}
-      <TextField name="reason" label="Reason" placeholder="Optional" />
+      <div class="field-row">
+        <TextField name="customer_id" label="Customer" initial={order.customer_id} />
+        <TextField name="reason" label="Reason" placeholder="Optional" />
+      </div>
     </Action>
   );
 }

@@ -9,8 +9,9 @@ import { Objection } from "../../ui/objection";
 import { SKURows } from "../../ui/SKURows";
 import { toast } from "../../ui/toast";
 import type { Values } from "../../ui/values";
+import { ChargeRows } from "./ChargeRows";
 import { explainHold, HoldField, readHoldSeconds } from "./HoldField";
-import { readCurrency, readLines } from "./lines";
+import { readCharges, readCurrency, readLines } from "./lines";
 import { Total } from "./Total";
 
 /** Places an order by hand. `currency` is the one to suggest. */
@@ -35,6 +36,7 @@ export function PlaceOrder({ currency }: { currency?: string }) {
         <TextField name="external_ref" label="Reference" placeholder="Optional" />
       </div>
       <SKURows name="lines" legend="Lines" add="Add a line" priced />
+      <ChargeRows />
       <Total />
       <div class="field-row">
         <TextField name="currency" label="Currency" initial={currency} placeholder="Such as EUR" />
@@ -52,6 +54,7 @@ function readOrder(values: Values) {
     customer_id: values.text("customer_id"),
     external_ref: values.optional("external_ref"),
     lines: readLines(values, currency),
+    charges: readCharges(values, currency),
     currency,
     hold_seconds: readHoldSeconds(values),
     locations: location ? [location] : undefined,

@@ -1,5 +1,6 @@
 import { api, result } from "../../api/client";
 import type { FeedEvent, Order } from "../../api/types";
+import { changesOf } from "../../ui/changes";
 import { eventTitle } from "../../ui/events";
 import { Card } from "../../ui/layout";
 import { Paged, usePages } from "../../ui/paging";
@@ -7,7 +8,7 @@ import { Empty } from "../../ui/states";
 import { Time } from "../../ui/Time";
 import { useReloadOn } from "../../ui/useLoad";
 
-export function Timeline({ order: { id, version } }: { order: Order }) {
+export function Timeline({ order: { id, version, currency } }: { order: Order }) {
   const pages = usePages(
     (cursor, signal) =>
       result(api.GET("/v1/orders/{id}/events", { params: { path: { id }, query: { cursor } }, signal })),
@@ -20,7 +21,7 @@ export function Timeline({ order: { id, version } }: { order: Order }) {
         {(events) => (
           <ol class="timeline">
             {events.map((event) => (
-              <Entry key={event.id} event={event} />
+              <Entry key={event.id} event={event} currency={currency} />
             ))}
           </ol>
         )}
@@ -29,12 +30,16 @@ export function Timeline({ order: { id, version } }: { order: Order }) {
   );
 }
 
-function Entry({ event: { type, at, ref, reason, actor } }: { event: FeedEvent }) {
+function Entry({ event, currency }: { event: FeedEvent; currency?: string }) {
+  const { type, at, ref, reason, actor } = event;
   const details = [ref, reason, actor && `by ${actor.name || actor.id}`].filter(Boolean);
   return (
     <li>
       <strong>{eventTitle(type)}</strong>
       <Time at={at} />
+      {changesOf(event, currency).map((change) => (
+        <p key={change}>{change}</p>
+      ))}
       {details.length > 0 && <p>{details.join(" · ")}</p>}
     </li>
   );

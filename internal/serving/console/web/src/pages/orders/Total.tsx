@@ -2,7 +2,7 @@ import { money } from "../../format/money";
 import { sum } from "../../format/text";
 import { useTyped } from "../../ui/Form";
 import { ifReadable, type Values } from "../../ui/values";
-import { readCurrency, readLines } from "./lines";
+import { readCharges, readCurrency, readLines } from "./lines";
 
 /** What the order in a form comes to. A form that has no field for the currency is given it. */
 export function Total({ currency: given }: { currency?: string }) {
@@ -16,6 +16,7 @@ export function Total({ currency: given }: { currency?: string }) {
 }
 
 function totalOf(values: Values, currency: string | undefined): string | undefined {
-  const minor = sum(readLines(values, currency).map(({ quantity, unit_price = 0 }) => quantity * unit_price));
-  return Number.isSafeInteger(minor) && minor >= 0 ? money(minor, currency) : undefined;
+  const lines = readLines(values, currency).map(({ quantity, unit_price = 0 }) => quantity * unit_price);
+  const minor = sum([...lines, ...readCharges(values, currency).map(({ amount }) => amount)]);
+  return Number.isSafeInteger(minor) ? money(minor, currency) : undefined;
 }

@@ -20,6 +20,12 @@ export function Lines({ order }: { order: Order }) {
           { title: "Amount", cell: ({ quantity, unit_price = 0 }) => price(quantity * unit_price), right: true },
         ]}
       />
+      {order.charges.map(({ name, amount }, index) => (
+        <p key={index} class="order-total">
+          <span>{name}</span>
+          <span>{price(amount)}</span>
+        </p>
+      ))}
       <p class="order-total">
         <span>{order.currency ? "Total" : "Total (no currency)"}</span>
         <strong>{price(order.total)}</strong>

@@ -3,17 +3,15 @@ import { Action } from "../../ui/Dialog";
 import { TextField } from "../../ui/fields";
 import { Notice } from "../../ui/states";
 import type { Values } from "../../ui/values";
-import { paramsFor, type StepProps, takeStep } from "./step";
+import { type StepProps, stepOn, takeStep } from "./step";
+import { parcelsOf } from "./unitCounts";
 
 export function Cancel({ order, reload }: StepProps) {
-  if (order.shipments.length > 0) return null;
+  if (parcelsOf(order).length > 0) return null;
   const paid = order.status === "paid";
   async function cancel(values: Values, once: Once) {
-    // An order that was paid after the user looked at it must not be cancelled unawares.
     const body = { reason: values.optional("reason"), allow_paid: paid };
-    await takeStep(order, "Order cancelled", () =>
-      api.POST("/v1/orders/{id}/cancel", { params: paramsFor(order, once), body }),
-    );
+    await takeStep(order, "Order cancelled", () => api.POST("/v1/orders/{id}/cancel", stepOn(order, once, body)));
   }
   return (
     <Action label="Cancel order" title="Cancel this order?" danger onSubmit={cancel} onClose={reload}>
@@ -26,9 +24,7 @@ export function Cancel({ order, reload }: StepProps) {
 
 export function Complete({ order, reload }: StepProps) {
   async function complete(_: Values, once: Once) {
-    await takeStep(order, "Order completed", () =>
-      api.POST("/v1/orders/{id}/complete", { params: paramsFor(order, once), body: {} }),
-    );
+    await takeStep(order, "Order completed", () => api.POST("/v1/orders/{id}/complete", stepOn(order, once, {})));
   }
   return (
     <Action label="Complete" title="Complete this order?" primary onSubmit={complete} onClose={reload}>

@@ -1,4 +1,4 @@
-import type { Line } from "../../api/types";
+import type { Line, Schemas } from "../../api/types";
 import { decimalsOf, fromDecimal, toDecimal } from "../../format/money";
 import { Objection } from "../../ui/objection";
 import { readUnits } from "../../ui/SKURows";
@@ -12,6 +12,15 @@ export function readLines(values: Values, currency: string | undefined): Line[] 
   const isPriced = currency || lines.some((_, index) => values.optional(field(index)));
   if (!isPriced) return lines;
   return lines.map((units, index) => ({ ...units, unit_price: readPrice(values, field(index), currency) }));
+}
+
+export function readCharges(values: Values, currency: string | undefined): Schemas["Charge"][] {
+  const charges = [];
+  for (let index = 0; values.has(`charges[${index}].name`); index++) {
+    const amount = readPrice(values, `charges[${index}].amount`, currency);
+    charges.push({ name: values.text(`charges[${index}].name`), amount });
+  }
+  return charges;
 }
 
 function readPrice(values: Values, field: string, currency: string | undefined): number {

@@ -2,7 +2,7 @@ import type { ComponentChildren } from "preact";
 import { api, type Once } from "../../api/client";
 import { isRefusal } from "../../api/failure";
 import type { Order, Schemas } from "../../api/types";
-import { number } from "../../format/text";
+import { count, number, sum } from "../../format/text";
 import { Action } from "../../ui/Dialog";
 import { TextField } from "../../ui/fields";
 import { Card } from "../../ui/layout";
@@ -11,18 +11,18 @@ import { Objection } from "../../ui/objection";
 import { Badge } from "../../ui/states";
 import { Time } from "../../ui/Time";
 import type { Values } from "../../ui/values";
-import { paramsFor, type StepProps, takeStep } from "./step";
+import { type StepProps, stepOn, takeStep } from "./step";
 
 export function Parcels({ order, reload }: StepProps) {
   if (order.shipments.length === 0) return null;
   return (
     <Card title="Parcels">
-      {order.shipments.map((shipment) => (
+      {order.shipments.map((shipment, index) => (
         <Parcel
-          key={shipment.ref ?? ""}
+          key={index}
           name={shipment.ref ?? "All that was left"}
           at={shipment.at}
-          aside={<SetTracking order={order} reload={reload} shipment={shipment} />}
+          aside={<ParcelActions order={order} reload={reload} shipment={shipment} />}
         >
           <Contents lines={shipment.lines} place="from" />
           <Contents lines={shipment.components ?? []} place="as a component, from" />
@@ -89,8 +89,37 @@ function Contents({ lines, place }: { lines: Schemas["LocatedUnits"][]; place: s
   );
 }
 
+type ShipmentProps = StepProps & { shipment: Schemas["Shipment"] };
+
+function ParcelActions(props: ShipmentProps) {
+  if (props.shipment.voided_at) return <Badge>Voided</Badge>;
+  return (
+    <div class="actions">
+      <Void {...props} />
+      <SetTracking {...props} />
+    </div>
+  );
+}
+
+function Void({ order, reload, shipment }: ShipmentProps) {
+  // The API can name only the latest of those that have no ref.
+  const isNameable = shipment.ref || shipment === order.shipments.findLast(({ ref }) => !ref);
+  if (order.status === "completed" || !isNameable) return null;
+  const voidIt = (values: Values, once: Once) => {
+    const body = { ref: shipment.ref, reason: values.optional("reason") };
+    return takeStep(order, "Parcel voided", () => api.POST("/v1/orders/{id}/void-shipment", stepOn(order, once, body)));
+  };
+  const units = count(sum(shipment.lines.map(({ quantity }) => quantity)), "unit");
+  return (
+    <Action label="Void" title={`Void ${shipment.ref ?? "this parcel"}?`} danger onSubmit={voidIt} onClose={reload}>
+      <p>This says that it never left. The order holds its {units} again. For goods that came back, take a return.</p>
+      <TextField name="reason" label="Reason" placeholder="Optional" />
+    </Action>
+  );
+}
+
 /** The API sets tracking by a repeat of the shipment, which needs its ref. */
-function SetTracking({ order, reload, shipment }: StepProps & { shipment: Schemas["Shipment"] }) {
+function SetTracking({ order, reload, shipment }: ShipmentProps) {
   const { ref } = shipment;
   if (!ref) return null;
   const setTracking = async (values: Values, once: Once) => {
@@ -99,10 +128,7 @@ function SetTracking({ order, reload, shipment }: StepProps & { shipment: Schema
     const lines = shipment.lines.map(({ sku, quantity }) => ({ sku, quantity }));
     const repeat = (location?: string) =>
       takeStep(order, "Tracking saved", () =>
-        api.POST("/v1/orders/{id}/shipments", {
-          params: paramsFor(order, once),
-          body: { ref, lines, tracking, location },
-        }),
+        api.POST("/v1/orders/{id}/shipments", stepOn(order, once, { ref, lines, tracking, location })),
       );
     try {
       await repeat();

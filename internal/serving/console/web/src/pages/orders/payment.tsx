@@ -4,13 +4,11 @@ import { Action } from "../../ui/Dialog";
 import { TextField } from "../../ui/fields";
 import type { Values } from "../../ui/values";
 import { explainHold, HoldField, readHoldSeconds } from "./HoldField";
-import { paramsFor, type StepProps, takeStep } from "./step";
+import { type StepProps, stepOn, takeStep } from "./step";
 
 export function StartPayment({ order, reload }: StepProps) {
   async function start(_: Values, once: Once) {
-    await takeStep(order, "Payment started", () =>
-      api.POST("/v1/orders/{id}/start-payment", { params: paramsFor(order, once), body: {} }),
-    );
+    await takeStep(order, "Payment started", () => api.POST("/v1/orders/{id}/start-payment", stepOn(order, once, {})));
   }
   return (
     <Action label="Start payment" onSubmit={start} onClose={reload}>
@@ -22,9 +20,9 @@ export function StartPayment({ order, reload }: StepProps) {
 export function Extend({ order, reload }: StepProps) {
   async function extend(values: Values, once: Once) {
     const body = { hold_seconds: readHoldSeconds(values) };
-    await takeStep(order, "Hold extended", () =>
-      api.POST("/v1/orders/{id}/extend", { params: paramsFor(order, once), body }),
-    ).catch(explainHold);
+    await takeStep(order, "Hold extended", () => api.POST("/v1/orders/{id}/extend", stepOn(order, once, body))).catch(
+      explainHold,
+    );
   }
   return (
     <Action label="Extend hold" onSubmit={extend} onClose={reload}>
@@ -38,12 +36,9 @@ export function Pay({ order, reload }: StepProps) {
   async function pay(values: Values, once: Once) {
     const body = {
       payment_ref: values.optional("payment_ref"),
-      expected_total: order.total,
       reacquire,
     };
-    await takeStep(order, "Marked as paid", () =>
-      api.POST("/v1/orders/{id}/pay", { params: paramsFor(order, once), body }),
-    );
+    await takeStep(order, "Marked as paid", () => api.POST("/v1/orders/{id}/pay", stepOn(order, once, body)));
   }
   return (
     <Action label="Mark as paid" primary={!reacquire} onSubmit={pay} onClose={reload}>

@@ -1,4 +1,4 @@
-import { api, type Once } from "../../api/client";
+import { api, newResult, type Once } from "../../api/client";
 import type { Order, Units } from "../../api/types";
 import { count, number, sum } from "../../format/text";
 import { Action } from "../../ui/Dialog";
@@ -8,19 +8,17 @@ import { LocationField } from "../../ui/LocationField";
 import { Objection } from "../../ui/objection";
 import { ifReadable, type Values } from "../../ui/values";
 import { Lacking } from "./Lacking";
-import { paramsFor, type StepProps, takeStep } from "./step";
+import { type StepProps, stepOn, takeStep } from "./step";
 import { leftToReturn, leftToShip } from "./unitCounts";
 
 export function ShipAll({ order, reload }: StepProps) {
   async function ship(_: Values, once: Once) {
-    await takeStep(order, "Order shipped", () =>
-      api.POST("/v1/orders/{id}/ship", { params: paramsFor(order, once), body: {} }),
-    );
+    await takeStep(order, "Order shipped", () => api.POST("/v1/orders/{id}/ship", stepOn(order, once, {})));
   }
   const units = sum(leftToShip(order).map(({ quantity }) => quantity));
   return (
     <Action label="Ship all" title="Ship all that is left?" primary onSubmit={ship} onClose={reload}>
-      <p>This takes {count(units, "unit")} out of stock, and cannot be undone. To record tracking, ship a parcel.</p>
+      <p>This takes {count(units, "unit")} out of stock. To record tracking, ship a parcel.</p>
     </Action>
   );
 }
@@ -34,8 +32,11 @@ export function ShipParcel({ order, reload }: StepProps) {
       tracking: values.optional("tracking"),
       location: values.optional("location"),
     };
-    await takeStep(order, "Parcel shipped", () =>
-      api.POST("/v1/orders/{id}/shipments", { params: paramsFor(order, once), body }),
+    await takeStep(
+      order,
+      "Parcel shipped",
+      () => api.POST("/v1/orders/{id}/shipments", stepOn(order, once, body)),
+      newResult,
     );
   }
   return (
@@ -62,8 +63,11 @@ export function Return({ order, reload }: StepProps) {
       location: values.optional("location"),
       reason: values.optional("reason"),
     };
-    await takeStep(order, "Return recorded", () =>
-      api.POST("/v1/orders/{id}/returns", { params: paramsFor(order, once), body }),
+    await takeStep(
+      order,
+      "Return recorded",
+      () => api.POST("/v1/orders/{id}/returns", stepOn(order, once, body)),
+      newResult,
     );
   }
   return (

@@ -1,6 +1,7 @@
 import type { Order, Status } from "../../api/types";
 import { capitalized } from "../../format/text";
 import { Badge, type Tone } from "../../ui/states";
+import { parcelsOf } from "./unitCounts";
 
 const tones: Record<Status, Tone> = {
   created: "warning",
@@ -20,6 +21,6 @@ export const openStatuses: Status[] = ["created", "paying", "paid"];
 export const isUnpaid = (order: Order) => order.status === "created" || order.status === "paying";
 
 export function StatusBadge({ order }: { order: Order }) {
-  const partlyShipped = order.status === "paid" && order.shipments.length > 0;
+  const partlyShipped = order.status === "paid" && parcelsOf(order).length > 0;
   return <Badge tone={tones[order.status]}>{partlyShipped ? "Part shipped" : capitalized(order.status)}</Badge>;
 }

@@ -1,4 +1,4 @@
-import { type Answer, api, type Once, result } from "../../api/client";
+import { type Answer, api, type newResult, type Once, result } from "../../api/client";
 import type { Order } from "../../api/types";
 import { nothingChanged } from "../../ui/edits";
 import { Objection, orderChanged } from "../../ui/objection";
@@ -13,14 +13,24 @@ export interface StepProps {
 export const readOrder = (id: string, signal?: AbortSignal) =>
   result(api.GET("/v1/orders/{id}", { params: { path: { id } }, signal }));
 
-export const paramsFor = (order: Order, header: Once) => ({ path: { id: order.id }, header });
+/** The options of a step's call, which is for no other version of the order than this. */
+export const stepOn = <Body>({ id, version }: Order, header: Once, body: Body) => ({
+  params: { path: { id }, header },
+  body: { ...body, expected_version: version },
+});
 
 /**
- * Sends a step only for the order as it was shown, and says `done` only if it changed that.
- * It reads the order first, because the API takes a step that someone else has just made for a harmless repeat.
+ * Sends a step, and says `done` only if it changed the order as that was shown. It reads the order first, because the
+ * API takes a step that someone else has just made for a harmless repeat. Pass `newResult` for one that adds something.
  */
-export async function takeStep(shown: Order, done: string, send: () => Promise<Answer<Order>>) {
-  if ((await readOrder(shown.id)).version !== shown.version) throw new Objection(undefined, orderChanged);
-  const after = await result(send());
+export async function takeStep(
+  shown: Order,
+  done: string,
+  send: () => Promise<Answer<Order>>,
+  read: typeof newResult = result,
+) {
+  const isAsShown = (await readOrder(shown.id)).version === shown.version;
+  const after = isAsShown && (await read(send()));
+  if (!after) throw new Objection(undefined, orderChanged);
   toast(after.version === shown.version ? nothingChanged : done);
 }

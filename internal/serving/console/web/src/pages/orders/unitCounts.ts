@@ -4,6 +4,9 @@ import { sum } from "../../format/text";
 export const unitsOf = (sku: string, lines: Units[]) =>
   sum(lines.filter((line) => line.sku === sku).map((line) => line.quantity));
 
+/** The shipments that did leave. */
+export const parcelsOf = (order: Order) => order.shipments.filter(({ voided_at }) => !voided_at);
+
 export interface UnitCounts {
   sku: string;
   ordered: number;
@@ -13,7 +16,7 @@ export interface UnitCounts {
 
 /** What has become of each SKU of an order. Lines of one SKU count together. */
 export function unitCounts(order: Order): UnitCounts[] {
-  const shipped = order.shipments.flatMap((shipment) => shipment.lines);
+  const shipped = parcelsOf(order).flatMap((shipment) => shipment.lines);
   const returned = order.returns.flatMap((taken) => taken.lines);
   return [...new Set(order.lines.map((line) => line.sku))].map((sku) => ({
     sku,
