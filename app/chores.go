@@ -28,8 +28,8 @@ const (
 )
 
 // Run does the service's chores until ctx ends: it follows the store's clock,
-// releases lapsed holds, applies retention, sweeps lapsed receipts and fills the
-// indexes. A chore that fails is logged, and tried again. A slow tenant delays no
+// releases lapsed holds, applies retention, sweeps lapsed receipts, erases customers and fills
+// the indexes. A chore that fails is logged, and tried again. A slow tenant delays no
 // other, and an idle one costs nothing: the store lists when each next needs attention.
 func (s *Service) Run(ctx context.Context) {
 	var loops sync.WaitGroup
@@ -42,7 +42,7 @@ func (s *Service) Run(ctx context.Context) {
 		s.agenda.GoRound(ctx, chore.Round{Name: "sweep lapsed receipts", Pause: sweepPause, Least: sweepInterval, Visit: s.sweep})
 	})
 
-	chores := []chore.Chore{s.expiryChore(), s.indexChore(), s.censusChore()}
+	chores := []chore.Chore{s.expiryChore(), s.indexChore(), s.censusChore(), s.erasureChore()}
 	if s.options.Policy.Retain > 0 {
 		chores = append(chores, s.retentionChore())
 	}

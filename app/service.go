@@ -61,6 +61,10 @@ type Options struct {
 	// the tenant's feed has read. Retention removes no event after it.
 	Consumed func(ctx context.Context, tenant domain.Tenant) (uint64, error)
 
+	// EraseCopies, if set, erases a customer from a copy of the tenant that may hold orders which the store
+	// no longer does. The erasure stays to be done until it succeeds.
+	EraseCopies func(ctx context.Context, tenant domain.Tenant, erasure domain.Erasure) error
+
 	// Now, if set, replaces the store's clock. It is meant for tests.
 	Now func() time.Time
 }

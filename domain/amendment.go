@@ -81,7 +81,7 @@ func (a *amendment) draft(o *Order) Order {
 	if a.setsCharges {
 		draft.Charges = a.to.Charges
 	}
-	if a.setsMetadata {
+	if a.setsMetadata && !o.Erased {
 		draft.Metadata = a.to.Metadata
 	}
 	return draft
@@ -115,6 +115,9 @@ func (a *amendment) decide(l *Ledger, before *Order) (replayed bool, err error) 
 	case surplus(before.Shipped(), o.Ordered()) != nil:
 		return false, before.refuseWith(InvalidTransition,
 			"the lines hold fewer units than have shipped: keep those, and take them back with a return")
+	}
+	if err := l.checkNotErased(before); err != nil && o.CustomerID != before.CustomerID {
+		return false, err
 	}
 	if err := o.checkTotal(); err != nil {
 		return false, before.addToRefusal(err)

@@ -30,6 +30,7 @@ func (h *cartHold) stored(l *Ledger) *Order { return l.orders.get(h.placement.dr
 func (h *cartHold) need(l *Ledger, missing *Keys) {
 	h.placement.need(l, missing)
 	if o := h.stored(l); o != nil {
+		l.needErasure(o, missing)
 		l.needToHold(h.draft(o), o, missing)
 	}
 }
@@ -105,7 +106,7 @@ func (h *cartHold) follow(l *Ledger, before *Order) error {
 }
 
 func (h *cartHold) revive(l *Ledger, before *Order) error {
-	if err := before.checkVersion(h.version); err != nil {
+	if err := cmp.Or(l.checkNotErased(before), before.checkVersion(h.version)); err != nil {
 		return err
 	}
 	o := h.draft(before)

@@ -67,8 +67,9 @@ type Change struct {
 
 	RemovedReceipts []ReceiptKey // some may not exist
 
-	Events        []Event  // appended, in order
-	RemovedEvents []uint64 // by number; always the oldest that are kept
+	Events        []Event         // appended, in order
+	RemovedEvents []uint64        // by number; always the oldest that are kept
+	RevisedEvents []EventRevision // never together with RemovedEvents
 
 	// Format 2.
 	Documents        []Document    // each is created or replaced
@@ -80,11 +81,16 @@ type Revision struct {
 	Before, After Order
 }
 
+// An EventRevision replaces a stored event, to erase a person from it. Its position, time, type and deltas stay.
+type EventRevision struct {
+	Before, After Event
+}
+
 // Empty reports whether there is nothing to commit. The zero Change is empty,
 // and one that states a Feed is not.
 func (c *Change) Empty() bool {
 	return c.Feed == Feed{} &&
 		len(c.NewOrders)+len(c.RevisedOrders)+len(c.RemovedOrders)+len(c.Items)+len(c.RemovedSKUs)+
 			len(c.Tallies)+len(c.Receipts)+len(c.RemovedReceipts)+len(c.Events)+len(c.RemovedEvents)+
-			len(c.Documents)+len(c.RemovedDocuments) == 0
+			len(c.RevisedEvents)+len(c.Documents)+len(c.RemovedDocuments) == 0
 }

@@ -23,6 +23,7 @@ const (
 	OrderTrackingSet    EventType = "order.tracking_set"
 	OrderPaymentSet     EventType = "order.payment_set"
 	OrderShipmentVoided EventType = "order.shipment_voided"
+	OrderErased         EventType = "order.erased"
 	StockTransferred    EventType = "stock.transferred"
 	LevelRemoved        EventType = "stock.level_removed"
 )
@@ -38,7 +39,7 @@ func EventTypes() []EventType {
 	}
 	return append(types,
 		OrderExtended, OrderAmended, OrderPartlyShipped, OrderTrackingSet, OrderReturned,
-		OrderPaymentSet, OrderShipmentVoided,
+		OrderPaymentSet, OrderShipmentVoided, OrderErased,
 		StockSet, StockAdjusted, StockTransferred, LevelRemoved, StockRemoved)
 }
 

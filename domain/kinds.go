@@ -12,6 +12,7 @@ const (
 	LocationsKind  Kind = "locations"  // one document without a name: a list of [Location]
 	LevelKind      Kind = "level"      // a [Level] of an item that is Located
 	ComponentsKind Kind = "components" // a [Bundle]
+	ErasureKind    Kind = "erasure"    // an [Erasure] that is not finished
 )
 
 // A shelf declares a kind of document, and is a ledger's copy of those documents. Its zero value is empty.
@@ -43,13 +44,14 @@ type timedShelf interface {
 type shelves struct {
 	checkpoints checkpointShelf
 	voidNotes   voidNoteShelf
+	erasures    documents[Erasure]
 	levels      levelShelf
 	bundles     documents[Bundle]
 	directory   locationShelf
 }
 
 func (s *shelves) all() []shelf {
-	return []shelf{&s.checkpoints, &s.voidNotes, &s.levels, &s.bundles, &s.directory}
+	return []shelf{&s.checkpoints, &s.voidNotes, &s.erasures, &s.levels, &s.bundles, &s.directory}
 }
 
 // of returns nil for a kind that is not the domain's.

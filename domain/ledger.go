@@ -146,7 +146,7 @@ func (l *Ledger) ApplyAs(actor Actor, c Command) (Result, error) {
 func (l *Ledger) Change() Change {
 	c := Change{
 		Tallies: l.tallies.writtenRecords(), Receipts: l.receipts.writtenRecords(),
-		Events: l.events, RemovedEvents: l.removedEvents,
+		Events: l.events, RemovedEvents: l.removedEvents, RevisedEvents: l.revisedEvents(),
 	}
 	l.orders.write(&c)
 	l.items.write(&c)

@@ -74,6 +74,7 @@ type Order struct {
 	Returns   []Return
 	Placed    Fingerprint // that of the request that placed it; zero until it is amended
 	Billed    Fingerprint // of what it was when it first became paying; zero until that can differ, and once paid
+	Erased    bool        // its customer was, and it stores nothing more about a person
 }
 
 // Total returns the order's price in minor units, with its charges.

@@ -27,6 +27,7 @@ func (c *orderCommand) need(l *Ledger, missing *Keys) {
 	l.receipts.need(c.identity, missing)
 	expiry(c.id).need(l, missing)
 	if o := l.orders.get(c.id); o != nil {
+		l.needErasure(o, missing)
 		c.verb.need(l, o, missing)
 	}
 }

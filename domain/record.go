@@ -45,6 +45,7 @@ func (l *Ledger) recordOrder(o *Order, e Event) {
 	e.OrderVersion = o.Version
 	e.CustomerID = o.CustomerID
 	e.ExternalRef = o.ExternalRef
+	e.Reason = o.unlessErased(e.Reason)
 	l.record(e)
 }
 

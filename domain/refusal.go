@@ -31,6 +31,7 @@ const (
 	UnknownLocation        Code = "unknown_location"
 	LocationRequired       Code = "location_required"
 	LocationInUse          Code = "location_in_use"
+	OrdersOpen             Code = "orders_open"
 	TenantDeleting         Code = "tenant_deleting"
 )
 

@@ -53,7 +53,7 @@ func (r *returnVerb) decide(l *Ledger, o *Order) (replayed bool, err error) {
 	for _, earlier := range o.Returns {
 		switch {
 		case earlier.Ref != r.ref:
-		case r.matches(earlier.Lines, earlier.Location) && r.restock == earlier.Restock && r.reason == earlier.Reason:
+		case r.matches(earlier.Lines, earlier.Location) && r.restock == earlier.Restock && o.unlessErased(r.reason) == earlier.Reason:
 			return true, nil
 		default:
 			return false, r.refReused(o)
@@ -81,7 +81,7 @@ func (r *returnVerb) takeBack(l *Ledger, before *Order) error {
 	}
 	o := before.clone()
 	lines, _ := splitLines(arrivals, r.units)
-	entry := Return{Ref: r.ref, At: l.now, Reason: r.reason, Location: r.location, Lines: lines, Restock: r.restock}
+	entry := Return{Ref: r.ref, At: l.now, Reason: o.unlessErased(r.reason), Location: r.location, Lines: lines, Restock: r.restock}
 	o.Returns = append(slices.Clip(o.Returns), entry)
 	counted := countedWithout(before.CountedUnits(), draws)
 	o.setCounted(counted)

@@ -66,7 +66,7 @@ func (s *shipmentVerb) decide(l *Ledger, o *Order) (replayed bool, err error) {
 	if len(o.Shipments) >= MaxShipments {
 		return false, Invalid("an order has at most %d shipments with a ref: ship sends all that is left", MaxShipments)
 	}
-	return false, l.ship(o, Shipment{Ref: s.ref, Tracking: s.tracking, Location: s.location}, s.units, "")
+	return false, l.ship(o, Shipment{Ref: s.ref, Tracking: o.unlessErased(s.tracking), Location: s.location}, s.units, "")
 }
 
 func (s *shipmentVerb) repeat(l *Ledger, before *Order, i int) (replayed bool, err error) {
@@ -74,7 +74,7 @@ func (s *shipmentVerb) repeat(l *Ledger, before *Order, i int) (replayed bool, e
 	if !s.matches(earlier.Lines, earlier.Location) {
 		return false, s.refReused(before)
 	}
-	if s.tracking == "" || s.tracking == earlier.Tracking || earlier.Voided() {
+	if before.unlessErased(s.tracking) == "" || s.tracking == earlier.Tracking || earlier.Voided() {
 		return true, nil
 	}
 	if err := before.checkVersion(s.version); err != nil {

@@ -3,6 +3,9 @@ package domain
 // MaxChangeSize bounds the estimated bytes of one commit. Stores whose requests are limited to 1.5 MiB can carry it.
 const MaxChangeSize = 1 << 20
 
+// MaxEventGroupSize bounds the [Event.Size] of several events that a store keeps together, and so writes again to revise one.
+const MaxEventGroupSize = 128 << 10
+
 const (
 	// recordSize allows for a record's key, its numbers and a store's own framing.
 	recordSize = 170
@@ -70,6 +73,18 @@ func newComponentsSize(components []Units) int {
 
 // stockSize allows for the item, its event, its receipt and an index entry.
 func stockSize(sku string) int { return 4 * (recordSize + len(sku)) }
+
+// Size allows for the event as it is stored.
+func (e *Event) Size() int {
+	size := recordSize + len(e.Reason) + len(e.CustomerID) + len(e.ExternalRef) + len(e.Ref) + len(e.Actor.Name) + e.Edit.size()
+	for _, delta := range e.Stock {
+		size += entrySize + len(delta.SKU) + len(delta.Location)
+	}
+	if e.Terms != nil {
+		size += len(valueOr(e.Terms.Components, nil)) * (entrySize + MaxNameBytes)
+	}
+	return size
+}
 
 // eventSize allows for the records that each of an event's deltas leads to.
 func eventSize(e *Event) int {

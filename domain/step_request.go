@@ -128,7 +128,7 @@ func (r *StepRequest) checkBill(o *Order) error {
 }
 
 func (r *StepRequest) pay(l *Ledger, before *Order) error {
-	err := r.checkBill(before)
+	err := cmp.Or(l.checkNotErased(before), r.checkBill(before))
 	if err != nil {
 		return err
 	}

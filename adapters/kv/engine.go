@@ -48,6 +48,7 @@ type Write struct {
 	Delete    bool
 	MustBeNew bool      // for an order or a receipt: if the entry exists, the commit does not apply
 	ExpiresAt time.Time // for a receipt: when the engine may drop it
+	Replaces  []byte    // for an event of format 1: the value that it has now
 }
 
 // A Range is up to Limit names from From up to, but without, To. An empty To is the end of the table.

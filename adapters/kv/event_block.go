@@ -64,12 +64,13 @@ func eventWrites(events []domain.Event) []Write {
 // blockLength returns how many of the first events can share a block.
 func blockLength(events []domain.Event) int {
 	first := &events[0]
-	deltas := len(first.Stock)
+	deltas, size := len(first.Stock), first.Size()
 	for n := 1; n < len(events); n++ {
 		e := &events[n]
 		deltas += len(e.Stock)
+		size += e.Size()
 		follows := e.Seq == first.Seq+uint64(n) && e.Stamp == first.Stamp && e.At.Equal(first.At)
-		if !follows || n == maxBlockEvents || deltas > maxBlockDeltas {
+		if !follows || n == maxBlockEvents || deltas > maxBlockDeltas || size > domain.MaxEventGroupSize {
 			return n
 		}
 	}

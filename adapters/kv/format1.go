@@ -2,6 +2,7 @@ package kv
 
 import (
 	"encoding/binary"
+	"slices"
 
 	"github.com/orderd/orderd/domain"
 )
@@ -73,6 +74,16 @@ func decodeOldEvent(entry Entry) (domain.Event, error) {
 	}
 	ev.Stock = decodeList(&d, func() domain.Delta { return domain.Delta{SKU: d.text(), Counts: d.counts()} })
 	return ev, d.finish()
+}
+
+// encodeOldEvent is for one that was read in format 1, and has had a person erased from it.
+func encodeOldEvent(ev *domain.Event) []byte {
+	e := encoder{}.count(slices.Index(eventTypes, ev.Type)).fixed(ev.Stamp).time(ev.At).text(ev.Reason)
+	e = e.raw(ev.OrderID[:]).int(ev.OrderVersion).text(ev.CustomerID).text(ev.ExternalRef).count(len(ev.Stock))
+	for _, delta := range ev.Stock {
+		e = e.text(delta.SKU).int(delta.OnHand).int(delta.Reserved)
+	}
+	return e
 }
 
 func (d *decoder) counts() domain.Counts { return domain.Counts{OnHand: d.int(), Reserved: d.int()} }

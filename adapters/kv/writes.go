@@ -36,6 +36,10 @@ func writesFor(ctx context.Context, read readFunc, p ports.Proposal) ([]Write, e
 	if err != nil {
 		return nil, err
 	}
+	revisions, err := reviseEvents(ctx, read, c.RevisedEvents)
+	if err != nil {
+		return nil, err
+	}
 	records := 3*(len(c.NewOrders)+len(c.RevisedOrders)+len(c.RemovedOrders)) +
 		len(c.Items) + len(c.Tallies) + len(c.Receipts) + len(c.Documents) + len(c.RemovedDocuments) +
 		len(c.Events)/maxBlockEvents + 3
@@ -57,7 +61,7 @@ func writesFor(ctx context.Context, read readFunc, p ports.Proposal) ([]Write, e
 	for _, key := range c.RemovedDocuments {
 		b.delete(documentKey(key))
 	}
-	return append(b.writes, trims...), nil
+	return append(append(b.writes, trims...), revisions...), nil
 }
 
 // take returns what was added to the buffer since the last call.

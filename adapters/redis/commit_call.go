@@ -32,8 +32,13 @@ func (c *commands) write(w *kv.Write) {
 	at := layouts[w.Table]
 	name := field(w.Key)
 	switch {
+	case w.Table == kv.OldEvents && !w.Delete:
+		// Such an event's value is part of its member.
+		c.add(at.names, setAdd, "0", name+string(w.Value))
+		c.add(at.names, setRemove, name+string(w.Replaces))
+		return
 	case w.Table == kv.OldEvents:
-		// Events are only removed, oldest first, so one range up to the latest takes them all.
+		// Events are removed oldest first, so one range up to the latest takes them all.
 		c[at.names][setRemoveRange] = []any{"-", "(" + name + "\xff"}
 		return
 	case at.names == none:

@@ -72,6 +72,12 @@ func serviceOptions(c *config.Serve, store *commit.Store, cache replayCache, m *
 			mirrored, err := m.Consumed(ctx, tenant)
 			return min(sent, mirrored), err
 		},
+		EraseCopies: func(ctx context.Context, tenant domain.Tenant, erasure domain.Erasure) error {
+			if m == nil {
+				return nil
+			}
+			return m.EraseCustomer(ctx, tenant, erasure)
+		},
 	}
 }
 

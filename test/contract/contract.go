@@ -60,6 +60,7 @@ var subjects = []subject{
 	{name: "CustomerLimits", checks: customerLimitChecks},
 	{name: "OrdersThatChange", checks: changeChecks},
 	{name: "Carts", checks: slices.Concat(cartChecks, voidChecks)},
+	{name: "Erasing", checks: erasureChecks},
 	{name: "RealStock", checks: realStockChecks},
 	{name: "Paging", checks: pagingChecks},
 	{name: "Finding", checks: slices.Concat(findingChecks, indexChecks)},

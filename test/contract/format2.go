@@ -68,7 +68,7 @@ func format2Change() domain.Change {
 func addCartFields(c *domain.Change, o *domain.Order, place, text string) {
 	c.Items[1].CountedAfter, c.Items[1].Overdrawn = trimmedAt+9, math.MaxInt64
 	o.Charges = []domain.Charge{{Name: place, Amount: domain.MaxMoney}, {Name: "coupon", Amount: -domain.MaxMoney}}
-	o.Billed = domain.Fingerprint{0: 1, 31: 0xff}
+	o.Billed, o.Erased = domain.Fingerprint{0: 1, 31: 0xff}, true
 	voided := &o.Shipments[1]
 	voided.Seq, voided.VoidedAt = trimmedAt+9, farFuture
 	voided.Takings = []domain.Taking{{SKU: "empty", Location: place, Untracked: true, Lacking: 2, Backordered: 1, Overdrawn: 1 << 32}}

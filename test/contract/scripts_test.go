@@ -28,6 +28,7 @@ var newAnswers = map[string]string{
 	"shipment":        "accepted replayed external_ref_reused quantity_exceeded invalid_transition insufficient_stock unknown_location",
 	"return":          "accepted replayed external_ref_reused quantity_exceeded unknown_sku unknown_location",
 	"hold":            "accepted order_changed order_paid order_cancelled invalid_request limit_exceeded insufficient_stock not_on_sale",
+	"erase":           "accepted orders_open",
 	"unhold":          "accepted order_changed order_paid",
 	"void":            "accepted replayed not_found order_changed invalid_transition quantity_exceeded",
 	"put":             "accepted location_required unknown_location stock_changed invalid_request unknown_sku",

@@ -159,4 +159,6 @@ func (t tour) carts() {
 	shipped := from(c.Ship(ctx, held.ID)).must(t)
 	voided := from(c.VoidShipment(ctx, held.ID, client.VoidRequest{ExpectedVersion: shipped.Version})).must(t)
 	t.equal(voided.Shipments[0].VoidedAt, voided.UpdatedAt)
+	t.equal(client.CodeOf(c.EraseCustomer(ctx, "ann")), domain.OrdersOpen)
+	t.succeeds(c.EraseCustomer(ctx, "bob"))
 }

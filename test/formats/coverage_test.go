@@ -20,8 +20,8 @@ const sweepKind domain.Kind = "sweep"
 
 // These came after the newest fixtures. Those of the next format must have them, and then the lists are emptied.
 var (
-	unpinnedEvents = []domain.EventType{domain.OrderPaymentSet, domain.OrderShipmentVoided}
-	unpinnedKinds  = []domain.Kind{"voided"}
+	unpinnedEvents = []domain.EventType{domain.OrderPaymentSet, domain.OrderShipmentVoided, domain.OrderErased}
+	unpinnedKinds  = []domain.Kind{"voided", "erasure", "erasures", "f"}
 )
 
 // Today's format may change until it is released, and is pinned then.

@@ -79,6 +79,7 @@ type fullTenant struct {
 	Event     domain.Event
 	Level     domain.Level
 	Bundle    domain.Bundle
+	Erasure   domain.Erasure
 	Locations []domain.Location
 }
 
@@ -89,6 +90,7 @@ func newFullTenant(t *testing.T, name domain.Tenant) *fullTenant {
 		name: name, Feed: filled[domain.Feed](f), Order: filled[domain.Order](f), Items: filled[[]domain.Item](f),
 		Tally: filled[domain.Tally](f), Receipts: filled[[]domain.Receipt](f), Event: filled[domain.Event](f),
 		Level: filled[domain.Level](f), Bundle: filled[domain.Bundle](f), Locations: filled[[]domain.Location](f),
+		Erasure: filled[domain.Erasure](f),
 	}
 	o, e := &all.Order, &all.Event
 	o.ID, o.Status, o.Currency, o.RiskLevel = domain.OrderIDForRef(name, o.ExternalRef), domain.Paying, "EUR", 3
@@ -110,6 +112,7 @@ func (all *fullTenant) documents() map[domain.DocumentKey]any {
 	return map[domain.DocumentKey]any{
 		{Kind: domain.LevelKind, Name: all.Level.SKU + "\x00" + all.Level.Location}: &all.Level,
 		{Kind: domain.ComponentsKind, Name: all.Bundle.SKU}:                         &all.Bundle,
+		{Kind: domain.ErasureKind, Name: all.Erasure.CustomerID}:                    &all.Erasure,
 		{Kind: domain.LocationsKind}:                                                &all.Locations,
 	}
 }

@@ -125,6 +125,8 @@ func (f format) expectWhole(t *testing.T, store ports.Store) {
 func (f format) carryOn(t *testing.T, store ports.Store) {
 	f.use(t, store)
 	must(t, audittest.Verify(t.Context(), store))
+	eraseWhoCanBe(t, store)
+	must(t, audittest.Verify(t.Context(), store))
 }
 
 func (f format) expectLines(t *testing.T, name string, got []string) {

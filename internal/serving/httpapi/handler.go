@@ -73,7 +73,7 @@ func New(service *app.Service, options Options) http.Handler {
 }
 
 func allRoutes() []*route {
-	return slices.Concat(orderRoutes(), stepRoutes(), orderChangeRoutes(), summaryRoutes(), holdRoutes(),
+	return slices.Concat(orderRoutes(), stepRoutes(), orderChangeRoutes(), summaryRoutes(), holdRoutes(), customerRoutes(),
 		stockRoutes(), stockBatchRoutes(), locationRoutes(), eventRoutes(), webhookRoutes(), adminRoutes(), healthRoutes())
 }
 
@@ -88,6 +88,7 @@ func (a *api) ServeHTTP(w http.ResponseWriter, r *http.Request) {
 	keepSlashName(r.URL, "/v1/stock/")
 	keepSlashName(r.URL, "/v1/locations/")
 	keepSlashName(r.URL, "/v1/holds/")
+	keepSlashName(r.URL, "/v1/customers/")
 	a.mux.ServeHTTP(w, r)
 }
 

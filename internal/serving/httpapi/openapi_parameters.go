@@ -19,6 +19,7 @@ var (
 	pathParameters = map[string]huma.Param{
 		"/v1/orders/":    {Name: "id", Description: "The order's ID.", Example: "5f0c1d7e9a3b4c2d8e6f7a1b2c3d4e5f"},
 		"/v1/holds/":     {Name: "external_ref", Description: "Your name for the cart, percent-encoded.", Example: "cart-2001"},
+		"/v1/customers/": {Name: "customer_id", Description: "The customer's ID, percent-encoded.", Example: "c1"},
 		"/v1/stock/":     {Name: "sku", Description: "The SKU, percent-encoded.", Example: "MUG-01"},
 		"/v1/locations/": {Name: "id", Description: "The location's name, percent-encoded.", Example: "north"},
 		"/v1/webhooks/":  {Name: "id", Description: "The webhook's ID.", Example: "9f86d081884c7d659a2feaa0"},

@@ -53,6 +53,7 @@ var codeTable = map[domain.Code]struct {
 	domain.QuantityExceeded:       {http.StatusConflict, "Fewer units remain to be shipped or returned."},
 	domain.NotOnSale:              {http.StatusConflict, "Some SKUs are outside their sale windows."},
 	domain.LocationInUse:          {http.StatusConflict, "Items have levels at the location, or it is the default one."},
+	domain.OrdersOpen:             {http.StatusConflict, "The customer has an order that is under way."},
 	domain.TenantDeleting:         {http.StatusConflict, "The tenant is being deleted or restored, and takes no writes."},
 	rateLimited:                   {http.StatusTooManyRequests, "The tenant has passed its rate limit. Nothing was changed."},
 	domain.CursorExpired:          {http.StatusGone, "The events at the cursor were trimmed or lost."},

@@ -23,11 +23,12 @@ import (
 // A Topic is what a tenant can need attention for. It is the kind of its entries, so it is part of the storage format.
 type Topic domain.Kind
 
-// The topics. [State.Enter] enters the first three by itself, also where no instance serves them yet.
+// The topics. [State.Enter] enters the first four by itself, also where no instance serves them yet.
 const (
 	Holds     Topic = "holds"     // at the earliest deadline
 	Retention Topic = "retention" // at the time of the oldest event
 	Mirror    Topic = "mirror"    // at once after any change
+	Erasures  Topic = "erasures"  // at once while a customer is to be erased
 
 	Indexes  Topic = "indexes"
 	Census   Topic = "census"
@@ -36,7 +37,7 @@ const (
 )
 
 // Topics are all of them.
-var Topics = []Topic{Holds, Retention, Mirror, Indexes, Census, Deletion, Webhooks}
+var Topics = []Topic{Holds, Retention, Mirror, Erasures, Indexes, Census, Deletion, Webhooks}
 
 // AtOnce is a time that is due by every clock.
 var AtOnce = time.UnixMilli(1)

@@ -87,6 +87,9 @@ func (s *State) Enter(tenant domain.Tenant, change *domain.Change) (entries []En
 	}
 	need(Holds, change.Deadline())
 	need(Mirror, AtOnce)
+	if slices.ContainsFunc(change.Documents, func(d domain.Document) bool { return d.Kind == domain.ErasureKind }) {
+		need(Erasures, AtOnce)
+	}
 	if len(change.Events) == 0 {
 		return entries
 	}

@@ -82,7 +82,10 @@ func sizeOf(c *domain.Change) int {
 		size += c.RevisedOrders[i].After.Size()
 	}
 	for i := range c.Events {
-		size += recordBytes*len(c.Events[i].Stock) + len(c.Events[i].Reason)
+		size += recordBytes*len(c.Events[i].Stock) + c.Events[i].Size()
+	}
+	for i := range c.RevisedEvents {
+		size += c.RevisedEvents[i].After.Size()
 	}
 	for _, document := range c.Documents {
 		size += recordBytes + len(document.Value)

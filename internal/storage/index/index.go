@@ -30,12 +30,14 @@ var (
 	History = &Index{Title: "index of orders' events", Kind: "h"}
 	// Movements lists under each SKU the events that changed its units on hand.
 	Movements = &Index{Title: "index of movements", Kind: "m", packed: true}
+	// Handovers lists under each customer the events that passed an order from them to another.
+	Handovers = &Index{Title: "index of former customers", Kind: "f"}
 
 	// All lists every order under the empty term, for a store that has no order of its own for them.
 	All = &Index{Title: "index of orders", Kind: "a", ofOrders: true, packed: true}
 
 	// Common are the indexes that every store has.
-	Common = []*Index{ByStatus, ByPayment, BySKU, History, Movements}
+	Common = []*Index{ByStatus, ByPayment, BySKU, History, Movements, Handovers}
 )
 
 // An Entry lists one order or event under one term of an index.
@@ -64,6 +66,9 @@ func OfOrder(entries []Entry, o *domain.Order) []Entry {
 func OfEvent(entries []Entry, e *domain.Event) []Entry {
 	if e.OrderVersion > 1 {
 		entries = append(entries, Entry{Index: History, Term: string(e.OrderID[:]), Seq: e.Seq})
+	}
+	if former := e.FormerCustomer(); former != "" {
+		entries = append(entries, Entry{Index: Handovers, Term: former, Seq: e.Seq})
 	}
 	var listed map[string]bool
 	for _, delta := range e.Stock {

@@ -150,6 +150,11 @@ func (k *keeper) noteEvents(ctx context.Context, load Load, c *domain.Change) er
 			k.fresh = OfEvent(k.fresh, &c.Events[i])
 		}
 	}
+	for i := range c.RevisedEvents {
+		if r := &c.RevisedEvents[i]; r.Before.Seq > k.state.Unindexed {
+			k.removed = appendOnlyIn(k.removed, OfEvent(nil, &r.Before), OfEvent(nil, &r.After))
+		}
+	}
 	unindexed := func(seq uint64) bool { return seq <= k.state.Unindexed }
 	indexed := slices.DeleteFunc(slices.Clone(c.RemovedEvents), unindexed)
 	if len(indexed) == 0 {

@@ -34,6 +34,7 @@ type OrderMore struct {
 	Placed    Digest         `json:"placed,omitzero" cbor:"22,keyasint,omitzero"`
 	Charges   []charge       `json:"charges,omitempty" cbor:"30,keyasint,omitempty"`
 	Billed    Digest         `json:"billed,omitzero" cbor:"31,keyasint,omitzero"`
+	Erased    bool           `json:"erased,omitzero" cbor:"32,keyasint,omitempty"`
 }
 
 // A Line is a [domain.Line].
@@ -57,7 +58,7 @@ func NewOrder(o *domain.Order) Order {
 			Locations: o.Locations, Bundles: convert(o.Bundles, newBundle),
 			Held: convert(o.Held, newAllocation), Counted: convert(o.Counted, newCountedUnits),
 			Shipments: convert(o.Shipments, newShipment), Returns: convert(o.Returns, newReturn),
-			Placed: Digest(o.Placed), Charges: convert(o.Charges, newCharge), Billed: Digest(o.Billed),
+			Placed: Digest(o.Placed), Charges: convert(o.Charges, newCharge), Billed: Digest(o.Billed), Erased: o.Erased,
 		},
 	}
 }
@@ -75,6 +76,7 @@ func (o *Order) Domain() domain.Order {
 		Held: convert(o.Held, allocation.domain), Counted: convert(o.Counted, countedUnits.domain),
 		Shipments: convert(o.Shipments, shipment.domain), Returns: convert(o.Returns, orderReturn.domain),
 		Placed: domain.Fingerprint(o.Placed), Charges: convert(o.Charges, charge.domain), Billed: domain.Fingerprint(o.Billed),
+		Erased: o.Erased,
 	}
 	if len(o.Metadata) > 0 {
 		order.Metadata = o.Metadata

@@ -69,6 +69,9 @@ func (t *Tables) addRecords(w *writes, c *domain.Change, guessed bool) {
 		addEach(w, Replace, t.receipts.Table, c.Receipts, t.receipts.values)
 	}
 	addEach(w, Insert, t.events.Table, c.Events, t.events.values)
+	for i := range c.RevisedEvents {
+		add(w, Replace, t.events.Table, &c.RevisedEvents[i].After, t.events.values)
+	}
 	addEach(w, Replace, t.documents.Table, c.Documents, t.documents.values)
 }
 

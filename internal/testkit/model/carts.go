@@ -60,6 +60,8 @@ func (m *Model) holdCart(c Move) string {
 		return "order_cancelled"
 	case !o.is("created", "paying", "expired"):
 		return "order_paid"
+	case o.erased:
+		return "order_expired"
 	}
 	next := *o
 	next.customer, next.lines, next.locations = cart.customer, cart.lines, cart.locations

@@ -150,6 +150,9 @@ func (m *Model) amend(c Move, o *modelOrder) string {
 		next.locations = c.Locations
 	}
 	next.customer, next.charge, next.note = cmp.Or(c.Customer, o.customer), givenOr(c.Charge, o.charge), givenOr(c.Note, o.note)
+	if o.erased {
+		next.note = ""
+	}
 	switch {
 	case o.is("expired", "cancelled") && !c.onlyNote():
 		return "order_" + o.status
@@ -161,6 +164,8 @@ func (m *Model) amend(c Move, o *modelOrder) string {
 		o.note = next.note
 		return m.record(o, "amended")
 	case o.is("shipped", "completed") || len(unitsIn(o.shipments).beyond(amountsOf(next.lines))) > 0:
+		return "invalid_transition"
+	case o.erased && next.customer != o.customer:
 		return "invalid_transition"
 	case next.total() < 0:
 		return "invalid_request"

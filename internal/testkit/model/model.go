@@ -92,6 +92,8 @@ func (m *Model) Play(c Move) string {
 		return m.holdCart(c)
 	case "unhold":
 		return m.releaseCart(c)
+	case "erase":
+		return m.erase(c.Customer)
 	case "void":
 		return m.writeOrder(c, m.void)
 	case "put":

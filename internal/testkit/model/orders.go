@@ -13,6 +13,7 @@ type modelOrder struct {
 	version, expires        int64
 	charge, seconds         int64
 	note                    string
+	erased                  bool
 	firstBill               string // what it was when it first became paying
 
 	components         map[string][]Line      // of each ordered SKU, when it was added
@@ -58,6 +59,8 @@ func (m *Model) place(c Move) string {
 	place := func() string {
 		i := m.OrderOf(c) - 1
 		switch {
+		case i >= 0 && m.orders[i].erased && c.Ref == "":
+			return "idempotency_key_reused"
 		case i >= 0 && m.orders[i].payload != o.payload:
 			return "external_ref_reused"
 		case i >= 0:
@@ -166,6 +169,9 @@ func (m *Model) step(c Move, o *modelOrder) string {
 }
 
 func (m *Model) pay(c Move, o *modelOrder) string {
+	if o.erased {
+		return "order_expired"
+	}
 	unchecked := c.Total == nil && c.Version == 0
 	if givenOr(c.Total, o.total()) != o.total() || unchecked && o.firstBill != "" && o.firstBill != o.bill() {
 		return "order_changed"

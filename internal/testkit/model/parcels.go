@@ -42,6 +42,9 @@ func (p *modelParcel) repeats(earlier *modelParcel) bool {
 
 func (m *Model) addShipment(c Move, o *modelOrder) string {
 	p := parcelOf(c)
+	if o.erased {
+		p.tracking = ""
+	}
 	earlier := p.namesakeIn(o.shipments)
 	switch {
 	case o.is("expired", "cancelled"):

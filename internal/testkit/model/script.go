@@ -51,6 +51,7 @@ var (
 	CartThemes = []Theme{
 		{Name: "Carts", kinds: plainKinds + changeKinds + termKinds + cartKinds + ",void", changes: true, terms: true, carts: true},
 		{Name: "Voids", kinds: shortfallKinds + voidKinds + ",adjust,delete,complete", locations: true, counts: true, carts: true},
+		{Name: "Erasures", kinds: erasureKinds, changes: true, carts: true},
 		{
 			Name: "CartsAndAll", kinds: plainKinds + changeKinds + locationKinds + termKinds + cartKinds + voidKinds,
 			changes: true, locations: true, terms: true, counts: true, carts: true,
@@ -161,6 +162,8 @@ func (a *Author) Move() Move {
 		a.place(&c)
 	case "hold", "unhold":
 		a.cart(&c)
+	case "erase":
+		c.Key, c.Customer = "", pick(a, Customers...)
 	case "pickup":
 		a.place(&c)
 		c.Kind, c.Locations = "place", a.twoLocations()[:1]

@@ -3,7 +3,9 @@ package model
 import "strconv"
 
 const (
-	cartKinds = ",hold,hold,hold,hold,hold,hold,hold,hold,hold,hold,unhold,unhold,start-payment,start-payment"
+	cartKinds    = ",hold,hold,hold,hold,hold,hold,hold,hold,hold,hold,unhold,unhold,start-payment,start-payment"
+	erasureKinds = "place,place,hold,hold,hold,unhold,put,put,wait,release,pay,pay,ship,ship,ship,cancel,cancel,cancel," +
+		"amend,amend,shipment,return,void,erase,erase,erase"
 	voidKinds = ",void,void,void,void,ship,pay"
 )
 

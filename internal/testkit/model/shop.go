@@ -24,6 +24,11 @@ func (s Shop) Send(ctx context.Context, service *app.Service, c Move, id domain.
 		return service.HoldCart(ctx, s.Tenant, domain.HoldRequest{Cart: OrderRequest(c), ExpectedVersion: c.Version})
 	case "unhold":
 		return service.ReleaseCart(ctx, s.Tenant, domain.ReleaseRequest{ExternalRef: c.Ref, ExpectedVersion: c.Version})
+	case "erase":
+		if err := service.EraseCustomer(ctx, s.Tenant, c.Customer); err != nil {
+			return domain.Result{}, err
+		}
+		return domain.Result{}, service.EraseCustomers(ctx)
 	case "void":
 		return service.VoidShipment(ctx, s.Tenant, domain.VoidRequest{Key: c.Key, OrderID: id, ExpectedVersion: c.Version, Ref: c.Ref})
 	case "put":

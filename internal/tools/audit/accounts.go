@@ -110,7 +110,7 @@ func (a account) listed() string {
 	switch a.index {
 	case index.History:
 		return fmt.Sprintf("event %d under order %x", a.number, a.name)
-	case index.Movements:
+	case index.Movements, index.Handovers:
 		return fmt.Sprintf("event %d under %q", a.number, a.name)
 	default:
 		return fmt.Sprintf("order %s of event %d under %q", a.order, a.number, a.name)

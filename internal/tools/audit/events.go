@@ -140,12 +140,16 @@ func (p *pass) checkHistory(e *domain.Event, o *domain.Order) {
 }
 
 // namesCustomer allows for an earlier event of an order that has been edited, and so may have passed to another customer.
+// An erasure takes the customer out of the events first, and then out of the order.
 func namesCustomer(e *domain.Event, o *domain.Order) bool {
-	return e.CustomerID == o.CustomerID || e.OrderVersion < o.Version && o.Placed != domain.Fingerprint{}
+	mayHavePassed := e.OrderVersion < o.Version && o.Placed != domain.Fingerprint{} && !o.Erased
+	return e.CustomerID == o.CustomerID || e.CustomerID == domain.ErasedCustomer || mayHavePassed
 }
 
 func leadsTo(last *domain.Event, status domain.Status) bool {
 	switch last.Type {
+	case domain.OrderErased:
+		return true
 	case domain.OrderExtended:
 		return status.Unpaid()
 	case domain.OrderAmended:

@@ -115,5 +115,5 @@ func returnAgrees(e *domain.Event, o *domain.Order, r *domain.Return) bool {
 			return false
 		}
 	}
-	return r.At.Equal(e.At) && r.Reason == e.Reason
+	return r.At.Equal(e.At) && (r.Reason == e.Reason || e.CustomerID == domain.ErasedCustomer)
 }

@@ -35,7 +35,7 @@ func fieldsOfType(e *domain.Event) error {
 }
 
 var eventsWithoutRef = func() []domain.EventType {
-	types := []domain.EventType{domain.OrderExtended, domain.OrderAmended, domain.OrderPaymentSet}
+	types := []domain.EventType{domain.OrderExtended, domain.OrderAmended, domain.OrderPaymentSet, domain.OrderErased}
 	for _, status := range statuses {
 		types = append(types, status.Event())
 	}
