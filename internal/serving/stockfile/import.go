@@ -5,9 +5,7 @@ import (
 	"context"
 	"fmt"
 	"iter"
-	"maps"
 	"slices"
-	"strings"
 	"sync"
 	"time"
 
@@ -32,34 +30,6 @@ func (p *Plan) Import(ctx context.Context, advance func(counts int)) (*Summary, 
 	return p.summary, nil
 }
 
-// A Resumption is the flags with which an import goes on as it began, and their values.
-type Resumption map[string]string
-
-// Resumption returns what to add to the options of an import that was cut off.
-func (p *Plan) Resumption() Resumption {
-	asOf := p.asOf()
-	if p.options.Counts == countsAvailable {
-		// Orders hold other units by then. The later date of a count that is written keeps it from being worked out again.
-		asOf = asOf.Add(-time.Millisecond)
-	}
-	flags := Resumption{"as-of": asOf.Format(time.RFC3339Nano)}
-	switch {
-	case p.fillsShop():
-		maps.Copy(flags, Resumption{"overwrite": "true", "create-locations": "true", "set-terms": "true"})
-	case p.layout.exported != 0 && p.options.AsOf.IsZero():
-		flags["keep-conflicts"] = "true"
-	}
-	return flags
-}
-
-func (r Resumption) String() string {
-	var words []string
-	for _, flag := range slices.Sorted(maps.Keys(r)) {
-		words = append(words, strings.TrimSuffix("--"+flag+" "+r[flag], " true"))
-	}
-	return strings.Join(words, " ")
-}
-
 func (p *Plan) writeAll(ctx context.Context, advance func(counts int)) error {
 	for _, request := range p.settings {
 		if _, err := p.shop.service.SetLocation(ctx, request); err != nil {
@@ -71,12 +41,10 @@ func (p *Plan) writeAll(ctx context.Context, advance func(counts int)) error {
 	if err := p.writeBatches(ctx, p.batches(false), advance); err != nil {
 		return err
 	}
-	if p.layout.hasTerm(componentsHeader) {
-		if err := p.writeBatches(ctx, p.batches(true), advance); err != nil {
-			return err
-		}
+	if !p.layout.hasTerm(componentsHeader) {
+		return nil
 	}
-	return p.settleConflicts(ctx)
+	return p.writeBatches(ctx, p.batches(true), advance)
 }
 
 // A batch is entries and their requests. Its results and error are set when done is closed.
@@ -155,11 +123,11 @@ func (p *Plan) writeBatches(ctx context.Context, batches iter.Seq[*batch], advan
 		if len(p.writes) > longImport {
 			due, pending = pending, b
 		}
-		if err := p.await(due, advance); err != nil {
+		if err := p.await(ctx, due, advance); err != nil {
 			return err
 		}
 	}
-	return cmp.Or(p.await(pending, advance), p.terms.err)
+	return cmp.Or(p.await(ctx, pending, advance), p.terms.err)
 }
 
 func (p *Plan) send(ctx context.Context, b *batch) {
@@ -176,13 +144,14 @@ func (p *Plan) send(ctx context.Context, b *batch) {
 }
 
 // await adds a batch's results to the summary once they arrive. The batch may be nil.
-func (p *Plan) await(b *batch, advance func(counts int)) error {
+func (p *Plan) await(ctx context.Context, b *batch, advance func(counts int)) error {
 	if b == nil {
 		return nil
 	}
 	if <-b.done; b.err != nil {
 		return b.err
 	}
+	var conflicts []conflict
 	for i, result := range b.results {
 		e := b.entries[i]
 		switch refusal := result.Refusal; {
@@ -191,39 +160,15 @@ func (p *Plan) await(b *batch, advance func(counts int)) error {
 			p.summary.addOutcome(e, result.Outcome, level.OnHand, !result.Item.Tracked)
 		case refusal.Code == domain.StockChanged:
 			level, _ := levelAt(refusal.Item, p.location(e))
-			p.summary.conflicts = append(p.summary.conflicts, conflict{e, level.OnHand})
+			conflicts = append(conflicts, conflict{e, level.OnHand})
 		default:
 			return p.refused(e, refusal)
 		}
 	}
 	advance(len(b.entries))
-	return nil
+	return p.settle(ctx, conflicts)
 }
 
 func (p *Plan) refused(e entry, refusal *client.Refusal) error {
 	return fmt.Errorf("row %d, SKU %s: %w", e.row, p.describe(e), refusal)
-}
-
-// settleConflicts drops those that the row's count would not change. An earlier try has written them, or has been outdated.
-func (p *Plan) settleConflicts(ctx context.Context) error {
-	all := p.summary.conflicts
-	p.summary.conflicts = all[:0]
-	for some := range slices.Chunk(all, domain.MaxBatch) {
-		var requests []client.StockRequest
-		for _, c := range some {
-			requests = append(requests, p.countRequest(c.entry))
-		}
-		results, err := p.shop.service.PreviewStocks(ctx, requests)
-		if err != nil {
-			return err
-		}
-		for i, c := range some {
-			if results[i].Outcome == domain.ItemUnchanged {
-				p.summary.addUnchanged(c.entry, c.onHand)
-			} else {
-				p.summary.conflicts = append(p.summary.conflicts, c)
-			}
-		}
-	}
-	return nil
 }

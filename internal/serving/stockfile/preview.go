@@ -49,13 +49,20 @@ func (p *Plan) Preview(ctx context.Context, show func(Change)) (*Summary, error)
 		if err != nil {
 			return nil, err
 		}
-		for i := range some {
-			if change, changes := p.foresee(from+i, counts[i]); changes {
+		var conflicts []conflict
+		for i, e := range some {
+			before := p.present[from+i]
+			if p.expectsExported(e) && e.exported != before.onHand {
+				conflicts = append(conflicts, conflict{e, before.onHand})
+			} else if change, changes := p.foresee(e, before, counts[i]); changes {
 				show(change)
 			}
 		}
+		if err := p.settle(ctx, conflicts); err != nil {
+			return nil, err
+		}
 	}
-	return p.summary, p.settleConflicts(ctx)
+	return p.summary, nil
 }
 
 // countsNow asks the service what counts that were taken earlier have come to. At a new location, nothing has moved.
@@ -87,13 +94,8 @@ func (p *Plan) countsNow(ctx context.Context, entries []entry) ([]int64, error) 
 	return counts, nil
 }
 
-// foresee adds the nth write to the summary, given what its count comes to.
-func (p *Plan) foresee(n int, count int64) (_ Change, changes bool) {
-	e, before := p.writes[n], p.present[n]
-	if p.expectsExported(e) && e.exported != before.onHand {
-		p.summary.conflicts = append(p.summary.conflicts, conflict{e, before.onHand})
-		return Change{}, false
-	}
+// foresee adds a write to the summary, given what its count comes to.
+func (p *Plan) foresee(e entry, before present, count int64) (_ Change, changes bool) {
 	change := Change{SKU: e.sku, New: !before.stocked, From: before.onHand, To: count}
 	if p.shop.hasSeveralLocations() || p.location(e) != "" {
 		change.Location = before.location.Value()

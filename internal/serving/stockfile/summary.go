@@ -12,9 +12,9 @@ import (
 type Summary struct {
 	plan *Plan
 
-	created, changed, unchanged int
-	conflicts                   []conflict // all of them, since each needs a person's decision
-	latestNew                   string     // the SKU last created
+	created, changed, unchanged, inConflict int
+	conflicts                               []conflict // the first of them
+	latestNew                               string     // the SKU last created
 
 	moved       rowList // unchanged rows whose level holds another count
 	unlimited   rowList // created as untracked
@@ -28,12 +28,6 @@ type Summary struct {
 
 func newSummary(p *Plan) *Summary {
 	return &Summary{plan: p, otherTerms: rowList{most: maxListedInFull}}
-}
-
-// A conflict is an edited row whose count has moved to a third value since the export.
-type conflict struct {
-	entry
-	onHand int64
 }
 
 func (s *Summary) addOutcome(e entry, outcome domain.Outcome, onHand int64, isUntracked bool) {
@@ -60,6 +54,12 @@ func (s *Summary) addUnchanged(e entry, onHand int64) {
 	s.unchanged++
 	if e.isCounted() && e.count != onHand {
 		s.moved.add(int(e.row), e.sku)
+	}
+}
+
+func (s *Summary) addConflict(c conflict) {
+	if s.inConflict++; s.inConflict <= maxConflictsListed {
+		s.conflicts = append(s.conflicts, c)
 	}
 }
 
@@ -93,10 +93,13 @@ func (s *Summary) Details() (Totals, []string) {
 		fmt.Fprintf(&text, "conflict, not written: row %d (%s) was edited from %d to %d, but on_hand is now %d\n",
 			c.row, s.plan.describe(c.entry), c.exported, c.count, c.onHand)
 	}
+	if unlisted := s.inConflict - len(s.conflicts); unlisted > 0 {
+		fmt.Fprintf(&text, "conflict, not written: %d more\n", unlisted)
+	}
 	if s.newLocations != nil {
 		fmt.Fprintf(&text, "%s: %s\n", plural(len(s.newLocations), "new location"), quoteAll(s.newLocations))
 	}
-	totals := Totals{s.created, s.changed, s.unchanged, skipped, len(s.conflicts)}
+	totals := Totals{s.created, s.changed, s.unchanged, skipped, s.inConflict}
 	return totals, strings.FieldsFunc(text.String(), func(r rune) bool { return r == '\n' })
 }
 
@@ -126,13 +129,13 @@ func (s *Summary) String() string {
 
 // Err returns an error if there were conflicts.
 func (s *Summary) Err() error {
-	if len(s.conflicts) == 0 {
+	if s.inConflict == 0 {
 		return nil
 	}
 	return fmt.Errorf("the stock of %s has moved since the export: "+
 		"export again and repeat the edit, or pass --overwrite to write every row regardless",
-		plural(len(s.conflicts), "edited row"))
+		plural(s.inConflict, "edited row"))
 }
 
 // done returns the number of counts that have been decided.
-func (s *Summary) done() int { return s.created + s.changed + s.unchanged + len(s.conflicts) }
+func (s *Summary) done() int { return s.created + s.changed + s.unchanged + s.inConflict }
