@@ -7,6 +7,7 @@ import (
 	"fmt"
 	"io"
 	"slices"
+	"strings"
 )
 
 // Read checks a whole file, and tells advance how many more bytes it has read.
@@ -58,6 +59,7 @@ type reader struct {
 	locationIndex locationIndex
 	budget        *budget
 	parent        []string // the row that this one belongs to, if the vendor has such rows
+	skus          strings.Builder
 	parentRow     int
 	sums          []int64 // of each column of counts so far, by which a totals row is known
 	problems      Problems

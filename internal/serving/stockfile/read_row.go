@@ -99,8 +99,17 @@ func (r *reader) readCountless(row int, cells []string) error {
 }
 
 func (r *reader) keep(e entry) {
-	// The copy lets go of the rest of the row, which shares the SKU's memory.
-	e.sku = strings.Clone(e.sku)
+	// The copy lets go of the rest of the row, which shares the SKU's memory. Copies are packed, to waste none.
+	if r.skus.Cap()-r.skus.Len() < len(e.sku) {
+		r.skus.Reset()
+		r.skus.Grow(64 << 10)
+	}
+	r.skus.WriteString(e.sku)
+	e.sku = r.skus.String()[r.skus.Len()-len(e.sku):]
+	// A list that grows is in memory twice, so it takes its last step early.
+	if most := r.options.Limits.Counts + maxColumns; r.Len() == cap(r.entries) && r.Len() > most/2 {
+		r.entries = append(make([]entry, 0, most), r.entries...)
+	}
 	r.entries = append(r.entries, e)
 	r.budget.counts.left--
 	r.budget.names.left -= len(e.sku)
