@@ -4,6 +4,7 @@ import (
 	"context"
 	"crypto/tls"
 	"errors"
+	"strconv"
 	"strings"
 	"testing"
 	"time"
@@ -58,7 +59,7 @@ func TestOpenSaysWhatIsWrong(t *testing.T) {
 
 func TestNewerFormatIsRefused(t *testing.T) {
 	config := etcd.Config{Endpoints: []string{testbed.Etcd(t).Endpoint}}
-	_, err := adminOf(t, clientv3.Config{Endpoints: config.Endpoints}).Put(t.Context(), "orderd/d/m/format", "3")
+	_, err := adminOf(t, clientv3.Config{Endpoints: config.Endpoints}).Put(t.Context(), "orderd/d/m/format", strconv.Itoa(domain.Format+1))
 	must(t, err)
 	if _, err := etcd.Open(t.Context(), config); !errors.Is(err, ports.ErrNewerFormat) {
 		t.Fatalf("got %v, want ErrNewerFormat", err)
