@@ -83,8 +83,17 @@ func (h *hosts) Connect(ctx context.Context) (driver.Conn, error) {
 			break
 		}
 	}
-	return nil, errors.Join(failures...)
+	return nil, inOneLine{errors.Join(failures...)}
 }
+
+// inOneLine is for the failure to connect, which pgx gives a line for each attempt.
+type inOneLine struct{ error }
+
+func (e inOneLine) Error() string {
+	return strings.NewReplacer(":\n\t", ": ", "\n\t", "; ", "\n", "; ").Replace(e.error.Error())
+}
+
+func (e inOneLine) Unwrap() error { return e.error }
 
 func (*hosts) Driver() driver.Driver { return stdlib.GetDefaultDriver() }
 
