@@ -116,9 +116,11 @@ func (s source) findReceipts(ctx context.Context) (map[domain.Tenant][]domain.Re
 
 // eachKey visits the keys that match a pattern, some of them twice. The masters of a Cluster are scanned concurrently.
 func (s source) eachKey(ctx context.Context, pattern string, visit func(*goredis.Client, []string) error) error {
-	return s.client.eachMaster(ctx, func(ctx context.Context, node *goredis.Client) error {
-		scan := func(cursor uint64) *goredis.ScanCmd { return node.Scan(ctx, cursor, pattern, kv.PageSize) }
-		return eachScanPage(scan, func(keys []string) error { return visit(node, keys) })
+	return s.client.whileSlotsStay(ctx, func() error {
+		return s.client.eachMaster(ctx, func(ctx context.Context, node *goredis.Client) error {
+			scan := func(cursor uint64) *goredis.ScanCmd { return node.Scan(ctx, cursor, pattern, kv.PageSize) }
+			return eachScanPage(scan, func(keys []string) error { return visit(node, keys) })
+		})
 	})
 }
 
