@@ -1,8 +1,6 @@
 package scale_test
 
 import (
-	"crypto/rand"
-	"fmt"
 	"testing"
 
 	clientv3 "go.etcd.io/etcd/client/v3"
@@ -72,10 +70,8 @@ func (s shop) bytesPerOrder(bytes func() int64) float64 {
 // completeOrders sends each step by itself and with a key, which is what takes most room.
 func (s shop) completeOrders(count int) {
 	for i := range count {
-		const order = `{"customer_id": %.8q, "external_ref": %.12q, "lines": [{"sku": %q, "quantity": 1, "unit_price": 1250}]}`
-		path := "/v1/orders/" + s.call("POST", "/v1/orders", fmt.Sprintf(order, rand.Text(), rand.Text(), skuName(i%sampleSKUs))).ID
-		s.call("POST", path+"/pay", fmt.Sprintf(`{"payment_ref": %q}`, rand.Text()))
-		s.call("POST", path+"/ship", "{}")
+		path, err := s.shipAnOrder(skuName(i % sampleSKUs))
+		must(s.B, err)
 		s.call("POST", path+"/complete", "{}")
 	}
 }

@@ -27,6 +27,9 @@ type answer struct {
 	Results    []struct{ Status int }
 }
 
+// httpClient keeps a connection for each of the most buyers that a benchmark has.
+var httpClient = &http.Client{Transport: &http.Transport{MaxIdleConnsPerHost: 256}}
+
 func (s shop) send(method, path, body string) (a answer, err error) {
 	request, err := http.NewRequestWithContext(s.Context(), method, s.url+path, strings.NewReader(body))
 	if err != nil {
@@ -34,7 +37,7 @@ func (s shop) send(method, path, body string) (a answer, err error) {
 	}
 	request.Header.Set("Content-Type", "application/json")
 	request.Header.Set("Idempotency-Key", rand.Text())
-	response, err := http.DefaultClient.Do(request)
+	response, err := httpClient.Do(request)
 	if err != nil {
 		return a, err
 	}
@@ -121,4 +124,18 @@ func (s shop) place(orders, skus int) {
 		return fmt.Sprintf(`{"idempotency_key": %q, "customer_id": %.8q, "hold_seconds": 2592000, "lines": [{"sku": %q, "quantity": 1}]}`,
 			rand.Text(), rand.Text(), skuName(i%skus))
 	})
+}
+
+// shipAnOrder places, pays and ships one, and returns its path.
+func (s shop) shipAnOrder(sku string) (path string, err error) {
+	const order = `{"customer_id": %.8q, "external_ref": %.12q, "lines": [{"sku": %q, "quantity": 1, "unit_price": 1250}]}`
+	placed, err := s.send("POST", "/v1/orders", fmt.Sprintf(order, rand.Text(), rand.Text(), sku))
+	path = "/v1/orders/" + placed.ID
+	if err == nil {
+		_, err = s.send("POST", path+"/pay", fmt.Sprintf(`{"payment_ref": %q}`, rand.Text()))
+	}
+	if err == nil {
+		_, err = s.send("POST", path+"/ship", "{}")
+	}
+	return path, err
 }

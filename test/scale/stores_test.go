@@ -63,3 +63,7 @@ func mysql(b *testing.B) store {
 		return total
 	}}
 }
+
+func postgres(b *testing.B) store {
+	return store{flags: []string{"--backend", "postgres", "--postgres-url", testbed.Postgres(b).URL}}
+}
