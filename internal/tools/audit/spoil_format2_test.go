@@ -59,12 +59,17 @@ type spoiling struct {
 }
 
 func expectEachCaught(t *testing.T, cases []spoiling) {
+	expectEachCaughtIn(t, archivetest.Chain, cases)
+}
+
+func expectEachCaughtIn(t *testing.T, tenant domain.Tenant, cases []spoiling) {
 	for _, c := range cases {
 		t.Run(c.name, func(t *testing.T) {
 			store := memory.New()
 			archivetest.FillChain(t, store)
+			archivetest.FillCarts(t, store)
 			must(t, audittest.Verify(t.Context(), store))
-			spoil(t, store, archivetest.Chain, c.edit)
+			spoil(t, store, tenant, c.edit)
 			expectBreach(t, store, c.check, c.text)
 		})
 	}
@@ -149,6 +154,9 @@ func TestSpoiledIndexesAreCaught(t *testing.T) {
 		}, audit.Indexes, `lists event 2 under "mug" out of order`},
 	}
 	for _, ix := range index.Common {
+		if ix == index.Handovers {
+			continue // Only the tenant of carts has any.
+		}
 		lose := func(v *victim) { v.remove(v.blocks(ix)[0].DocumentKey) }
 		cases = append(cases, spoiling{"a lost entry of the " + ix.Title, lose, audit.Indexes, "the " + ix.Title + " lists"})
 	}
