@@ -48,6 +48,7 @@ func (s *Service) commitBatch(writer *commit.Writer, batch []*job) (deferred []*
 	observeCommit(ctx, start, decided, err)
 	if err != nil {
 		span.SetStatus(codes.Error, "the commit failed")
+		decided = max(decided, 1) // A commit that only served claims was made for the first job.
 		if decided > 1 && (deciding || isOneCommandsFault(err)) {
 			// Halving finds the command that panics, needs the damaged record
 			// or is too large for the store, and lets its neighbours through.
@@ -60,6 +61,7 @@ func (s *Service) commitBatch(writer *commit.Writer, batch []*job) (deferred []*
 		}
 		return batch[decided:]
 	}
+	s.attendIfDue(writer.Tenant(), &change)
 	s.lastSeen.rememberCommit(writer.Tenant(), ledger, &change)
 	for _, j := range batch[:decided] {
 		j.commit = span.SpanContext()

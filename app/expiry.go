@@ -19,7 +19,7 @@ import (
 // enters its lane one commit's worth at a time.
 const holdsPerPart = domain.MaxBatch
 
-// ReleaseHolds expires the orders of all tenants whose holds have lapsed. It
+// ReleaseHolds expires the orders of all tenants whose holds or waits have lapsed. It
 // reads only the holds that are due. Every instance may do this at once: the
 // commit decides which of them releases a hold. After about a second it returns,
 // and leaves what remains of a backlog to the next call.
@@ -27,7 +27,7 @@ const holdsPerPart = domain.MaxBatch
 // A hold that meets a damaged record or a panic is logged, counted and tried
 // again later. It is no error, and keeps no other hold from being released.
 func (s *Service) ReleaseHolds(ctx context.Context) error {
-	err := s.agenda.DoNow(ctx, s.expiryChore())
+	err := s.agenda.DoNow(ctx, chore.Chore{Work: inParts(expiryInterval, s.beginExpiry)})
 	return cmp.Or(err, s.recordExpiryLag(ctx))
 }
 
@@ -44,8 +44,33 @@ func (s *Service) expiryOf(tenant domain.Tenant) *tenantExpiry {
 func (s *Service) expiryChore() chore.Chore {
 	return chore.Chore{
 		Topic: agenda.Holds, Name: "release lapsed holds", Interval: expiryInterval,
-		Next: s.nextDeadline, Work: inParts(expiryInterval, s.beginExpiry),
+		Next: s.nextDue, Work: inParts(expiryInterval, s.beginDueWork), Linger: dueLinger,
 		Listed: func(succeeded bool) { s.unlistedLag.update(s.now(), nil, succeeded) },
+	}
+}
+
+// dueLinger spares a line that is being served a new entry on the agenda for each unit that is freed.
+const dueLinger = 2 * time.Second
+
+func (s *Service) nextDue(ctx context.Context, tenant domain.Tenant) (agenda.Need, error) {
+	need, err := s.nextDeadline(ctx, tenant)
+	if err != nil {
+		return need, err
+	}
+	review, err := s.nextReview(ctx, tenant)
+	if !review.IsZero() && (need.At.IsZero() || review.Before(need.At)) {
+		need.At = review
+	}
+	return need, err
+}
+
+// beginDueWork releases holds and reviews items in turn, so that a backlog of one does not hold up the other.
+func (s *Service) beginDueWork(tenant domain.Tenant) chorePart {
+	expire, review := s.beginExpiry(tenant), s.beginReviews(tenant)
+	return func(ctx context.Context) (more bool, err error) {
+		moreHolds, expiryErr := expire(ctx)
+		moreReviews, reviewErr := review(ctx)
+		return moreHolds || moreReviews, cmp.Or(expiryErr, reviewErr)
 	}
 }
 

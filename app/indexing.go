@@ -22,7 +22,7 @@ const (
 	indexLogInterval = 30 * time.Second
 )
 
-// FillIndexes indexes the orders and events that were stored without their entries. After about
+// FillIndexes indexes the orders and events that were stored without their entries or their claims. After about
 // a second it returns, and leaves the rest to the next call. Every instance may do this at once.
 func (s *Service) FillIndexes(ctx context.Context) error { return s.agenda.DoNow(ctx, s.indexChore()) }
 
@@ -42,11 +42,15 @@ func (s *Service) indexChore() chore.Chore {
 }
 
 func (s *Service) nextIndexing(ctx context.Context, tenant domain.Tenant) (agenda.Need, error) {
-	found, indexes, err := s.loadWithIndexes(ctx, tenant, agenda.StateKeys())
-	switch {
+	keys := domain.Keys{Documents: []domain.DocumentKey{agenda.StateKey, domain.ListingKey}}
+	found, indexes, err := s.loadWithIndexes(ctx, tenant, keys)
+	if err != nil {
+		return agenda.Need{}, err
+	}
+	switch unlisted, err := domain.Unlisted(found); {
 	case err != nil:
 		return agenda.Need{}, err
-	case indexes.Unindexed > 0 && agenda.ClosureIn(found) == "":
+	case max(indexes.Unindexed, unlisted) > 0 && agenda.ClosureIn(found) == "":
 		return agenda.Need{At: agenda.AtOnce}, nil
 	}
 	if progress := s.indexing.Delete(tenant); progress != nil {
@@ -68,6 +72,9 @@ func (s *Service) beginIndexing(tenant domain.Tenant) chorePart {
 	return func(ctx context.Context) (more bool, err error) {
 		progress.mu.Lock()
 		defer progress.mu.Unlock()
+		if worked, err := s.listPart(ctx, tenant); worked || err != nil {
+			return true, err
+		}
 		if !progress.done {
 			err = s.fillPart(ctx, tenant, progress)
 		}

@@ -22,6 +22,11 @@ type OrderFilter struct {
 	CreatedFrom   time.Time // inclusive
 	CreatedBefore time.Time
 	ExpiresBefore time.Time // lets only unpaid orders through
+
+	Location    string // holds units there
+	Backordered bool   // lets through only those that have yet to be given some units
+
+	OldestFirst bool
 }
 
 // The times that every store can compare with.
@@ -35,7 +40,7 @@ func (f *OrderFilter) clean() error {
 		return domain.Invalid("status must be one of %v", domain.Statuses())
 	}
 	return cmp.Or(cleanFilter("customer_id", &f.CustomerID), cleanFilter("external_ref", &f.ExternalRef),
-		cleanFilter("payment_ref", &f.PaymentRef), cleanFilter("sku", &f.SKU))
+		cleanFilter("payment_ref", &f.PaymentRef), cleanFilter("sku", &f.SKU), cleanFilter("location", &f.Location))
 }
 
 func cleanFilter(field string, name *string) (err error) {
@@ -47,6 +52,7 @@ func cleanFilter(field string, name *string) (err error) {
 
 func (f *OrderFilter) matches(o *domain.Order) bool {
 	isSKU := func(u domain.Units) bool { return u.SKU == f.SKU }
+	isThere := func(a domain.Allocation) bool { return a.Location == f.Location }
 	return (f.IDPrefix == "" || strings.HasPrefix(o.ID.String(), f.IDPrefix)) &&
 		(f.CustomerID == "" || o.CustomerID == f.CustomerID) &&
 		(f.Status == "" || o.Status == f.Status) &&
@@ -54,6 +60,8 @@ func (f *OrderFilter) matches(o *domain.Order) bool {
 		!o.CreatedAt.Before(f.CreatedFrom) &&
 		(f.CreatedBefore.IsZero() || o.CreatedAt.Before(f.CreatedBefore)) &&
 		(f.ExpiresBefore.IsZero() || o.Status.Unpaid() && o.ExpiresAt.Before(f.ExpiresBefore)) &&
+		(!f.Backordered || o.Backordered()) &&
+		(f.Location == "" || slices.ContainsFunc(o.Allocations(), isThere)) &&
 		(f.SKU == "" || slices.ContainsFunc(o.Draws(), isSKU))
 }
 
@@ -61,7 +69,10 @@ func (f *OrderFilter) timed() bool { return !f.CreatedFrom.IsZero() || !f.Create
 
 // combined reports whether more than one filter is set. The two ends of a span of time are one.
 func (f *OrderFilter) combined() bool {
-	set := []bool{f.CustomerID != "", f.Status != "", f.PaymentRef != "", f.SKU != "", f.timed(), !f.ExpiresBefore.IsZero()}
+	set := []bool{
+		f.CustomerID != "", f.Status != "", f.PaymentRef != "", f.SKU != "", f.timed(), !f.ExpiresBefore.IsZero(),
+		f.Location != "", f.Backordered,
+	}
 	return len(slices.DeleteFunc(set, func(isSet bool) bool { return !isSet })) > 1
 }
 
@@ -74,7 +85,7 @@ func (f *OrderFilter) index() (_ *index.Index, term string) {
 		return nil, ""
 	case f.SKU != "":
 		return index.BySKU, f.SKU
-	case f.Status != "" && f.Status != domain.Created:
+	case f.Status != "" && index.ListsStatus(f.Status):
 		return index.ByStatus, string(f.Status)
 	}
 	return nil, ""
@@ -84,7 +95,7 @@ func (f *OrderFilter) index() (_ *index.Index, term string) {
 func (f *OrderFilter) holdsDue() (time.Time, bool) {
 	switch {
 	case f.ExpiresBefore.IsZero():
-		return latestTime, f.Status.Unpaid()
+		return latestTime, f.Status.Lapses()
 	case f.ExpiresBefore.Before(earliestTime):
 		return earliestTime, true
 	case f.ExpiresBefore.After(latestTime):

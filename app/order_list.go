@@ -8,7 +8,7 @@ import (
 	"github.com/orderd/orderd/domain"
 )
 
-// Orders lists orders, newest first.
+// Orders lists orders, newest first unless the filter says otherwise.
 //
 // With one filter, a page is full unless it is the last. It may be short, or empty, without
 // being the last if filters are combined, or the indexes are still being filled.
@@ -23,6 +23,9 @@ func (s *Service) Orders(
 	}
 	if err := filter.clean(); err != nil {
 		return none, err
+	}
+	if filter.OldestFirst {
+		return s.oldestOrders(ctx, tenant, filter, page.Cursor, limit)
 	}
 	before, err := orderCursors.Open(tenant, page.Cursor)
 	if err != nil {

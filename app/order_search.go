@@ -1,8 +1,10 @@
 package app
 
 import (
+	"bytes"
 	"cmp"
 	"context"
+	"fmt"
 	"slices"
 	"time"
 
@@ -19,6 +21,7 @@ type orderSearch struct {
 	filter   OrderFilter
 	wanted   int
 	giveUpAt time.Time
+	above    uint64 // orders up to this number are left out
 
 	before   uint64 // every order from this number up has been dealt with
 	matches  []domain.Order
@@ -26,10 +29,15 @@ type orderSearch struct {
 
 	indexes index.State
 	indexed bool // whether the indexes cover every order
-	holds   []ports.Hold
+	listed  bool // whether every backorder has its claim
+
+	// The shortlist is the only orders that can match, as far as it has been read.
+	shortlist []domain.OrderID
+	lastHold  ports.Hold
+	lastClaim string
 }
 
-func (s *orderSearch) ended() bool { return s.before <= 1 }
+func (s *orderSearch) ended() bool { return s.before <= s.above+1 }
 
 func (s *orderSearch) run(ctx context.Context) ([]domain.Order, error) {
 	if s.filter.ExternalRef != "" {
@@ -56,13 +64,18 @@ func (s *orderSearch) run(ctx context.Context) ([]domain.Order, error) {
 
 // prepare learns how far the indexes reach, and skips the orders that are too new.
 func (s *orderSearch) prepare(ctx context.Context) error {
-	found, err := s.store.Load(ctx, s.tenant, domain.Keys{Documents: []domain.DocumentKey{index.StateKey}})
+	found, err := s.store.Load(ctx, s.tenant, domain.Keys{Documents: []domain.DocumentKey{index.StateKey, domain.ListingKey}})
 	if err != nil {
 		return err
 	}
 	if s.indexes, err = index.StateIn(found); err != nil {
 		return err
 	}
+	unlisted, err := domain.Unlisted(found)
+	if err != nil {
+		return err
+	}
+	s.listed = unlisted == 0
 	s.indexed = s.indexes.Stored && s.indexes.Unindexed == 0
 	s.before = min(s.before, found.Feed.Last+1)
 	if !s.indexed || s.filter.CreatedBefore.IsZero() {
@@ -90,11 +103,16 @@ func (s *orderSearch) skipFrom(ctx context.Context, t time.Time) error {
 }
 
 func (s *orderSearch) advance(ctx context.Context, size int) error {
+	if s.filter.Backordered && s.listed {
+		if err := s.readBackorders(ctx); err != nil || s.ended() {
+			return err
+		}
+	}
 	list, term := s.filter.index()
 	if list != nil && s.before > s.indexes.Unindexed+1 {
 		return s.readIndex(ctx, list, term, size)
 	}
-	if due, unpaid := s.filter.holdsDue(); unpaid && s.filter.CustomerID == "" {
+	if due, unpaid := s.filter.holdsDue(); unpaid && s.filter.CustomerID == "" && !s.filter.Backordered {
 		if err := s.readHolds(ctx, due); err != nil || s.ended() {
 			return err
 		}
@@ -143,29 +161,41 @@ func readBelow(
 // readHolds reads one more page of holds, which are listed by deadline and not by number. Pages
 // of holds and of orders alternate, so that whichever list is the quicker way ends the search.
 func (s *orderSearch) readHolds(ctx context.Context, due time.Time) error {
-	var after ports.Hold
-	if len(s.holds) > 0 {
-		after = s.holds[len(s.holds)-1]
+	page, err := s.store.Holds(ctx, s.tenant, s.lastHold, due, MaxPageSize)
+	for _, hold := range page {
+		s.shortlist, s.lastHold = append(s.shortlist, hold.OrderID), hold
 	}
-	page, err := s.store.Holds(ctx, s.tenant, after, due, MaxPageSize)
-	s.holds = append(s.holds, page...)
 	if err != nil || len(page) == MaxPageSize {
 		return err
 	}
-	seen := make(map[domain.OrderID]bool, len(s.holds))
-	var ids []domain.OrderID
-	for _, hold := range s.holds {
-		if !seen[hold.OrderID] { // An order that was extended meanwhile is there twice.
-			seen[hold.OrderID] = true
-			ids = append(ids, hold.OrderID)
-		}
+	return s.finishAmong(ctx, s.shortlist)
+}
+
+// readBackorders is readHolds for the claims of backorders.
+func (s *orderSearch) readBackorders(ctx context.Context) error {
+	found, err := s.store.Load(ctx, s.tenant, domain.Keys{Ranges: []domain.Range{domain.Backorders(s.lastClaim, MaxPageSize)}})
+	if err != nil {
+		return err
 	}
-	return s.finishAmong(ctx, ids)
+	page := found.Listings[0].Documents
+	for _, d := range page {
+		claim, err := domain.ReadClaim(d)
+		if err != nil {
+			return fmt.Errorf("%w: %w", ports.ErrDamaged, err)
+		}
+		s.shortlist, s.lastClaim = append(s.shortlist, claim.Order), d.Name
+	}
+	if len(page) == MaxPageSize {
+		return nil
+	}
+	return s.finishAmong(ctx, s.shortlist)
 }
 
 // finishAmong ends the search with the newest matches among the only orders that can still match.
 func (s *orderSearch) finishAmong(ctx context.Context, ids []domain.OrderID) error {
-	for page := range slices.Chunk(ids, MaxPageSize) {
+	// An order is there twice if it was extended meanwhile, or has backordered several SKUs.
+	slices.SortFunc(ids, func(a, b domain.OrderID) int { return bytes.Compare(a[:], b[:]) })
+	for page := range slices.Chunk(slices.Compact(ids), MaxPageSize) {
 		orders, err := s.load(ctx, page)
 		if err != nil {
 			return err
@@ -185,7 +215,7 @@ func (s *orderSearch) load(ctx context.Context, ids []domain.OrderID) ([]domain.
 		return nil, nil
 	}
 	found, err := s.store.Load(ctx, s.tenant, domain.Keys{Orders: ids})
-	orders := slices.DeleteFunc(found.Orders, func(o domain.Order) bool { return o.Seq >= s.before })
+	orders := slices.DeleteFunc(found.Orders, func(o domain.Order) bool { return o.Seq >= s.before || o.Seq <= s.above })
 	slices.SortFunc(orders, newestFirst)
 	return orders, err
 }
@@ -197,6 +227,9 @@ func (s *orderSearch) consider(orders []domain.Order) {
 	for i := 0; i < len(orders) && len(s.matches) < s.wanted; i++ {
 		o := &orders[i]
 		switch {
+		case o.Seq <= s.above:
+			s.before = 0
+			return
 		case s.filter.matches(o):
 			s.matches = append(s.matches, *o)
 		case s.indexed && o.CreatedAt.Add(s.indexes.MaxSkew()).Before(s.filter.CreatedFrom):

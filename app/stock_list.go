@@ -43,7 +43,7 @@ func (s *Service) Stock(ctx context.Context, tenant domain.Tenant, sku string) (
 
 func (s *Service) readStocks(ctx context.Context, tenant domain.Tenant, skus []string) ([]domain.Stock, error) {
 	return read(ctx, s, tenant, func(ctx context.Context) ([]domain.Stock, error) {
-		return domain.Survey(skus, s.loader(ctx, tenant))
+		return domain.Survey(skus, s.now(), s.loader(ctx, tenant))
 	})
 }
 
@@ -79,35 +79,76 @@ type StockFilter struct {
 	Prefix string   // only those whose SKUs begin so
 
 	IgnoreCase bool // of the prefix
+
+	Availability domain.Availability
+	Location     string // only those that have a level there
 }
 
 func (f StockFilter) prefix() skuPrefix { return newSKUPrefix(f.Prefix, f.IgnoreCase) }
 
-// Stocks lists stock in byte order of SKU.
+// Stocks lists stock in byte order of SKU. With a filter by availability or location, a page
+// is short or empty without being the last if a third of the request's time has not filled it.
 func (s *Service) Stocks(
 	ctx context.Context, tenant domain.Tenant, filter StockFilter, page PageRequest,
 ) (Page[domain.Stock], error) {
-	var none Page[domain.Stock]
 	limit, after, placeErr := stockPlace(tenant, page)
 	named, filterErr := filter.named(after)
-	if err := cmp.Or(placeErr, filterErr); err != nil {
-		return none, err
+	if err := cmp.Or(placeErr, filterErr, filter.clean()); err != nil {
+		return Page[domain.Stock]{}, err
 	}
 	if len(filter.SKUs) > 0 {
 		stocks, err := s.readStocks(ctx, tenant, named)
-		return skuPage(tenant, stocks, limit, func(stock domain.Stock) string { return stock.Item.SKU }), err
+		return skuPage(tenant, filter.among(stocks), limit, skuOfStock), err
 	}
 	ctx, cancel := context.WithTimeout(ctx, s.options.Timeout)
 	defer cancel()
-	found, err := s.itemsWithPrefix(ctx, tenant, filter.prefix(), after, limit+1)
-	if err != nil {
-		return none, err
+	giveUpAt := time.Now().Add(s.options.Timeout / 3)
+	var matches []domain.Stock
+	for size := limit; ; size = max(size, DefaultPageSize) {
+		stocks, last, err := s.nextStocks(ctx, tenant, filter.prefix(), after, size)
+		matches, after = append(matches, filter.among(stocks)...), last
+		switch {
+		case err != nil || len(matches) > limit || last == "":
+			return skuPage(tenant, matches, limit, skuOfStock), err
+		case len(matches) == limit || time.Now().After(giveUpAt):
+			return Page[domain.Stock]{Items: matches, NextCursor: stockCursors.Seal(tenant, last)}, nil
+		}
 	}
-	items := skuPage(tenant, found, limit, func(item domain.Item) string { return item.SKU })
-	stocks, err := read(ctx, s, tenant, func(ctx context.Context) ([]domain.Stock, error) {
-		return domain.SurveyItems(items.Items, s.loader(ctx, tenant))
+}
+
+// nextStocks also returns the SKU that it has come to, or "" if no more follow.
+func (s *Service) nextStocks(
+	ctx context.Context, tenant domain.Tenant, prefix skuPrefix, after string, limit int,
+) (stocks []domain.Stock, last string, err error) {
+	items, err := s.itemsWithPrefix(ctx, tenant, prefix, after, limit+1)
+	if err != nil {
+		return nil, "", err
+	}
+	if len(items) > limit {
+		items, last = items[:limit], items[limit-1].SKU
+	}
+	stocks, err = read(ctx, s, tenant, func(ctx context.Context) ([]domain.Stock, error) {
+		return domain.SurveyItems(items, s.now(), s.loader(ctx, tenant))
 	})
-	return Page[domain.Stock]{Items: stocks, NextCursor: items.NextCursor}, err
+	return stocks, last, err
+}
+
+func skuOfStock(stock domain.Stock) string { return stock.Item.SKU }
+
+func (f *StockFilter) clean() error {
+	if f.Availability != "" && !slices.Contains(domain.Availabilities(), f.Availability) {
+		return domain.Invalid("availability must be one of %v", domain.Availabilities())
+	}
+	return cleanFilter("location", &f.Location)
+}
+
+// among returns the stocks that have the filter's availability and location. It reuses the list.
+func (f StockFilter) among(stocks []domain.Stock) []domain.Stock {
+	isThere := func(level domain.Level) bool { return level.Location == f.Location }
+	return slices.DeleteFunc(stocks, func(stock domain.Stock) bool {
+		return f.Availability != "" && stock.Availability != f.Availability ||
+			f.Location != "" && !slices.ContainsFunc(stock.Levels, isThere)
+	})
 }
 
 // named checks the filter, and returns in order those of its SKUs that are still to be listed.

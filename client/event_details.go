@@ -26,4 +26,7 @@ type Terms struct {
 	Components       []Units `json:"components,omitzero"`
 	SaleStartsAt     *string `json:"sale_starts_at,omitzero" example:"2026-03-01T09:00:00Z" doc:"An RFC 3339 time, or empty if it was cleared."`
 	SaleEndsAt       *string `json:"sale_ends_at,omitzero" example:"2036-03-01T09:00:00Z" doc:"An RFC 3339 time, or empty if it was cleared."`
+	Name             *string `json:"name,omitzero" example:"Blue mug"`
+	WaitingLimit     *int64  `json:"waiting_limit,omitzero" example:"0"`
+	LowStockAt       *int64  `json:"low_stock_at,omitzero" example:"0"`
 }

@@ -43,6 +43,9 @@ type Event struct {
 	Edit         *Edit            `json:"edit,omitzero" doc:"What changed in the order, if its contents did."`
 	Terms        *Terms           `json:"terms,omitzero" doc:"Those of the item's terms that changed, with their new values."`
 	AsOf         time.Time        `json:"as_of,omitzero" example:"2026-03-01T09:30:00Z" doc:"When a count was taken, if it says so, or when a voided shipment was made."`
+
+	SKU string            `json:"sku,omitzero" doc:"The item whose stock level has changed."`
+	Was domain.StockLevel `json:"was,omitzero" words:"StockLevel" doc:"The level that it had."`
 }
 
 // A Delta is how an event changed a SKU's counts at one location.
@@ -73,35 +76,37 @@ type EventPage struct {
 
 // Events reads the feed in commit order, from a cursor until it has caught up. The empty
 // cursor is [Oldest]. Only the first page can be empty, and then tells where such a cursor stands.
-func (c *Client) Events(ctx context.Context, cursor string) iter.Seq2[EventPage, error] {
-	return c.feed(ctx, cursor, 0)
+// With types, which may be families such as "stock.*", it leaves out all others, and any page can be empty.
+func (c *Client) Events(ctx context.Context, cursor string, types ...domain.EventType) iter.Seq2[EventPage, error] {
+	return c.feed(ctx, cursor, 0, types)
 }
 
 // Follow is like [Client.Events], but waits for more. It ends only with an
 // error: the context's, domain.CursorExpired, or an outage that outlasts the attempts.
-func (c *Client) Follow(ctx context.Context, cursor string) iter.Seq2[EventPage, error] {
+func (c *Client) Follow(ctx context.Context, cursor string, types ...domain.EventType) iter.Seq2[EventPage, error] {
 	wait := longestWait
 	if c.http.Timeout > 0 {
 		wait = max(time.Second, min(wait, c.http.Timeout/2))
 	}
-	return c.feed(ctx, cursor, wait)
+	return c.feed(ctx, cursor, wait, types)
 }
 
-func (c *Client) feed(ctx context.Context, start string, wait time.Duration) iter.Seq2[EventPage, error] {
+func (c *Client) feed(ctx context.Context, start string, wait time.Duration, types []domain.EventType) iter.Seq2[EventPage, error] {
 	return func(yield func(EventPage, error) bool) {
 		cursor := start
 		for {
-			found, err := c.readFeed(ctx, cursor, wait)
+			found, err := c.readFeed(ctx, cursor, wait, types)
 			if err != nil {
 				yield(EventPage{}, err)
 				return
 			}
 			moved := found.NextCursor != cursor
-			worthSaving := len(found.Items) > 0 || moved && cursor == start
+			passedOver := moved && len(types) > 0
+			worthSaving := len(found.Items) > 0 || moved && cursor == start || passedOver
 			if worthSaving && !yield(EventPage{Events: found.Items, NextCursor: found.NextCursor}, nil) {
 				return
 			}
-			if len(found.Items) == 0 && wait == 0 {
+			if len(found.Items) == 0 && wait == 0 && !passedOver {
 				return
 			}
 			cursor = found.NextCursor
@@ -109,9 +114,13 @@ func (c *Client) feed(ctx context.Context, start string, wait time.Duration) ite
 	}
 }
 
-func (c *Client) readFeed(ctx context.Context, cursor string, wait time.Duration) (page[Event], error) {
+func (c *Client) readFeed(ctx context.Context, cursor string, wait time.Duration, types []domain.EventType) (page[Event], error) {
 	began := time.Now()
-	found, err := readPage[Event](ctx, c, "/v1/events", feedQuery(cursor, wait))
+	query := feedQuery(cursor, wait)
+	for _, kind := range types {
+		query.Add("type", string(kind))
+	}
+	found, err := readPage[Event](ctx, c, "/v1/events", query)
 	switch {
 	case err != nil:
 		return found, err

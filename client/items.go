@@ -5,6 +5,8 @@ import (
 	"iter"
 	"net/http"
 	"time"
+
+	"github.com/orderd/orderd/domain"
 )
 
 // An Item is a SKU's counts and terms.
@@ -21,6 +23,14 @@ type Item struct {
 	SaleStartsAt     time.Time `json:"sale_starts_at,omitzero" example:"2026-03-01T09:00:00Z"`
 	SaleEndsAt       time.Time `json:"sale_ends_at,omitzero" example:"2036-03-01T09:00:00Z"`
 	Levels           []Level   `json:"levels" doc:"One for each location that it has used, in byte order."`
+
+	Name         string              `json:"name,omitzero" example:"Blue mug"`
+	Availability domain.Availability `json:"availability" words:"Availability" example:"available"`
+	Unpaid       int64               `json:"unpaid" example:"2" doc:"The part of reserved that unpaid orders hold."`
+	Backordered  int64               `json:"backordered" example:"0" doc:"The part of reserved that orders have yet to be given."`
+	Waiting      int64               `json:"waiting" example:"0" doc:"The units that wait in its line."`
+	WaitingLimit int64               `json:"waiting_limit" example:"0" doc:"The most units that may. 0 means no line."`
+	LowStockAt   int64               `json:"low_stock_at" example:"0" doc:"The count up to which it is low. 0 means never, and no alerts."`
 
 	// Replayed says that the write had been carried out before, perhaps by an earlier attempt of the same call.
 	Replayed bool `json:"-"`
@@ -39,7 +49,7 @@ type Level struct {
 	Location  string `json:"location" example:"default"`
 	OnHand    int64  `json:"on_hand" example:"10"`
 	Reserved  int64  `json:"reserved" example:"2"`
-	Available int64  `json:"available" example:"8" doc:"max(0, on_hand - reserved), whether the location sells or not."`
+	Available int64  `json:"available" example:"8" doc:"The units on hand that no order has been given, whether the location sells or not."`
 }
 
 // Item reads one SKU.
@@ -53,6 +63,9 @@ type ItemFilter struct {
 	Prefix string   // only the SKUs that begin so
 
 	IgnoreCase bool // of the prefix
+
+	Availability domain.Availability
+	Location     string // only those that have a level there
 }
 
 // Items lists items in byte order of SKU.
@@ -61,7 +74,9 @@ func (c *Client) Items(ctx context.Context, filter ItemFilter) iter.Seq2[Item, e
 	if filter.SKUs != nil && len(filter.SKUs) == 0 {
 		return func(func(Item, error) bool) {}
 	}
-	query := queryOf(map[string]string{"prefix": filter.Prefix})
+	query := queryOf(map[string]string{
+		"prefix": filter.Prefix, "availability": string(filter.Availability), "location": filter.Location,
+	})
 	query["sku"] = filter.SKUs
 	if filter.IgnoreCase {
 		query.Set("ignore_case", "true")

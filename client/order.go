@@ -23,13 +23,16 @@ type Order struct {
 	Version     int64             `json:"version" example:"1" doc:"One more with each change."`
 	CreatedAt   time.Time         `json:"created_at" example:"2026-03-01T10:00:00.250Z"`
 	UpdatedAt   time.Time         `json:"updated_at" example:"2026-03-01T10:00:00.250Z"`
-	ExpiresAt   time.Time         `json:"expires_at,omitzero" example:"2026-03-01T10:15:00.250Z" doc:"When the hold lapses. Only while unpaid."`
+	ExpiresAt   time.Time         `json:"expires_at,omitzero" example:"2026-03-01T10:15:00.250Z" doc:"When the hold or the wait lapses. Only while unpaid or waiting."`
 	PaidAt      time.Time         `json:"paid_at,omitzero" example:"2026-03-01T10:02:30.250Z"`
 	PaymentRef  string            `json:"payment_ref,omitzero" example:"p1"`
 	Locations   []string          `json:"locations" example:"[\"default\"]" doc:"If any, the only ones that it draws on."`
 	Allocations []Allocation      `json:"allocations" doc:"What it holds now, components included."`
 	Shipments   []Shipment        `json:"shipments"`
 	Returns     []Return          `json:"returns"`
+
+	Token string `json:"token,omitzero" example:"K7QJ2MZX4TB5WDLN3HVC6RAYEF" doc:"Of an order that has waited. It lets a browser watch the order."`
+	Ahead *int64 `json:"ahead,omitzero" example:"12" doc:"The orders before it in its SKU's line: exact up to 100, and then within 10%. Only when one waiting order is read, once it has a place."`
 
 	// Replayed says that the request had been carried out before, perhaps by an earlier attempt of the same call.
 	Replayed bool `json:"-"`
@@ -68,7 +71,7 @@ type Allocation struct {
 	SKU         string `json:"sku" example:"MUG-01"`
 	Location    string `json:"location" example:"default"`
 	Quantity    int64  `json:"quantity" example:"2"`
-	Backordered int64  `json:"backordered,omitzero" example:"1" doc:"How many of them were not on hand when they were held."`
+	Backordered int64  `json:"backordered,omitzero" example:"1" doc:"How many of them the order has yet to be given."`
 }
 
 // A Shipment is a parcel that has left.

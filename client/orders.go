@@ -25,6 +25,8 @@ type OrderRequest struct {
 	RiskLevel      int64             `json:"risk_level,omitzero" nonzero:"true" limit:"risk" example:"1" doc:"A higher level shortens the time for which keys are remembered."`
 	Metadata       map[string]string `json:"metadata,omitzero" example:"{\"channel\":\"web\"}" doc:"Up to 4 KiB of keys and values."`
 	Locations      []string          `json:"locations,omitzero" limit:"locations" example:"[\"default\"]" doc:"Draw on these alone, in this order, whether they sell or not. One location is a pickup."`
+
+	WaitSeconds int64 `json:"wait_seconds,omitzero" nonzero:"true" limit:"wait" doc:"If it cannot be held now, wait this long in the SKU's line. For up to 100 units of one SKU, with no locations."`
 }
 
 // PlaceOrder holds the stock of all of the lines, or of none. A repeat gets the order as it now stands.
@@ -60,7 +62,7 @@ func (c *Client) PlaceOrders(ctx context.Context, orders []OrderRequest) ([]Orde
 	return results, err
 }
 
-// Order reads one order.
+// Order reads one order, with its place in line if it is waiting.
 func (c *Client) Order(ctx context.Context, id string) (Order, error) {
 	return call[Order](ctx, c, get(orderPath(id)))
 }
@@ -80,9 +82,13 @@ type OrderFilter struct {
 	CreatedFrom   time.Time // inclusive
 	CreatedBefore time.Time
 	ExpiresBefore time.Time // lets only unpaid orders through
+	Location      Match     // holds units there
+	Backordered   bool      // lets through only those that have yet to be given some units
+
+	OldestFirst bool
 }
 
-// Orders lists orders, newest first.
+// Orders lists orders, newest first unless the filter says otherwise.
 func (c *Client) Orders(ctx context.Context, filter OrderFilter) iter.Seq2[Order, error] {
 	query := queryOf(map[string]string{
 		"status":         string(filter.Status),
@@ -90,9 +96,15 @@ func (c *Client) Orders(ctx context.Context, filter OrderFilter) iter.Seq2[Order
 		"created_before": timeText(filter.CreatedBefore),
 		"expires_before": timeText(filter.ExpiresBefore),
 	})
+	if filter.Backordered {
+		query.Set("backordered", "true")
+	}
+	if filter.OldestFirst {
+		query.Set("order", "oldest")
+	}
 	for name, match := range map[string]Match{
 		"customer_id": filter.CustomerID, "external_ref": filter.ExternalRef, "payment_ref": filter.PaymentRef, "sku": filter.SKU,
-		"id_prefix": filter.IDPrefix,
+		"id_prefix": filter.IDPrefix, "location": filter.Location,
 	} {
 		if text, _ := match.(string); text != "" {
 			query.Set(name, text)

@@ -27,6 +27,10 @@ type StockRequest struct {
 	SaleStartsAt     *time.Time `json:"sale_starts_at,omitzero" example:"2026-03-01T09:00:00Z" doc:"An RFC 3339 time before which it is not on sale. An empty string clears it."`
 	SaleEndsAt       *time.Time `json:"sale_ends_at,omitzero" example:"2036-03-01T09:00:00Z" doc:"An RFC 3339 time from which it is not on sale. An empty string clears it."`
 
+	Name         *string `json:"name,omitzero" limit:"title" example:"Blue mug" doc:"For people to read. An empty string clears it."`
+	WaitingLimit *int64  `json:"waiting_limit,omitzero" limit:"count" example:"0" doc:"The most units that may wait in its line. 0 lets no more wait."`
+	LowStockAt   *int64  `json:"low_stock_at,omitzero" limit:"count" example:"0" doc:"The count up to which it is low. 0 means never, and no alerts."`
+
 	IdempotencyKey string `json:"idempotency_key,omitzero" nonzero:"true" only:"batch" limit:"key" example:"feed-0301" doc:"Shared with the Idempotency-Key of this SKU's PUT, and remembered for 24 hours."`
 
 	// Keyless keeps the client from making a key, each of which the service must store. A count

@@ -47,7 +47,7 @@ func TestAmending(t *testing.T) {
 }
 
 func TestWhenAnOrderCanBeAmended(t *testing.T) {
-	// The columns are the statuses, in the order of Statuses.
+	// The columns are the statuses, from created on.
 	for name, tc := range map[string]struct {
 		lines string
 		ahead int64
@@ -59,7 +59,7 @@ func TestWhenAnOrderCanBeAmended(t *testing.T) {
 	} {
 		for column, want := range strings.Fields(tc.want) {
 			s := newChain(t, "A:5")
-			o := s.orderIn(Statuses()[column])
+			o := s.orderIn(Statuses()[column+1])
 			_, code := s.try(AmendmentRequest{OrderID: o.ID, ExpectedVersion: o.Version + tc.ahead, Lines: linesIn(tc.lines)}.Command())
 			if code != Code(strings.TrimPrefix(want, "ok")) {
 				t.Errorf("%s, when %s: got %q, want %s", name, o.Status, code, want)

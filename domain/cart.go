@@ -11,6 +11,9 @@ type HoldRequest struct {
 // Command checks the request's form and returns the command that holds the cart.
 func (r HoldRequest) Command(tenant Tenant) (Command, error) {
 	_, refErr := CleanName("external_ref", r.Cart.ExternalRef)
+	if r.Cart.WaitSeconds != nil {
+		return nil, Invalid("a cart cannot wait: leave wait_seconds out, or place an order")
+	}
 	r.Cart.Key = ""
 	placement, err := r.Cart.Command(tenant)
 	if err := cmp.Or(refErr, err, checkExpectedVersion(r.ExpectedVersion)); err != nil {
@@ -67,8 +70,8 @@ func (h *cartHold) apply(l *Ledger) (Result, error) {
 		err = h.follow(l, o)
 	case o.Status == Expired:
 		err = h.revive(l, o)
-	case o.Status == Cancelled:
-		err = o.refuse(OrderCancelled)
+	case o.Status == Cancelled, o.Status == Waiting:
+		err = o.checkNotReleased()
 	default:
 		err = o.refuseWith(OrderPaid, "the order is already paid: amend it, or hold the next cart under a new reference")
 	}

@@ -2,7 +2,7 @@ package domain
 
 import "cmp"
 
-// A ReleaseRequest lets the hold of a reference lapse now. A [HoldRequest] can take it up again.
+// A ReleaseRequest lets the hold or the wait of a reference lapse now. A [HoldRequest] can take it up again.
 type ReleaseRequest struct {
 	ExternalRef     string
 	ExpectedVersion int64 // 0 for any, except that of an order which is being paid
@@ -27,7 +27,7 @@ func (r *cartRelease) apply(l *Ledger) (Result, error) {
 	switch {
 	case o == nil || o.Status.Released():
 		return Result{}, nil
-	case !o.Status.Unpaid():
+	case !o.Status.Lapses():
 		return Result{}, o.refuseWith(OrderPaid, "the order is already paid: to give its units up, cancel it with allow_paid")
 	case o.Status == Paying && r.version == 0:
 		return Result{}, o.refuseWith(OrderChanged,
@@ -36,7 +36,8 @@ func (r *cartRelease) apply(l *Ledger) (Result, error) {
 	if err := o.checkVersion(r.version); err != nil {
 		return Result{}, err
 	}
+	event := len(l.events)
 	l.release(o, Expired, "")
-	l.events[len(l.events)-1].Actor = l.actor // Unlike a lapse, this expiry is somebody's doing.
+	l.events[event].Actor = l.actor // Unlike a lapse, this expiry is somebody's doing.
 	return Result{}, nil
 }

@@ -18,7 +18,7 @@ func (c *Change) Deadline() time.Time {
 }
 
 func (o *Order) deadline() time.Time {
-	if !o.Status.Unpaid() {
+	if !o.Status.Lapses() {
 		return time.Time{}
 	}
 	return o.ExpiresAt

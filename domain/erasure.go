@@ -35,13 +35,9 @@ func ErasuresIn(listing Listing) ([]Erasure, error) {
 	return erasures, nil
 }
 
-func (o *Order) ended() bool {
-	return o.Status.Released() || o.Status == Shipped || o.Status == Completed
-}
-
 // CheckErasable refuses to erase the customer of an order that is still under way.
 func (o *Order) CheckErasable() error {
-	if o.ended() {
+	if o.Status.Ended() {
 		return nil
 	}
 	return o.refuseWith(OrdersOpen, "the customer has an order that is under way: ship or cancel it, and ask again")
@@ -63,7 +59,7 @@ func (r erasureRequest) apply(l *Ledger) (Result, error) {
 // Covers reports whether the order is one to erase. One that is under way came in after the request had checked
 // the customer's orders, and is a later purchase, unless a void has opened it again.
 func (x Erasure) Covers(o *Order) bool {
-	return o.CustomerID == x.CustomerID && o.Seq < x.Before && !o.Erased && (o.ended() || o.hasVoidedShipment())
+	return o.CustomerID == x.CustomerID && o.Seq < x.Before && !o.Erased && (o.Status.Ended() || o.hasVoidedShipment())
 }
 
 // needErasure asks only for an order that could come back to life, so that other writes pay nothing.

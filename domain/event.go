@@ -26,6 +26,9 @@ const (
 	OrderErased         EventType = "order.erased"
 	StockTransferred    EventType = "stock.transferred"
 	LevelRemoved        EventType = "stock.level_removed"
+
+	OrderBackorderFilled EventType = "order.backorder_filled"
+	OrderPartlyFilled    EventType = "order.partly_filled"
 )
 
 // Event returns the type of the event by which an order reaches the status.
@@ -40,7 +43,9 @@ func EventTypes() []EventType {
 	return append(types,
 		OrderExtended, OrderAmended, OrderPartlyShipped, OrderTrackingSet, OrderReturned,
 		OrderPaymentSet, OrderShipmentVoided, OrderErased,
-		StockSet, StockAdjusted, StockTransferred, LevelRemoved, StockRemoved)
+		OrderPartlyFilled, OrderBackorderFilled,
+		StockSet, StockAdjusted, StockTransferred, LevelRemoved, StockRemoved,
+		LevelSoldOut.Event(), LevelLow.Event(), LevelInStock.Event())
 }
 
 // A Position is a place in a tenant's feed of events.
@@ -79,6 +84,10 @@ type Event struct {
 	Edit  *Edit     // if the order's contents changed
 	Terms *Terms    // if the item's terms changed
 	AsOf  time.Time // when a count was taken, if it says so, or when a voided shipment was made
+
+	// These are set when the event announces a stock level.
+	SKU string
+	Was StockLevel
 }
 
 // A Delta is what an event did to one SKU's counts at one location.

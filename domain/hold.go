@@ -14,6 +14,9 @@ func (l *Ledger) needDraws(o *Order, missing *Keys) {
 	for _, u := range draws {
 		l.needDraw(u.SKU, o.CustomerID, missing)
 	}
+	if o.Status == Waiting {
+		l.needToLeave(draws, missing)
+	}
 }
 
 func (l *Ledger) needDraw(sku, customerID string, missing *Keys) {
@@ -44,36 +47,50 @@ func (l *Ledger) checkCanAdd(o *Order, added []Units, ignoreWindows bool) error 
 	if refusal := l.items.checkStocked(added); refusal != nil {
 		return refusal
 	}
+	if err := l.checkOnSale(added, ignoreWindows); err != nil {
+		return err
+	}
+	return l.checkLimits(o.CustomerID, added)
+}
+
+// checkOnSale ignores no start for which orders are waiting, since they could not have the units before it.
+func (l *Ledger) checkOnSale(units []Units, ignoreWindows bool) error {
 	var offSale []string
+	for _, u := range units {
+		item := l.items.get(u.SKU)
+		if sale := item.sale(); !sale.runs(l.now) && (!ignoreWindows || !sale.started(l.now) && item.lines() > 0) {
+			offSale = append(offSale, u.SKU)
+		}
+	}
+	if offSale == nil {
+		return nil
+	}
+	return &Refusal{
+		Code:    NotOnSale,
+		OffSale: offSale,
+		Detail:  "some SKUs are not on sale now: order them between their sale_starts_at and sale_ends_at",
+	}
+}
+
+func (l *Ledger) checkLimits(customerID string, added []Units) error {
 	var excesses []Excess
 	for _, u := range added {
 		item := l.items.get(u.SKU)
-		if !ignoreWindows && !item.onSale(l.now) {
-			offSale = append(offSale, u.SKU)
-		}
 		if item.LimitPerCustomer == 0 {
 			continue
 		}
-		left := item.LimitPerCustomer - l.tally(item, o.CustomerID)
-		if u.Quantity > left {
+		if left := item.LimitPerCustomer - l.tally(item, customerID); u.Quantity > left {
 			excesses = append(excesses, Excess{SKU: u.SKU, Requested: u.Quantity, Remaining: max(0, left)})
 		}
 	}
-	switch {
-	case offSale != nil:
-		return &Refusal{
-			Code:    NotOnSale,
-			OffSale: offSale,
-			Detail:  "some SKUs are not on sale now: order them between their sale_starts_at and sale_ends_at",
-		}
-	case excesses != nil:
-		return &Refusal{
-			Code:     LimitExceeded,
-			Excesses: excesses,
-			Detail:   "the customer would pass a per-customer limit: order no more than remains to them",
-		}
+	if excesses == nil {
+		return nil
 	}
-	return nil
+	return &Refusal{
+		Code:     LimitExceeded,
+		Excesses: excesses,
+		Detail:   "the customer would pass a per-customer limit: order no more than remains to them",
+	}
 }
 
 func (t *itemTable) checkStocked(units []Units) *Refusal {
@@ -93,12 +110,19 @@ func (t *itemTable) checkStocked(units []Units) *Refusal {
 	}
 }
 
-// allocate routes admitted units for an order, as if it had given up the released allocations.
+// allocate routes units for an order, as if it had given up the released allocations, once no claim on them is due.
 func (l *Ledger) allocate(o *Order, units []Units, released []Allocation) ([]Allocation, error) {
-	locations := l.directory.present()
-	if err := locations.check(o.Locations...); err != nil {
+	if err := l.directory.present().check(o.Locations...); err != nil {
 		return nil, err
 	}
+	if err := l.yieldToClaims(units); err != nil {
+		return nil, err
+	}
+	return l.route(o, units, released)
+}
+
+func (l *Ledger) route(o *Order, units []Units, released []Allocation) ([]Allocation, error) {
+	locations := l.directory.present()
 	candidates := locations.selling
 	if o.Locations != nil {
 		candidates = make([]Location, len(o.Locations))
@@ -108,9 +132,7 @@ func (l *Ledger) allocate(o *Order, units []Units, released []Allocation) ([]All
 	}
 	demands := make([]demand, len(units))
 	for i, u := range units {
-		item := l.items.get(u.SKU)
-		all := l.levels.of(item).withReleased(u.SKU, released)
-		demands[i] = demand{Units: u, levels: all, available: all.available(item, locations), untracked: item.Untracked}
+		demands[i] = l.demand(u, released)
 	}
 	allocations, shortages := route(demands, candidates, o.Locations != nil)
 	if shortages != nil {
@@ -121,6 +143,24 @@ func (l *Ledger) allocate(o *Order, units []Units, released []Allocation) ([]All
 		}
 	}
 	return allocations, nil
+}
+
+func (l *Ledger) demand(u Units, released []Allocation) demand {
+	item, locations := l.items.get(u.SKU), l.directory.present()
+	all := l.levels.of(item).withReleased(u.SKU, released)
+	spare := all.spare(locations)
+	if item.Backordered > 0 && l.unlisted() > 0 {
+		spare = all.unclaimed(locations) // No backorder is filled until all are listed.
+	}
+	return demand{Units: u, levels: all, available: all.available(item, locations), spare: max(0, spare), untracked: item.Untracked}
+}
+
+// mostToHold returns how many units of a SKU, one of which has these draws, an order without locations can hold.
+func (l *Ledger) mostToHold(draws []Units) int64 {
+	return l.leastOver(draws, func(item *Item) int64 {
+		d := l.demand(Units{SKU: item.SKU}, nil)
+		return d.most(l.directory.present().selling, false)
+	})
 }
 
 // acquire holds all the units of an order that holds none, and returns the deltas. The order is in its next status.
@@ -152,9 +192,14 @@ func (l *Ledger) release(before *Order, to Status, reason string) {
 	l.recordOrder(o, Event{Type: to.Event(), Reason: reason, Stock: reservationDeltas(before.Allocations(), nil)})
 }
 
-// expireIfLapsed returns the order, or nil, after expiring it if its hold has lapsed.
+// hasLapsed is also true of a waiting order whose sale has ended.
+func (l *Ledger) hasLapsed(o *Order) bool {
+	return o.lapsed(l.now) || o.Status == Waiting && l.items.saleOf(o.Draws()).ended(l.now)
+}
+
+// expireIfLapsed returns the order, or nil, after expiring it if its hold or its wait has lapsed.
 func (l *Ledger) expireIfLapsed(id OrderID) *Order {
-	if o := l.orders.get(id); o != nil && o.lapsed(l.now) {
+	if o := l.orders.get(id); o != nil && l.hasLapsed(o) {
 		l.release(o, Expired, "")
 	}
 	return l.orders.get(id)

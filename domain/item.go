@@ -7,6 +7,9 @@ type Item struct {
 	SKU      string
 	OnHand   int64
 	Reserved int64 // the units in open orders
+	Parts
+
+	Name string // for people to read
 
 	LimitPerCustomer int64 // 0 means no limit
 
@@ -29,6 +32,13 @@ type Item struct {
 	SaleEndsAt     time.Time // zero if the sale has no end
 	HasComponents  bool      // it has a document of [ComponentsKind]
 	UsedBy         int64     // the number of items that have this one as a component
+
+	WaitingLimit int64 // the most units that may wait in its line; 0 means no line
+	Waiting      int64 // the units that do
+	AwaitedBy    int64 // the number of bundles whose lines draw on it
+
+	LowStockAt int64      // 0 means that it has no stock level
+	StockLevel StockLevel // as it was last announced
 
 	// Located says that its levels are documents of [LevelKind]. Otherwise it has
 	// one level, at [DefaultLocation], and the next fields are that level's.
@@ -63,13 +73,9 @@ func (i *Item) Shortfall() int64 {
 	return max(0, i.Reserved-i.OnHand)
 }
 
-func (i *Item) onSale(now time.Time) bool {
-	return !now.Before(i.SaleStartsAt) && (i.SaleEndsAt.IsZero() || now.Before(i.SaleEndsAt))
-}
-
 func (i *Item) onlyLevel() Level {
 	return Level{
-		SKU: i.SKU, Location: DefaultLocation, OnHand: i.OnHand, Reserved: i.Reserved, Since: i.Since,
+		SKU: i.SKU, Location: DefaultLocation, OnHand: i.OnHand, Reserved: i.Reserved, Parts: i.Parts, Since: i.Since,
 		TrimmedOnHand: i.Trimmed.OnHand, TrimmedReserved: i.Trimmed.Reserved, Moved: i.Moved, CountedAt: i.CountedAt,
 		CountedAfter: i.CountedAfter, Overdrawn: i.Overdrawn,
 	}
@@ -79,6 +85,7 @@ func (i *Item) onlyLevel() Level {
 func (i *Item) setOnlyLevel(level Level) {
 	i.OnHand = level.OnHand
 	i.Reserved = level.Reserved
+	i.Parts = level.Parts
 	i.Moved = level.Moved
 	i.CountedAt = level.CountedAt
 	i.CountedAfter = level.CountedAfter

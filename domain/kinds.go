@@ -13,6 +13,11 @@ const (
 	LevelKind      Kind = "level"      // a [Level] of an item that is Located
 	ComponentsKind Kind = "components" // a [Bundle]
 	ErasureKind    Kind = "erasure"    // an [Erasure] that is not finished
+	ClaimKind      Kind = "claim"      // a [Claim]
+	LineKind       Kind = "line"       // a [WaitingLine]
+	AwaitedKind    Kind = "awaited"    // an [Awaited]
+	ReviewKind     Kind = "review"     // a [Review]
+	ListingKind    Kind = "listing"    // one document without a name, which [Unlisted] reads
 )
 
 // A shelf declares a kind of document, and is a ledger's copy of those documents. Its zero value is empty.
@@ -48,10 +53,24 @@ type shelves struct {
 	levels      levelShelf
 	bundles     documents[Bundle]
 	directory   locationShelf
+	claims      claimShelf
+	lines       lineShelf
+	awaited     documents[Awaited]
+	reviews     reviewShelf
+	listing     listingShelf
 }
 
 func (s *shelves) all() []shelf {
-	return []shelf{&s.checkpoints, &s.voidNotes, &s.erasures, &s.levels, &s.bundles, &s.directory}
+	return []shelf{
+		&s.checkpoints, &s.voidNotes, &s.erasures, &s.levels, &s.bundles, &s.directory,
+		&s.claims, &s.lines, &s.awaited, &s.reviews, &s.listing,
+	}
+}
+
+// need asks for the documents that any command may read.
+func (s *shelves) need(missing *Keys) {
+	s.directory.need(missing)
+	s.listing.need(ListingKey.Name, missing)
 }
 
 // of returns nil for a kind that is not the domain's.

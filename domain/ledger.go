@@ -71,7 +71,7 @@ func NewLedger(stamp uint64, policy Policy, commands int) *Ledger {
 // returned. Loaded records can lead to more: an order names its SKUs.
 func (l *Ledger) Missing(commands ...Command) Keys {
 	var missing Keys
-	l.directory.need(&missing)
+	l.shelves.need(&missing)
 	for _, c := range commands {
 		c.need(l, &missing)
 	}
@@ -129,7 +129,8 @@ func (l *Ledger) Err() error {
 	return fmt.Errorf("%w: %w", ErrDamaged, l.damage)
 }
 
-// Apply decides one command, after all that were applied before it. Its error is a [*Refusal], or that of [Ledger.Err].
+// Apply decides one command, after all that were applied before it. Its error is a [*Refusal],
+// a [*Postponement], or that of [Ledger.Err]. After the last, nothing may be committed.
 func (l *Ledger) Apply(c Command) (Result, error) { return l.ApplyAs(Actor{}, c) }
 
 // ApplyAs is [Ledger.Apply] for a command that an actor sent.

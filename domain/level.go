@@ -13,6 +13,7 @@ type Level struct {
 	Location string `json:"location"`
 	OnHand   int64  `json:"on_hand"`
 	Reserved int64  `json:"reserved"`
+	Parts
 
 	// These are for the level what the fields of the same names are for an [Item].
 	Since           uint64    `json:"since"`
@@ -24,8 +25,11 @@ type Level struct {
 	Overdrawn       int64     `json:"overdrawn,omitzero"`
 }
 
-// Free returns the units on hand that no order holds.
-func (v Level) Free() int64 { return max(0, v.OnHand-v.Reserved) }
+// Free returns the units on hand that no order has been given.
+func (v Level) Free() int64 { return max(0, v.balance()) }
+
+// balance is negative if units that orders were given are missing.
+func (v *Level) balance() int64 { return v.OnHand - (v.Reserved - v.Backordered) }
 
 func (v Level) key() DocumentKey {
 	return DocumentKey{Kind: LevelKind, Name: v.SKU + "\x00" + v.Location}
@@ -72,19 +76,40 @@ func (all levels) first() string {
 	return all[0].Location
 }
 
-// available counts a location that does not sell only for what it owes, so that units owed anywhere are not sold again.
+// spare returns the units that can be given to orders, or less than 0. It counts a location that does
+// not sell only for what it lacks, so that units which are missing anywhere are not given again.
+func (all levels) spare(locations *directory) (units int64) {
+	for i := range all {
+		if balance := all[i].balance(); balance < 0 || locations.byID[all[i].Location].Sells {
+			units += balance
+		}
+	}
+	return units
+}
+
+// unclaimed returns the units that would be spare once the backorders were filled, or less than 0.
+func (all levels) unclaimed(locations *directory) int64 {
+	units := all.spare(locations)
+	for i := range all {
+		units -= all[i].Backordered
+	}
+	return units
+}
+
 func (all levels) available(item *Item, locations *directory) int64 {
 	if item.Untracked {
 		return MaxUnits
 	}
-	units := item.BackorderLimit
+	return max(0, all.unclaimed(locations)+item.BackorderLimit)
+}
+
+func (all levels) ifHoldsLapsed() levels {
+	all = slices.Clone(all)
 	for i := range all {
-		balance := all[i].OnHand - all[i].Reserved
-		if balance < 0 || locations.byID[all[i].Location].Sells {
-			units += balance
-		}
+		all[i].Reserved -= all[i].Unpaid
+		all[i].Parts = Parts{Backordered: all[i].Backordered - all[i].UnpaidBackordered}
 	}
-	return max(0, units)
+	return all
 }
 
 func (all levels) withReleased(sku string, released []Allocation) levels {
@@ -98,6 +123,7 @@ func (all levels) withReleased(sku string, released []Allocation) levels {
 		}
 		if i, found := all.find(a.Location); found {
 			all[i].Reserved -= a.Quantity
+			all[i].Backordered -= min(a.Backordered, all[i].Backordered) // An unlisted order's are not counted.
 		}
 	}
 	return all

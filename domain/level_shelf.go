@@ -78,6 +78,7 @@ func (l *Ledger) changeLevel(sku, location string, edit func(*Level)) {
 	edit(&all[i])
 	item.OnHand += all[i].OnHand - before.OnHand
 	item.Reserved += all[i].Reserved - before.Reserved
+	item.Parts = item.plus(all[i].plus(before.negated()))
 	l.putLevels(&item, all)
 }
 

@@ -27,6 +27,12 @@ const (
 	MaxHoldSeconds   = 30 * 24 * 60 * 60
 	MaxRiskLevel     = 3
 
+	MaxItemNameBytes   = 255
+	MaxWaitSeconds     = 90 * 24 * 60 * 60
+	MaxWaitingQuantity = 100 // units in a waiting order
+	MaxLinesOnSKU      = 100 // waiting lines that draw on one SKU
+	maxDraws           = 100 // in one line
+
 	// MaxMoney is the largest integer that every JSON reader keeps exact.
 	MaxMoney = 1<<53 - 1
 

@@ -35,6 +35,9 @@ func (r LocationRequest) Command() (Command, error) {
 		if after != before {
 			l.directory.save(after)
 		}
+		if after.Sells != before.Sells && (id == DefaultLocation || after.Levels > 0) {
+			l.reviewAll()
+		}
 		return nil
 	}
 	return &locationCommand{id: id, identity: newIdentity("set location", id, r.Key, payload.sum()), decide: set}, nil

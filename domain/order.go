@@ -7,6 +7,7 @@ type Status string
 
 // The statuses of an order.
 const (
+	Waiting   Status = "waiting"
 	Created   Status = "created"
 	Paying    Status = "paying"
 	Paid      Status = "paid"
@@ -18,11 +19,17 @@ const (
 
 // Statuses returns every status, in the order of an order's life.
 func Statuses() []Status {
-	return []Status{Created, Paying, Paid, Shipped, Completed, Cancelled, Expired}
+	return []Status{Waiting, Created, Paying, Paid, Shipped, Completed, Cancelled, Expired}
 }
 
 // Unpaid reports whether an order in this status holds its stock only until a deadline.
 func (s Status) Unpaid() bool { return s == Created || s == Paying }
+
+// Lapses reports whether an order in this status has a deadline.
+func (s Status) Lapses() bool { return s.Unpaid() || s == Waiting }
+
+// Ended reports whether an order in this status neither holds units nor waits for them.
+func (s Status) Ended() bool { return !s.Open() && s != Waiting }
 
 // Open reports whether an order in this status counts towards its items' reserved units.
 func (s Status) Open() bool { return s.Unpaid() || s == Paid }
@@ -60,7 +67,7 @@ type Order struct {
 	Version    int64 // 1 when created, and one more with each of its events
 	CreatedAt  time.Time
 	UpdatedAt  time.Time
-	ExpiresAt  time.Time // zero unless the status is unpaid
+	ExpiresAt  time.Time // zero unless the status lapses
 	PaidAt     time.Time // zero until paid
 	PaymentRef string
 
@@ -75,6 +82,9 @@ type Order struct {
 	Placed    Fingerprint // that of the request that placed it; zero until it is amended
 	Billed    Fingerprint // of what it was when it first became paying; zero until that can differ, and once paid
 	Erased    bool        // its customer was, and it stores nothing more about a person
+
+	BackorderDates []BackorderDate // those that are later than Seq
+	Wait           Wait
 }
 
 // Total returns the order's price in minor units, with its charges.
@@ -90,13 +100,15 @@ func (o *Order) Total() int64 {
 }
 
 func (o *Order) lapsed(now time.Time) bool {
-	return o.Status.Unpaid() && !now.Before(o.ExpiresAt)
+	return o.Status.Lapses() && !now.Before(o.ExpiresAt)
 }
 
-// checkNotReleased refuses a repeat once the order has lost its stock, so that nobody
-// takes payment for units that are no longer held.
+// checkNotReleased refuses an order that has lost its stock or has yet to get it, so that nobody
+// takes payment for units that are not held.
 func (o *Order) checkNotReleased() error {
 	switch o.Status {
+	case Waiting:
+		return o.refuse(OrderWaiting)
 	case Expired:
 		return o.refuse(OrderExpired)
 	case Cancelled:

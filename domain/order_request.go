@@ -23,11 +23,17 @@ type OrderRequest struct {
 	RiskLevel   *int64 // 1 to 3; a higher level shortens the life of receipts
 
 	Locations []string // if any, the only ones to draw on, in this order
+
+	WaitSeconds *int64 // if set, how long to wait in the SKU's line for units that cannot be held now
 }
 
 // Command checks the request's form and returns the command that places the order.
 func (r OrderRequest) Command(tenant Tenant) (*Placement, error) {
 	draft, err := r.draft()
+	if err != nil {
+		return nil, err
+	}
+	wish, err := newWish(&draft, r.WaitSeconds)
 	if err != nil {
 		return nil, err
 	}
@@ -42,7 +48,7 @@ func (r OrderRequest) Command(tenant Tenant) (*Placement, error) {
 			Detail: "send an idempotency key, an external_ref or both, so that a retry cannot make a second order",
 		}
 	}
-	return &Placement{draft: draft, identity: newIdentity("place", "", r.Key, draft.fingerprint())}, nil
+	return &Placement{draft: draft, wish: wish, identity: newIdentity("place", "", r.Key, draft.fingerprint())}, nil
 }
 
 func (r OrderRequest) draft() (Order, error) {

@@ -34,6 +34,7 @@ func (o *Order) release(to Status) *Order {
 	next.Held = nil
 	next.Counted = nil
 	next.Billed = o.firstBill()
+	next.BackorderDates = nil
 	return next
 }
 

@@ -11,7 +11,7 @@ type Allocation struct {
 	SKU         string
 	Location    string
 	Quantity    int64
-	Backordered int64 // how many were not on hand when they were held
+	Backordered int64 // how many of them it has yet to be given
 }
 
 // CountedUnits are an order's units of one SKU that count against its customer's limit.

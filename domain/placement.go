@@ -5,6 +5,7 @@ import "time"
 // A Placement is the [Command] that places an order, or replays it.
 type Placement struct {
 	draft    Order
+	wish     *wish // nil if it will not wait
 	identity identity
 }
 
@@ -24,6 +25,9 @@ func (p *Placement) need(l *Ledger, missing *Keys) {
 	l.orders.want(p.draft.ID, &missing.Orders)
 	l.needToHold(p.draft, nil, missing)
 	l.needDraws(l.orders.get(p.draft.ID), missing)
+	if p.wish != nil {
+		l.linesOn(l.drawsOf(p.draft.Lines[0].SKU), missing)
+	}
 	if r := l.receipts.live(p.identity, l.now); r != nil {
 		l.orders.want(r.OrderID, &missing.Orders)
 	}
@@ -31,7 +35,11 @@ func (p *Placement) need(l *Ledger, missing *Keys) {
 
 // size takes the stored order into account, because a repeat may expire it, and its metadata may be larger.
 func (p *Placement) size(l *Ledger) int {
-	return max(l.sizeToHold(p.draft, nil), l.orderSize(l.orders.get(p.draft.ID)))
+	draft := p.draft
+	if p.wish != nil {
+		draft.Status = Waiting
+	}
+	return max(l.sizeToHold(draft, nil), l.orderSize(l.orders.get(p.draft.ID)))
 }
 
 func (p *Placement) apply(l *Ledger) (Result, error) {
@@ -47,10 +55,14 @@ func (p *Placement) apply(l *Ledger) (Result, error) {
 	o.CreatedAt = l.now
 	o.ExpiresAt = secondsAfter(l.now, o.HoldSeconds)
 	deltas, err := l.acquire(o, false)
+	if err == nil {
+		l.recordOrder(o, Event{Type: Created.Event(), Stock: deltas})
+	} else if p.wish != nil && l.mayWait(o, err) {
+		err = l.join(o, p.wish)
+	}
 	if err != nil {
 		return Result{}, err
 	}
-	l.recordOrder(o, Event{Type: Created.Event(), Stock: deltas})
 	l.receipts.issueForOrder(p.identity, o, l.policy, l.now)
 	return Result{Order: *o}, nil
 }
@@ -63,7 +75,8 @@ func (p *Placement) repeat(l *Ledger, existing *Order) (Result, error) {
 		return Result{}, existing.refuse(ExternalRefReused)
 	}
 	o := l.expireIfLapsed(existing.ID)
-	if err := o.checkNotReleased(); err != nil {
+	// A sender who is not ready to wait would take success for a hold.
+	if err := o.checkNotReleased(); err != nil && (o.Status != Waiting || p.wish == nil) {
 		return Result{}, err
 	}
 	return Result{Order: *o, Replayed: true}, nil

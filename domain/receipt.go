@@ -41,7 +41,7 @@ const (
 func (p Policy) orderReceiptTTL(o *Order, now time.Time) time.Duration {
 	const slaPerMillion = max(500_000, 1_000_000-slaMillis)
 	ttl := baseTTL(o.Status) / 100 * riskPercent(o.RiskLevel) / 1_000_000 * slaPerMillion
-	if o.Status.Unpaid() {
+	if o.Status.Lapses() {
 		ttl = max(ttl, o.ExpiresAt.Sub(now)+holdMargin)
 	}
 	return max(ttl, p.ReceiptFloor)

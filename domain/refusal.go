@@ -33,6 +33,8 @@ const (
 	LocationInUse          Code = "location_in_use"
 	OrdersOpen             Code = "orders_open"
 	TenantDeleting         Code = "tenant_deleting"
+	LineFull               Code = "line_full"
+	OrderWaiting           Code = "order_waiting"
 )
 
 // A Refusal is the error for a request that the rules do not allow. The request
@@ -102,6 +104,7 @@ var orderRefusalDetails = map[Code]string{
 	ExternalRefReused: "this external_ref names an order with other contents: repeat that order unchanged, or send a new reference",
 	OrderExpired:      "the order's hold lapsed and its stock was released: hold its reference again, place a new order, or pay with reacquire",
 	OrderCancelled:    "the order was cancelled and holds no stock: place a new order under a new key and reference",
+	OrderWaiting:      "the order is waiting, and holds no stock yet: try again once it is created, or cancel it",
 	OrderPaid:         "the order is already paid: refund a second payment, or cancel with allow_paid",
 	OrderChanged:      "the order is not as the request expects: read it again, and decide anew",
 	InvalidTransition: "the order's status does not allow this step: an order is paid, then shipped, then completed",

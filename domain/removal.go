@@ -42,6 +42,8 @@ func (r RemovalRequest) removeItem(l *Ledger, item *Item) (Outcome, error) {
 		return "", NoSuchItem(r.SKU)
 	case item.Reserved > 0:
 		return "", l.stillHeld(item, item.Reserved)
+	case item.Waiting > 0:
+		return "", l.stillAwaited(item)
 	case item.UsedBy > 0:
 		detail := fmt.Sprintf("this is a component of other items, %d in all: change their components first", item.UsedBy)
 		return "", l.refuseItem(StockReserved, item, detail)

@@ -13,13 +13,15 @@ func TestACommandSharesNoMemoryWithItsRequest(t *testing.T) {
 		"an order": func() any {
 			return OrderRequest{
 				Key: "new", CustomerID: "c", Lines: linesIn("A:1"), Metadata: map[string]string{"k": "v"},
-				HoldSeconds: n(5), RiskLevel: n(2), Locations: []string{"default"}, Charges: []Charge{{"tax", 1}},
+				Charges:     []Charge{{"tax", 1}},
+				HoldSeconds: n(5), RiskLevel: n(2), WaitSeconds: n(9), Locations: []string{}, // One that waits can name none.
 			}
 		},
 		"a count": func() any {
 			return StockRequest{
 				SKU: "B", OnHand: n(7), ExpectedOnHand: n(9), LimitPerCustomer: n(2), BackorderLimit: n(3), Tracked: new(true),
 				Components: new(unitsIn("A:1")), AsOf: new(epoch), SaleStartsAt: new(epoch), SaleEndsAt: new(epoch.Add(time.Hour)),
+				Name: new("name"), WaitingLimit: n(4), LowStockAt: n(1),
 			}
 		},
 		"a location": func() any { return LocationRequest{ID: "north", Priority: n(7), Sells: new(false)} },

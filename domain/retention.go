@@ -28,7 +28,7 @@ func (r *retirement) size(l *Ledger) int { return eventSize(&r.event) + l.orderS
 // endedOrder returns the order that goes with the event, or nil.
 func (r *retirement) endedOrder(l *Ledger) *Order {
 	o := l.orders.get(r.event.OrderID)
-	if o == nil || o.Version != r.event.OrderVersion || o.Status.Open() {
+	if o == nil || o.Version != r.event.OrderVersion || !o.Status.Ended() {
 		return nil
 	}
 	return o

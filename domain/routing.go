@@ -5,6 +5,7 @@ type demand struct {
 	Units
 	levels    levels
 	available int64
+	spare     int64
 	untracked bool
 }
 
@@ -38,18 +39,18 @@ func route(demands []demand, candidates []Location, named bool) ([]Allocation, [
 
 func hasAll(location Location, demands []demand) bool {
 	for _, d := range demands {
-		if !d.untracked && d.freeAt(location, d.available) < d.Quantity {
+		if !d.untracked && d.freeAt(location, d.spare) < d.Quantity {
 			return false
 		}
 	}
 	return true
 }
 
-// freeAt takes no more than is for sale from a location that sells, since its free units may be owed elsewhere.
-func (d *demand) freeAt(location Location, forSale int64) int64 {
+// freeAt takes no more than is spare from a location that sells, since its free units may be owed elsewhere.
+func (d *demand) freeAt(location Location, spare int64) int64 {
 	free := d.levels.at(location.ID).Free()
 	if location.Sells {
-		return min(free, forSale)
+		return min(free, spare)
 	}
 	return free
 }
@@ -60,12 +61,12 @@ func (d *demand) most(candidates []Location, named bool) int64 {
 		return d.available
 	}
 	var most int64
-	forSale := d.available
+	spare := d.spare
 	for _, location := range candidates {
-		free := d.freeAt(location, forSale)
+		free := d.freeAt(location, spare)
 		most += free
 		if location.Sells {
-			forSale -= free
+			spare -= free
 		}
 	}
 	return most
@@ -76,15 +77,15 @@ func (d *demand) allocate(allocations []Allocation, candidates []Location) []All
 		return append(allocations, Allocation{SKU: d.SKU, Location: d.levels.first(), Quantity: d.Quantity})
 	}
 	lacking := d.Quantity
-	forSale := d.available
+	spare := d.spare
 	for _, location := range candidates {
-		taken := min(lacking, d.freeAt(location, forSale))
+		taken := min(lacking, d.freeAt(location, spare))
 		if taken > 0 {
 			allocations = append(allocations, Allocation{SKU: d.SKU, Location: location.ID, Quantity: taken})
 		}
 		lacking -= taken
 		if location.Sells {
-			forSale -= taken
+			spare -= taken
 		}
 	}
 	if lacking == 0 {
@@ -95,8 +96,8 @@ func (d *demand) allocate(allocations []Allocation, candidates []Location) []All
 	})
 }
 
-// backorderLocation returns "" if there is none. Free units at a default location that does not sell
-// would cover a backorder, which would then count against no limit, and leave from there.
+// backorderLocation returns "" if there is none. It avoids a default location that does not sell and
+// has free units, where a backorder would seem to be on hand.
 func (d *demand) backorderLocation(candidates []Location) string {
 	for _, location := range candidates {
 		if d.levels.has(location.ID) {

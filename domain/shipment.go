@@ -96,6 +96,9 @@ func (l *Ledger) ship(before *Order, shipment Shipment, units []Units, reason st
 	for _, u := range withComponents(units, before.Bundles) {
 		plan.send(u, shipment.Location)
 	}
+	if err := l.yieldToClaims(plan.backordered); err != nil {
+		return err
+	}
 	if plan.shortages != nil {
 		detail := "backordered units have not arrived: restock them, " +
 			before.ifRoomForParcels("ship the rest, or name the location that they leave from", "or amend the order to do without them")

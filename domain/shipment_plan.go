@@ -9,9 +9,10 @@ type shipmentPlan struct {
 	held   []Allocation     // what is still held
 	bySKU  map[string][]int // the places of each SKU in held
 
-	departures []LocatedUnits
-	losses     []Delta
-	shortages  []Shortage
+	departures  []LocatedUnits
+	losses      []Delta
+	shortages   []Shortage
+	backordered []Units // those that would leave without a location
 }
 
 func newShipmentPlan(l *Ledger, allocations []Allocation) *shipmentPlan {
@@ -25,8 +26,11 @@ func newShipmentPlan(l *Ledger, allocations []Allocation) *shipmentPlan {
 // send ships the units of one SKU from the named location, or else from where they are held.
 func (p *shipmentPlan) send(u Units, named string) {
 	item := p.ledger.items.get(u.SKU)
-	ended := p.endHolds(u, named)
+	ended, backordered := p.endHolds(u, named)
 	switch {
+	case named == "" && backordered > 0 && p.ledger.unlisted() == 0: // Until then, none is filled, so some may be on hand.
+		p.backordered = append(p.backordered, Units{SKU: u.SKU, Quantity: backordered})
+		p.shortages = append(p.shortages, Shortage{SKU: u.SKU, Requested: u.Quantity, Available: u.Quantity - backordered})
 	case named != "" && item.Untracked:
 		p.depart(u.SKU, named, u.Quantity)
 	case named != "":
@@ -41,23 +45,37 @@ func (p *shipmentPlan) send(u Units, named string) {
 	}
 }
 
-// endHolds releases units at the preferred location first, and then in the order of the allocations.
-func (p *shipmentPlan) endHolds(u Units, preferred string) []Allocation {
-	var ended []Allocation
-	for _, atPreferred := range []bool{true, false} {
-		for _, i := range p.bySKU[u.SKU] {
-			a := &p.held[i]
-			n := min(a.Quantity, u.Quantity)
-			if n == 0 || (a.Location == preferred) != atPreferred {
-				continue
-			}
-			u.Quantity -= n
-			a.Quantity -= n
-			a.Backordered = min(a.Backordered, a.Quantity)
-			ended = append(ended, Allocation{SKU: u.SKU, Location: a.Location, Quantity: n})
+// endHolds releases the units that the order has been given, and only then backordered ones, which it also counts.
+func (p *shipmentPlan) endHolds(u Units, preferred string) (ended []Allocation, backordered int64) {
+	places := p.preferring(u.SKU, preferred)
+	for _, i := range places {
+		a := &p.held[i]
+		n := min(a.Quantity-a.Backordered, u.Quantity)
+		u.Quantity -= n
+		a.Quantity -= n
+		ended = append(ended, Allocation{SKU: u.SKU, Location: a.Location, Quantity: n})
+	}
+	backordered = u.Quantity
+	for _, i := range places {
+		a := &p.held[i]
+		n := min(a.Backordered, u.Quantity)
+		u.Quantity -= n
+		a.Quantity -= n
+		a.Backordered -= n
+		if n > 0 {
+			ended = append(ended, Allocation{SKU: u.SKU, Location: a.Location, Quantity: n, Backordered: n})
 		}
 	}
-	return ended
+	return sumAllocations(ended), backordered
+}
+
+// preferring returns the places of a SKU in held, with that of the preferred location first.
+func (p *shipmentPlan) preferring(sku, preferred string) []int {
+	places := p.bySKU[sku]
+	if i := slices.IndexFunc(places, func(at int) bool { return p.held[at].Location == preferred }); i > 0 {
+		return slices.Concat(places[i:i+1], places[:i], places[i+1:])
+	}
+	return places
 }
 
 // takeWhereHeld makes up what a level lacks from the free units of the locations that sell.

@@ -25,8 +25,28 @@ func (s *shop) try(c Command, err error) (Result, Code) {
 	if err != nil {
 		return Result{}, codeOf(err)
 	}
-	result, err := s.Apply(c)
-	return result, codeOf(err)
+	for {
+		s.load(c)
+		result, err := s.Apply(c)
+		postponed, is := errors.AsType[*Postponement](err)
+		if !is {
+			return result, codeOf(err)
+		}
+		s.must(postponed.First, s.Err())
+	}
+}
+
+// load answers for a store that is empty.
+func (s *shop) load(c Command) {
+	var found Records
+	for _, r := range s.Missing(c).Ranges {
+		if r.Kind == ClaimKind {
+			found.Listings = append(found.Listings, Listing{Range: r})
+		}
+	}
+	if found.Listings != nil {
+		s.Fill(found, s.now)
+	}
 }
 
 func (s *shop) must(c Command, err error) Result {

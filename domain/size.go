@@ -30,12 +30,25 @@ func (l *Ledger) orderSize(o *Order) int {
 	for _, u := range o.Draws() {
 		// Its item, a delta, and either a tally and an index entry, or what a movement leaves.
 		size += 3*recordSize + 5*len(u.SKU) + len(o.CustomerID)
-		if item := l.items.get(u.SKU); item != nil && item.Located {
+		item := l.items.get(u.SKU)
+		if item != nil {
+			size += len(item.Name)
+		}
+		if item != nil && item.Located {
 			size += spreadSize(u, l.levels.of(item))
 		}
+		if item.watched() || item != nil && item.BackorderLimit > 0 {
+			size += watchSize(u.SKU)
+		}
+	}
+	if o.Status == Waiting {
+		size += l.waitSize(o)
 	}
 	return size
 }
+
+// watchSize allows for a claim or a review, and an alert.
+func watchSize(sku string) int { return 2*recordSize + 3*len(sku) }
 
 // spreadSize allows for units that are spread over as many levels as they can be.
 func spreadSize(u Units, all levels) int {
@@ -97,7 +110,7 @@ func eventSize(e *Event) int {
 
 // Size allows for what any change of the order writes, apart from its stock.
 func (o *Order) Size() int {
-	size := baseSize + o.contentsSize() + 3*len(o.CustomerID) + 3*len(o.ExternalRef) + 2*len(o.PaymentRef)
+	size := baseSize + o.contentsSize() + 3*len(o.CustomerID) + 3*len(o.ExternalRef) + 2*len(o.PaymentRef) + len(o.Wait.Token)
 	for _, bundle := range o.Bundles {
 		size += entrySize + len(bundle.SKU)
 		for _, component := range bundle.Components {
@@ -106,6 +119,9 @@ func (o *Order) Size() int {
 	}
 	for _, a := range o.Held {
 		size += entrySize + len(a.SKU) + len(a.Location)
+	}
+	for _, date := range o.BackorderDates {
+		size += entrySize + len(date.SKU)
 	}
 	for _, c := range o.Counted {
 		size += entrySize + len(c.SKU)

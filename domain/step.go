@@ -71,11 +71,15 @@ var stepTable = map[Step]map[Status]verdict{
 func (r *StepRequest) verdict(o *Order) verdict {
 	v, known := stepTable[r.Step][o.Status]
 	switch {
+	case o.Status == Waiting && r.Step == Cancel:
+		return toCancelled
+	case o.Status == Waiting:
+		return verdict{refusal: OrderWaiting}
 	case !known:
 		return notAllowed
 	case r.Step == Cancel && o.StandingShipments() != nil:
 		return hasShipped
-	case r.Step == Pay && v == isExpired && r.Reacquire:
+	case r.Step == Pay && v == isExpired && r.Reacquire && (o.Wait == Wait{} || o.Wait.Admitted):
 		return toPaid
 	case r.Step == Pay && v == unchanged && r.PaymentRef != "" && o.PaymentRef != "" && r.PaymentRef != o.PaymentRef:
 		return isPaid

@@ -21,7 +21,7 @@ func TestStepTable(t *testing.T) {
 	}
 	for step, row := range table {
 		for column, want := range strings.Fields(row) {
-			from := Statuses()[column]
+			from := Statuses()[column+1]
 			t.Run(string(step)+" when "+string(from), func(t *testing.T) {
 				s := newShop(t, 5)
 				before := s.orderIn(from)

@@ -13,6 +13,10 @@ type Stock struct {
 
 	Available int64 // the units that a new order can take, as far as counts go
 	Shortfall int64 // the units that levels owe to orders and do not have
+
+	Availability Availability
+	SaleStartsAt time.Time // the latest start among the item and its components
+	LineOpen     bool      // whether an order for one unit that cannot be held could wait
 }
 
 // Free returns the units of one of the levels that an order can take there.
@@ -47,16 +51,14 @@ func (l *Ledger) available(item *Item) int64 {
 }
 
 func (l *Ledger) stockOf(item *Item) *Stock {
-	s := &Stock{Item: *item, Levels: l.levels.of(item), Components: l.componentsOf(item.SKU), Available: l.available(item)}
-	for _, component := range s.Components {
-		part := l.items.get(component.SKU)
-		switch {
-		case part == nil:
-			s.Available = 0
-		case !part.Untracked:
-			s.Available = min(s.Available, l.available(part)/component.Quantity)
-		}
+	draws := l.drawsOf(item.SKU)
+	sale := l.items.saleOf(draws)
+	s := &Stock{
+		Item: *item, Levels: l.levels.of(item), Components: l.componentsOf(item.SKU),
+		Available: l.leastOver(draws, l.available), SaleStartsAt: sale.starts,
+		LineOpen: item.Waiting < item.WaitingLimit && !sale.ended(l.now),
 	}
+	s.Availability = l.availability(s, draws, sale)
 	for _, level := range s.Levels {
 		if !item.Untracked {
 			s.Shortfall += max(0, level.Reserved-level.OnHand)
@@ -82,7 +84,7 @@ var errKeptChanging = errors.New("the items' components kept changing while they
 // Survey returns the stock of those SKUs that exist, in the order given, as of
 // one moment. Load returns records of one version of the tenant. Since one
 // record leads to the next, each call repeats the keys of the calls before it.
-func Survey(skus []string, load func(Keys) (Records, error)) ([]Stock, error) {
+func Survey(skus []string, now time.Time, load func(Keys) (Records, error)) ([]Stock, error) {
 	l := NewLedger(0, Policy{}, 0)
 	var keys Keys
 	for range maxSurveyLoads {
@@ -99,7 +101,7 @@ func Survey(skus []string, load func(Keys) (Records, error)) ([]Stock, error) {
 		for _, s := range l.shelves.all() {
 			s.forget()
 		}
-		l.Fill(found, time.Time{})
+		l.Fill(found, now)
 		if err := l.Err(); err != nil {
 			return nil, err
 		}
@@ -108,7 +110,7 @@ func Survey(skus []string, load func(Keys) (Records, error)) ([]Stock, error) {
 }
 
 // SurveyItems is [Survey] for items that have just been read. It reads again only those that other records add to.
-func SurveyItems(items []Item, load func(Keys) (Records, error)) ([]Stock, error) {
+func SurveyItems(items []Item, now time.Time, load func(Keys) (Records, error)) ([]Stock, error) {
 	skus := make([]string, len(items))
 	whole := make(map[string]Item, len(items))
 	for i, item := range items {
@@ -117,7 +119,7 @@ func SurveyItems(items []Item, load func(Keys) (Records, error)) ([]Stock, error
 			whole[item.SKU] = item
 		}
 	}
-	return Survey(skus, func(keys Keys) (Records, error) {
+	return Survey(skus, now, func(keys Keys) (Records, error) {
 		var known []Item
 		var unknown []string
 		for _, sku := range keys.SKUs {

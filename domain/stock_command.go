@@ -41,6 +41,12 @@ func (c *stockCommand) need(l *Ledger, missing *Keys) {
 func (c *stockCommand) size(l *Ledger) int {
 	size := stockSize(c.sku) + c.extraSize + componentsSize(l.componentsOf(c.sku))
 	item := l.items.get(c.sku)
+	if item != nil {
+		size += len(item.Name)
+	}
+	if item.watched() {
+		size += watchSize(c.sku)
+	}
 	located := item != nil && item.Located
 	switch {
 	case located && c.removing:

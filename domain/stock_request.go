@@ -35,6 +35,10 @@ type StockRequest struct {
 	Components     *[]Units   // an empty list clears them
 	SaleStartsAt   *time.Time // the zero time clears it
 	SaleEndsAt     *time.Time // likewise
+
+	Name         *string
+	WaitingLimit *int64 // 0 lets no more orders wait
+	LowStockAt   *int64 // 0 ends its alerts
 }
 
 // Command checks the request's form and returns the command that sets the stock.
@@ -49,7 +53,7 @@ func (r StockRequest) Command() (Command, error) {
 	c.lifetime = r.KeyLifetime
 	c.needMore = r.need
 	c.decide = r.decide
-	c.extraSize = len(r.Reason) + newComponentsSize(valueOr(r.Components, nil))
+	c.extraSize = len(r.Reason) + 2*len(valueOr(r.Name, "")) + newComponentsSize(valueOr(r.Components, nil))
 	return c, nil
 }
 
@@ -60,6 +64,9 @@ func (r *StockRequest) clean() error {
 	r.LimitPerCustomer = copyOf(r.LimitPerCustomer)
 	r.BackorderLimit = copyOf(r.BackorderLimit)
 	r.Tracked = copyOf(r.Tracked)
+	r.Name = copyOf(r.Name)
+	r.WaitingLimit = copyOf(r.WaitingLimit)
+	r.LowStockAt = copyOf(r.LowStockAt)
 	var skuErr, locationErr, asOfErr, startErr, endErr, componentsErr error
 	r.SKU, skuErr = CleanName("sku", r.SKU)
 	r.Location, locationErr = cleanOptionalName("location", r.Location)
@@ -75,7 +82,10 @@ func (r *StockRequest) clean() error {
 		checkOptionalRange("on_hand", r.OnHand, 0, MaxUnits),
 		checkOptionalRange("expected_on_hand", r.ExpectedOnHand, 0, MaxUnits),
 		checkOptionalRange("limit_per_customer", r.LimitPerCustomer, 0, MaxUnits),
-		checkOptionalRange("backorder_limit", r.BackorderLimit, 0, MaxUnits))
+		checkOptionalRange("backorder_limit", r.BackorderLimit, 0, MaxUnits),
+		checkOptionalRange("waiting_limit", r.WaitingLimit, 0, MaxUnits),
+		checkOptionalRange("low_stock_at", r.LowStockAt, 0, MaxUnits),
+		checkText("name", valueOr(r.Name, ""), MaxItemNameBytes))
 }
 
 func cleanTime(field string, t *time.Time) (*time.Time, error) {
@@ -100,7 +110,7 @@ func (r *StockRequest) checkTimes() error {
 	return nil
 }
 
-// payload is that of format 1 for a request that has only that format's fields, whose receipts thus stay good.
+// payload is that of an earlier format for a request that has only that format's fields, whose receipts thus stay good.
 func (r *StockRequest) payload() digest {
 	d := digest{}.optional(r.OnHand).optional(r.ExpectedOnHand).optional(r.LimitPerCustomer)
 	plain := StockRequest{
@@ -110,8 +120,12 @@ func (r *StockRequest) payload() digest {
 	if *r == plain {
 		return d
 	}
-	return d.text(r.Reason).text(r.Location).optionalTime(r.AsOf).optional(r.BackorderLimit).optionalFlag(r.Tracked).
+	d = d.text(r.Reason).text(r.Location).optionalTime(r.AsOf).optional(r.BackorderLimit).optionalFlag(r.Tracked).
 		flag(r.Components != nil).units(valueOr(r.Components, nil)).optionalTime(r.SaleStartsAt).optionalTime(r.SaleEndsAt)
+	if r.Name == nil && r.WaitingLimit == nil && r.LowStockAt == nil {
+		return d
+	}
+	return d.flag(r.Name != nil).text(valueOr(r.Name, "")).optional(r.WaitingLimit).optional(r.LowStockAt)
 }
 
 func (r *StockRequest) setTerms(item Item, event uint64) Item {
@@ -120,12 +134,18 @@ func (r *StockRequest) setTerms(item Item, event uint64) Item {
 	item.Untracked = !valueOr(r.Tracked, !item.Untracked)
 	item.SaleStartsAt = valueOr(r.SaleStartsAt, item.SaleStartsAt)
 	item.SaleEndsAt = valueOr(r.SaleEndsAt, item.SaleEndsAt)
+	item.Name = valueOr(r.Name, item.Name)
+	item.WaitingLimit = valueOr(r.WaitingLimit, item.WaitingLimit)
+	item.LowStockAt = valueOr(r.LowStockAt, item.LowStockAt)
 	return item
 }
 
 func (r *StockRequest) need(l *Ledger, missing *Keys) {
 	for _, component := range valueOr(r.Components, nil) {
 		l.needItem(component.SKU, missing)
+	}
+	if r.SaleStartsAt != nil {
+		l.linesOn([]Units{{SKU: r.SKU}}, missing)
 	}
 	if r.AsOf != nil {
 		l.needMovements(r.SKU, r.Location, *r.AsOf, missing)
@@ -147,6 +167,9 @@ func (r *StockRequest) decide(l *Ledger, stored *Item) (Outcome, error) {
 	if err := cmp.Or(before.checkRoom(c.delta.OnHand), l.checkComponents(&before, components)); err != nil {
 		return "", err
 	}
+	if newComponents && before.Waiting > 0 {
+		return "", l.stillAwaited(&before)
+	}
 
 	outcome := ItemUnchanged
 	if stored == nil {
@@ -160,7 +183,7 @@ func (r *StockRequest) decide(l *Ledger, stored *Item) (Outcome, error) {
 		if r.AsOf != nil {
 			event.AsOf = c.takenAt
 		}
-		l.putItem(&item, stored == nil)
+		l.putItem(&before, &item, stored == nil)
 		if newComponents {
 			l.setComponents(r.SKU, components)
 		}
@@ -197,8 +220,9 @@ func (r *StockRequest) count(l *Ledger, item *Item) (count, error) {
 }
 
 // putItem stores an item's terms. A new item has no levels in the store, so none need be loaded.
-func (l *Ledger) putItem(item *Item, isNew bool) {
-	l.items.put(item.SKU, item)
+func (l *Ledger) putItem(before, item *Item, isNew bool) {
+	l.relevel(before, item)
+	l.setSaleTerms(before, item)
 	if isNew && item.Located {
 		l.levels.put(item.SKU, new(levels))
 	}

@@ -13,6 +13,9 @@ type Terms struct {
 	Components       *[]Units
 	SaleStartsAt     *time.Time // the zero time if it was cleared
 	SaleEndsAt       *time.Time // likewise
+	Name             *string
+	WaitingLimit     *int64
+	LowStockAt       *int64
 }
 
 // changedTerms returns nil if there are none. It is called before the item's components are replaced.
@@ -23,6 +26,9 @@ func (l *Ledger) changedTerms(before, after *Item, components []Units) *Terms {
 		Tracked:          ifChanged(!before.Untracked, !after.Untracked),
 		SaleStartsAt:     ifChanged(before.SaleStartsAt, after.SaleStartsAt),
 		SaleEndsAt:       ifChanged(before.SaleEndsAt, after.SaleEndsAt),
+		Name:             ifChanged(before.Name, after.Name),
+		WaitingLimit:     ifChanged(before.WaitingLimit, after.WaitingLimit),
+		LowStockAt:       ifChanged(before.LowStockAt, after.LowStockAt),
 	}
 	if !slices.Equal(components, l.componentsOf(after.SKU)) {
 		terms.Components = new(append([]Units{}, components...))

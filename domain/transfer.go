@@ -37,10 +37,14 @@ func (r TransferRequest) decide(l *Ledger, item *Item) (Outcome, error) {
 	if item == nil {
 		return "", NoSuchItem(r.SKU)
 	}
+	moved := Units{SKU: r.SKU, Quantity: r.Quantity}
+	if err := l.yieldToClaims([]Units{moved}); err != nil {
+		return "", err
+	}
 	movable := l.levels.of(item).at(r.From).Free()
 	locations := l.directory.present().byID
-	if locations[r.From].Sells && !locations[r.To].Sells {
-		movable = min(movable, l.available(item)) // Free units may be owed to orders that are held elsewhere.
+	if locations[r.From].Sells && !locations[r.To].Sells && !item.Untracked {
+		movable = min(movable, l.demand(moved, nil).spare) // Free units may be owed to orders that are held elsewhere.
 	}
 	if r.Quantity > movable {
 		return "", &Refusal{

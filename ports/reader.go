@@ -22,7 +22,7 @@ type Reader interface {
 	// Orders lists orders by falling Seq.
 	Orders(ctx context.Context, tenant domain.Tenant, query OrderQuery, limit int) ([]domain.Order, error)
 
-	// Holds lists the unpaid orders that come after the given hold and expire no
+	// Holds lists the unpaid and waiting orders that come after the given hold and expire no
 	// later than due, by expiry and then by ID. The zero Hold comes before all.
 	Holds(ctx context.Context, tenant domain.Tenant, after Hold, due time.Time, limit int) ([]Hold, error)
 
@@ -57,7 +57,7 @@ type OrderQuery struct {
 	Before     uint64 // if not 0, only those whose Seq is lower
 }
 
-// A Hold is an unpaid order's deadline.
+// A Hold is the deadline of an order whose status lapses.
 type Hold struct {
 	ExpiresAt time.Time
 	OrderID   domain.OrderID

@@ -25,7 +25,7 @@ var (
 		return indexName(customerPrefix(o.CustomerID), o.Seq, o.ID)
 	}}
 	byExpiry = orderIndex{ByExpiry, "index of holds", func(o *domain.Order) string {
-		if !o.Status.Unpaid() {
+		if !o.Status.Lapses() {
 			return ""
 		}
 		return holdName(ports.Hold{ExpiresAt: o.ExpiresAt, OrderID: o.ID})

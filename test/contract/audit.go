@@ -2,6 +2,7 @@ package contract
 
 import (
 	"slices"
+	"time"
 
 	"github.com/orderd/orderd/domain"
 )
@@ -10,7 +11,7 @@ import (
 func (s *scene) audit() {
 	s.Helper()
 	v := s.view()
-	feed, events, orders, stocks := v.load(domain.Keys{}).Feed, v.allEvents(), v.allOrders(), v.allStock()
+	feed, events, orders, stocks := v.load(domain.Keys{}).Feed, v.allEvents(), v.allOrders(), v.allStock(time.Time{})
 
 	equalList(s, "audit: the numbers of the events", each(events, func(e domain.Event) uint64 { return e.Seq }),
 		listOf(int(feed.Last-feed.Trimmed.Seq), func(i int) uint64 { return feed.Trimmed.Seq + 1 + uint64(i) }))

@@ -62,6 +62,7 @@ var subjects = []subject{
 	{name: "Carts", checks: slices.Concat(cartChecks, voidChecks)},
 	{name: "Erasing", checks: erasureChecks},
 	{name: "RealStock", checks: realStockChecks},
+	{name: "NobodyJumps", checks: lineChecks},
 	{name: "Paging", checks: pagingChecks},
 	{name: "Finding", checks: slices.Concat(findingChecks, indexChecks)},
 	{name: "Retention", checks: retentionChecks},

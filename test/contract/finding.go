@@ -99,7 +99,7 @@ func itemsByNameAndPrefix(s *shop) {
 	for _, prefix := range []string{"s", "sku", "S", "caf", "%", "s_", "*", "[", `\`, "0", "😀", "\U0010ffff", "xxx", "absent"} {
 		filters = append(filters, app.StockFilter{Prefix: prefix})
 	}
-	stocks := s.view().allStock()
+	stocks := s.view().allStock(s.now())
 	for _, filter := range filters {
 		want := only(stocks, func(stock domain.Stock) bool {
 			return strings.HasPrefix(stock.Item.SKU, filter.Prefix) && (filter.SKUs == nil || slices.Contains(filter.SKUs, stock.Item.SKU))

@@ -30,7 +30,7 @@ func format2Change() domain.Change {
 	full.SaleEndsAt = time.Date(9999, time.December, 31, 23, 59, 59, 999_000_000, time.UTC)
 	c.Items = append(c.Items, domain.Item{SKU: "fee", Untracked: true}, domain.Item{SKU: "set", HasComponents: true}, domain.Item{SKU: "far", Located: true})
 
-	o := &c.NewOrders[3]
+	o := &c.NewOrders[4]
 	lines := []domain.LocatedUnits{{SKU: "empty", Quantity: 2, Location: place}, {SKU: "empty", Quantity: 1, Location: domain.DefaultLocation}}
 	o.Locations, o.Placed = []string{place, domain.DefaultLocation}, domain.Fingerprint{0: 0xff, 31: 1}
 	o.Bundles = []domain.Bundle{{SKU: "empty", Components: []domain.Units{some(domain.MaxQuantity, "part"), some(1, "Part")}}}
@@ -61,6 +61,7 @@ func format2Change() domain.Change {
 		c.Events = append(c.Events, e)
 	}
 	addCartFields(&c, o, place, text)
+	addClaimFields(&c, o, text)
 	return c
 }
 
@@ -85,6 +86,20 @@ func addCartFields(c *domain.Change, o *domain.Order, place, text string) {
 	}
 }
 
+// addClaimFields sets the fields of lines, backorders and alerts.
+func addClaimFields(c *domain.Change, o *domain.Order, text string) {
+	item := &c.Items[1]
+	item.Parts = domain.Parts{Unpaid: 1 << 33, Backordered: 1 << 34, UnpaidBackordered: 1 << 32}
+	item.Name, item.LowStockAt, item.StockLevel = text, domain.MaxUnits, domain.LevelLow
+	item.WaitingLimit, item.Waiting, item.AwaitedBy = domain.MaxUnits, 1<<32, domain.MaxLinesOnSKU
+	o.BackorderDates = []domain.BackorderDate{{SKU: "part", Seq: trimmedAt + 9}}
+	o.Wait = domain.Wait{Token: "K7QJ2MZX4TB5WDLN3HVC6RAYEF", Draw: trimmedAt + 1, Admitted: true}
+	c.Feed.Last++
+	c.Events = append(c.Events, domain.Event{
+		Position: domain.Position{Seq: c.Feed.Last, Stamp: 7}, Type: domain.LevelLow.Event(), At: epoch, SKU: "full", Was: domain.LevelSoldOut,
+	})
+}
+
 func everyNewFieldComesBack(s *scene) {
 	s.commit(format2Change())
 	for _, store := range s.stores {
@@ -95,7 +110,7 @@ func everyNewFieldComesBack(s *scene) {
 
 // linesAndNewFieldsAreRevised takes the fields from zero to their values and back, which a store that skips zeros would miss.
 func linesAndNewFieldsAreRevised(s *scene) {
-	plain, full := richChange(0).NewOrders[3], format2Change().NewOrders[3]
+	plain, full := richChange(0).NewOrders[4], format2Change().NewOrders[4]
 	full.Lines = []domain.Line{{SKU: "empty", Quantity: 7, UnitPrice: 3}}
 	longer := plain
 	longer.Lines = append(slices.Clone(plain.Lines), units(1, "more"))

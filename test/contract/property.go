@@ -1,6 +1,8 @@
 package contract
 
 import (
+	"encoding/json"
+	"errors"
 	"flag"
 	"fmt"
 	"slices"
@@ -42,7 +44,9 @@ func (s *shop) playScript(script []model.Move, compareEvery int) (replies []repl
 		}
 	}()
 	for n, c := range script {
+		c.Order = min(c.Order, len(ids)-1) // A draw may have gone another way than the script's author took it to.
 		got := s.play(c, ids[c.Order])
+		c.Rank = s.rankOf(&got.Order)
 		replies, played = append(replies, got), append(played, fmt.Sprintf("%v: %s", c, got.outcome))
 		s.is(outcome(m.Play(c)), got)
 		if c.Kind == "place" && got.outcome == accepted || got.Placed {
@@ -55,7 +59,8 @@ func (s *shop) playScript(script []model.Move, compareEvery int) (replies []repl
 			equal(s, "the item in the answer", s.modelShop().ItemState(*got.Stock), m.ItemState(c.SKU))
 		}
 		if (len(script)-1-n)%compareEvery == 0 {
-			equal(s, "the state", s.state(), m.State())
+			equal(s, "the state", s.state().Comparable(), m.State().Comparable())
+			s.expectPlaces(m)
 		}
 	}
 	return replies
@@ -69,13 +74,36 @@ func (s *shop) play(c model.Move, id domain.OrderID) reply {
 		return reply{outcome: accepted}
 	case "release":
 		return replyOf(domain.Result{}, s.next().ReleaseHolds(s.ctx))
+	case "serve":
+		return replyOf(domain.Result{}, errors.Join(s.next().ReleaseHolds(s.ctx), s.next().ServeClaims(s.ctx)))
 	}
 	return replyOf(s.modelShop().Send(s.ctx, s.next(), c, id))
+}
+
+// rankOf reads what chance has given an order in a draw, which is all that the model is told.
+func (s *shop) rankOf(o *domain.Order) uint64 {
+	if o.Status != domain.Waiting {
+		return 0
+	}
+	found := s.view().load(domain.Keys{Documents: []domain.DocumentKey{{Kind: domain.LineKind, Name: o.Lines[0].SKU}}})
+	var line domain.WaitingLine
+	for _, d := range found.Documents {
+		must(s, "read the line", json.Unmarshal(d.Value, &line))
+	}
+	return line.ClaimOf(o).Rank
+}
+
+func (s *shop) expectPlaces(m *model.Model) {
+	for i, o := range s.view().allOrders() {
+		ahead, err := s.next().Ahead(s.ctx, s.tenant, &o)
+		must(s, "Ahead", err)
+		equal(s, fmt.Sprint("the orders ahead of order ", m.Orders()-i), ahead, m.Ahead(m.Orders()-i))
+	}
 }
 
 func (s *shop) modelShop() model.Shop { return model.Shop{Tenant: s.tenant, Start: s.start} }
 
 func (s *shop) state() model.State {
 	v := s.view()
-	return s.modelShop().State(v.locations(), v.allStock(), v.allOrders(), v.allEvents())
+	return s.modelShop().State(v.locations(), v.allStock(s.now()), v.allOrders(), v.allEvents())
 }

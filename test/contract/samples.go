@@ -100,6 +100,7 @@ func richChange(mark int64) domain.Change {
 // awkwardKeys are binary keys that differ where text would not: in case, in padding and in invalid UTF-8.
 var awkwardKeys = [][16]byte{
 	{'a'}, {'A'}, {15: 1}, {0xff, 0xfe, 15: 0xff}, {0xff, 0xfd, 15: 0xff}, [16]byte([]byte("a               ")), [16]byte([]byte("{a}/'\"\\*%?\r\n:[( ")),
+	{0, 'a'},
 }
 
 func richOrders(mark int64) []domain.Order {
@@ -115,7 +116,7 @@ func richOrders(mark int64) []domain.Order {
 			Metadata: awkwardMetadata(), HoldSeconds: 30 * 24 * 60 * 60, RiskLevel: 1 + int64(i)%3,
 			Status: status, Version: 1<<32 + int64(i), CreatedAt: epoch, UpdatedAt: epoch.Add(2 * time.Millisecond),
 		}
-		if status.Unpaid() {
+		if status.Lapses() {
 			o.ExpiresAt = epoch.Add(30*24*time.Hour + time.Duration(mark)*time.Millisecond)
 		} else if status != domain.Expired {
 			o.PaidAt, o.PaymentRef = epoch.Add(time.Millisecond), "payment 😀"

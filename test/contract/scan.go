@@ -68,6 +68,10 @@ func (s *shop) filters() []app.OrderFilter {
 		}
 	}
 	add(app.OrderFilter{SKU: "absent"}, app.OrderFilter{PaymentRef: "absent"}, app.OrderFilter{ExpiresBefore: farFuture})
+	add(app.OrderFilter{Backordered: true}, app.OrderFilter{OldestFirst: true})
+	for _, location := range s.view().locations() {
+		add(app.OrderFilter{Location: location.ID})
+	}
 	for _, item := range s.view().allItems() {
 		add(app.OrderFilter{SKU: item.SKU})
 	}
@@ -119,11 +123,15 @@ func matches(f app.OrderFilter, o domain.Order) bool {
 	for _, bundle := range o.Bundles {
 		skus = append(skus, each(bundle.Components, func(u domain.Units) string { return u.SKU })...)
 	}
+	holds := func(such func(domain.Allocation) bool) bool { return slices.ContainsFunc(o.Allocations(), such) }
 	before := func(t, bound time.Time) bool { return bound.IsZero() || !t.IsZero() && t.Before(bound) }
 	return cmp.Or(f.CustomerID, o.CustomerID) == o.CustomerID && cmp.Or(f.ExternalRef, o.ExternalRef) == o.ExternalRef &&
 		cmp.Or(f.Status, o.Status) == o.Status && cmp.Or(f.PaymentRef, o.PaymentRef) == o.PaymentRef &&
 		(f.SKU == "" || slices.Contains(skus, f.SKU)) &&
-		!o.CreatedAt.Before(f.CreatedFrom) && before(o.CreatedAt, f.CreatedBefore) && before(o.ExpiresAt, f.ExpiresBefore)
+		!o.CreatedAt.Before(f.CreatedFrom) && before(o.CreatedAt, f.CreatedBefore) && before(o.ExpiresAt, f.ExpiresBefore) &&
+		(f.ExpiresBefore.IsZero() || o.Status != domain.Waiting) &&
+		(f.Location == "" || holds(func(a domain.Allocation) bool { return a.Location == f.Location })) &&
+		(!f.Backordered || holds(func(a domain.Allocation) bool { return a.Backordered > 0 }))
 }
 
 // expectFound also asks for full pages from a filter of one field, once the indexes are filled.
@@ -134,6 +142,9 @@ func (s *shop) expectFound(limit int, filters ...app.OrderFilter) {
 		got, full := follow(s, limit, func(r app.PageRequest) (app.Page[domain.Order], error) {
 			return s.next().Orders(s.ctx, s.tenant, filter, r)
 		})
+		if filter.OldestFirst {
+			slices.Reverse(got)
+		}
 		equalList(s, fmt.Sprintf("the orders for %+v", filter), got, only(orders, func(o domain.Order) bool { return matches(filter, o) }))
 		if indexed && len(fieldsOf(filter)) <= 1 && !full {
 			s.Fatalf("a page for %+v is short, and is not the last", filter)

@@ -5,6 +5,7 @@ import (
 	"slices"
 	"strings"
 	"testing"
+	"testing/cryptotest"
 
 	"github.com/orderd/orderd/adapters/memory"
 	"github.com/orderd/orderd/domain"
@@ -21,17 +22,17 @@ func inMemory(*testing.T) func() (ports.Store, error) {
 
 // newAnswers are those that the scripts must meet between them, or they prove too little.
 var newAnswers = map[string]string{
-	"place":           "accepted replayed not_on_sale unknown_location limit_exceeded insufficient_stock",
-	"pay":             "accepted order_changed insufficient_stock",
+	"place":           "accepted replayed not_on_sale unknown_location limit_exceeded insufficient_stock line_full order_waiting",
+	"pay":             "accepted order_changed insufficient_stock order_waiting not_on_sale",
 	"ship":            "accepted insufficient_stock",
 	"amend":           "accepted replayed order_changed invalid_transition order_expired unknown_sku not_on_sale limit_exceeded insufficient_stock unknown_location",
 	"shipment":        "accepted replayed external_ref_reused quantity_exceeded invalid_transition insufficient_stock unknown_location",
 	"return":          "accepted replayed external_ref_reused quantity_exceeded unknown_sku unknown_location",
-	"hold":            "accepted order_changed order_paid order_cancelled invalid_request limit_exceeded insufficient_stock not_on_sale",
+	"hold":            "accepted order_changed order_paid order_cancelled invalid_request limit_exceeded insufficient_stock not_on_sale order_waiting",
 	"erase":           "accepted orders_open",
 	"unhold":          "accepted order_changed order_paid",
 	"void":            "accepted replayed not_found order_changed invalid_transition quantity_exceeded",
-	"put":             "accepted location_required unknown_location stock_changed invalid_request unknown_sku",
+	"put":             "accepted location_required unknown_location stock_changed invalid_request unknown_sku stock_reserved",
 	"adjust":          "accepted location_required",
 	"transfer":        "accepted replayed insufficient_stock unknown_location",
 	"delete":          "accepted stock_reserved not_found",
@@ -44,6 +45,7 @@ func TestLongScripts(t *testing.T) {
 	for _, th := range laterThemes {
 		for i := range uint64(scriptsPerTheme) {
 			t.Run(fmt.Sprint(th.Name, i), func(t *testing.T) {
+				cryptotest.SetGlobalRandom(t, i) // for the draws
 				s := newShop(newSite(t, inMemory).scene(t), retaining)
 				script := model.WriteScript(th, 1000+*scriptSeed*scriptsPerTheme+i, length)
 				for n, r := range s.playScript(script, 10) {

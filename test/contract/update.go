@@ -96,7 +96,7 @@ func revised(o domain.Order, n int) domain.Order {
 	o.Version++
 	o.UpdatedAt = o.UpdatedAt.Add(time.Second)
 	o.ExpiresAt, o.PaidAt, o.PaymentRef = time.Time{}, o.UpdatedAt, "another payment"
-	if o.Status.Unpaid() {
+	if o.Status.Lapses() {
 		o.ExpiresAt, o.PaidAt, o.PaymentRef = o.UpdatedAt.Add(time.Hour), time.Time{}, ""
 	}
 	o.Lines = slices.Clone(o.Lines)

@@ -109,9 +109,9 @@ func (v view) loader() func(domain.Keys) (domain.Records, error) {
 	return func(keys domain.Keys) (domain.Records, error) { return v.reader.Load(v.ctx, v.tenant, keys) }
 }
 
-func (v view) allStock() []domain.Stock {
+func (v view) allStock(now time.Time) []domain.Stock {
 	v.Helper()
-	stocks, err := domain.SurveyItems(v.allItems(), v.loader())
+	stocks, err := domain.SurveyItems(v.allItems(), now, v.loader())
 	must(v, "read the levels and components", err)
 	return stocks
 }
@@ -170,8 +170,8 @@ func keysOf(c domain.Change) domain.Keys {
 }
 
 func holdsOf(orders []domain.Order) []ports.Hold {
-	unpaid := only(orders, func(o domain.Order) bool { return o.Status.Unpaid() })
-	holds := each(unpaid, func(o domain.Order) ports.Hold { return ports.Hold{ExpiresAt: o.ExpiresAt, OrderID: o.ID} })
+	lapsing := only(orders, func(o domain.Order) bool { return o.Status.Lapses() })
+	holds := each(lapsing, func(o domain.Order) ports.Hold { return ports.Hold{ExpiresAt: o.ExpiresAt, OrderID: o.ID} })
 	return sorted(holds, func(a, b ports.Hold) int {
 		return cmp.Or(a.ExpiresAt.Compare(b.ExpiresAt), bytes.Compare(a.OrderID[:], b.OrderID[:]))
 	})

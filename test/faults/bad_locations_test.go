@@ -5,9 +5,6 @@ import (
 	"testing"
 )
 
-// preorder is the SKU of a spread shelf that allows backorders.
-const preorder = 1
-
 func ordering(slot int, u units, named ...location) request {
 	r := request{Verb: place, Slot: slot, Units: u}
 	copy(r.Locations[:], named)
@@ -87,6 +84,7 @@ func TestTheCheckerRejectsBadHistoriesOfBackordersAndBundles(t *testing.T) {
 	preorderIs := func(inWest, atHome counts, available int64) call {
 		return levelsAre(preorder, levels{west: inWest, home: atHome, storeroom: {3, 0}}, available)
 	}
+	filled := func(slot int) call { return request{Verb: fill, Slot: slot}.gets(stands("", 2)) }
 	var (
 		five      = ordering(0, units{preorder: 5}).isHeld(preorder, hold{west, 3, 2}, hold{home, 2, 0})
 		seven     = ordering(0, units{preorder: 7}).gets(created)
@@ -94,7 +92,7 @@ func TestTheCheckerRejectsBadHistoriesOfBackordersAndBundles(t *testing.T) {
 		delivered = request{Verb: adjust, SKU: preorder, At: home, Delta: 1}.shows(preorderIs(counts{1, 5}, counts{3, 2}, 1))
 		withdraw  = request{Verb: transfer, Slot: 1, SKU: preorder, From: home, At: storeroom, Delta: 1}
 		withdrawn = answer{Status: http.StatusOK, Item: itemState{Levels: levels{west: {1, 5}, home: {2, 2}, storeroom: {4, 0}}}}
-		lostOne   = request{Verb: adjust, Slot: 2, SKU: preorder, At: west, Delta: -1}.gets(unknown)
+		twoMore   = ordering(1, units{preorder: 2}).gets(created)
 		twoSets   = ordering(0, units{bundle: 2}).gets(created)
 		shipped   = request{Verb: ship}.gets(stands("shipped", 3))
 	)
@@ -112,10 +110,14 @@ func TestTheCheckerRejectsBadHistoriesOfBackordersAndBundles(t *testing.T) {
 			inTurn(five, lowered, preorderIs(counts{1, 1}, counts{2, 2}, 4)),
 			inTurn(five, lowered, preorderIs(counts{1, 3}, counts{2, 0}, 4))},
 		"a transfer that took owed units off sale": {
-			inTurn(seven, delivered, withdraw.gets(withdrawn)),
-			inTurn(seven, delivered, lostOne, preorderIs(counts{0, 5}, counts{3, 2}, 0), withdraw.gets(answer{
-				Status: http.StatusOK, Item: itemState{Levels: levels{west: {0, 5}, home: {2, 2}, storeroom: {4, 0}}},
-			}))},
+			inTurn(seven, delivered, filled(0), withdraw.gets(soldOut)),
+			inTurn(seven, delivered, withdraw.gets(withdrawn))},
+		"a fill of a later backorder": {
+			inTurn(five, twoMore, delivered, filled(0)),
+			inTurn(five, twoMore, delivered, filled(1))},
+		"a new order that took the units of a backorder": {
+			inTurn(seven, delivered, filled(0), ordering(1, units{preorder: 1}).isHeld(preorder, hold{west, 1, 1})),
+			inTurn(seven, delivered, ordering(1, units{preorder: 1}).isHeld(preorder, hold{home, 1, 0}))},
 		"a bundle that did not hold its component": {
 			inTurn(twoSets, firstIs(counts{3, 0}, counts{6, 4}, counts{4, 0}, 5)),
 			inTurn(twoSets, firstIs(counts{3, 0}, counts{6, 0}, counts{4, 0}, 9))},

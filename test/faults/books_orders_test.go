@@ -101,7 +101,7 @@ func (t *orderTrail) follow(e event) error {
 		return fmt.Errorf("expired early, after %v", e.At.Sub(t.placed))
 	}
 	t.Version++
-	if !slices.Contains([]string{"order.amended", "order.partly_shipped", "order.returned"}, e.Type) {
+	if unaskedVerbs[e.Type] != fill && !slices.Contains([]string{"order.amended", "order.partly_shipped", "order.returned"}, e.Type) {
 		t.Status = strings.TrimPrefix(e.Type, "order.")
 	}
 	for _, d := range e.Stock {

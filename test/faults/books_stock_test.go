@@ -2,7 +2,6 @@ package faults_test
 
 import (
 	"fmt"
-	"slices"
 )
 
 // levelsMatchOrders compares each level's reserved units with the allocations, and each item with its levels.
@@ -40,7 +39,7 @@ func (b books) levelsMatchEvents() error {
 	stock := map[string]modelItem{}
 	for _, e := range b.Events {
 		for sku, change := range e.changes() {
-			before := modelItem{stock[sku].levels, backorderLimits[sku]}
+			before := modelItem{levels: stock[sku].levels, backorderLimit: backorderLimits[sku]}
 			after := before
 			for at := range change {
 				after.levels[at] = before.levels[at].plus(change[at])
@@ -75,7 +74,9 @@ func (e event) changes() map[string]levels {
 // breachOf says which rule an event breaks for one SKU, or returns "".
 func breachOf(e event, before, after modelItem) string {
 	transfers := e.Type == "stock.transferred"
-	freeElsewhere := slices.ContainsFunc(sellingLocations, func(at location) bool { return after.levels[at].free() > 0 })
+	enoughElsewhere := after.leftToSell() >= after.backorderLimit
+	// Backorders leave units free where they are held only while those must make up for others.
+	missingElsewhere := after.notGiven(home) < 0 || after.notGiven(storeroom) < 0
 	var holdsMore bool
 	var gained int64
 	for at, level := range after.levels {
@@ -83,9 +84,9 @@ func breachOf(e event, before, after modelItem) string {
 		switch {
 		case level.OnHand < 0 || level.Reserved < 0:
 			return "takes a level below 0"
-		case overdrawn && level.Reserved > earlier.Reserved && (freeElsewhere || !location(at).sells()):
+		case overdrawn && level.Reserved > earlier.Reserved && (enoughElsewhere || !location(at).sells()):
 			return "holds units where there are none"
-		case overdrawn && transfers && level.OnHand < earlier.OnHand:
+		case overdrawn && transfers && level.OnHand < earlier.OnHand && (location(at) != backorderedAt || !missingElsewhere):
 			return "transfers reserved units"
 		}
 		holdsMore = holdsMore || level.Reserved > earlier.Reserved

@@ -48,10 +48,13 @@ func shelfModel(l layout) porcupine.Model {
 	}
 }
 
-// fits compares as much as the answer shows. An expiry, for one, shows no contents.
+// fits compares as much as the answer shows. An expiry, for one, shows no contents, and a fill no status.
 func (a answer) fits(want answer) bool {
 	if a.Contents == (contents{}) {
 		want.Contents = contents{}
+	}
+	if a.Order.Status == "" && a.Order.Version > 0 {
+		want.Order.Status = ""
 	}
 	return a == want || a.unknown()
 }

@@ -20,6 +20,9 @@ const (
 	unitsPerBundle = 2
 )
 
+// preorder is the SKU of a spread shelf that allows backorders.
+const preorder = 1
+
 // withComponents returns all that the units draw on.
 func (u units) withComponents() units {
 	u[component] += u[bundle] * unitsPerBundle
@@ -41,7 +44,7 @@ var (
 			{west: 1, home: 2, storeroom: 3},
 			bundle: {home: 3},
 		},
-		backorderLimits: units{1: 4},
+		backorderLimits: units{preorder: 4},
 	}
 )
 

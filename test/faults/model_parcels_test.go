@@ -49,6 +49,12 @@ func (m *model) shipTheRest(o *modelOrder) outcome {
 }
 
 func (m *model) ship(o *modelOrder, sent units, from location) outcome {
+	if given := o.owed()[preorder] - o.Held[preorder].backordered(); from == unnamed && sent[preorder] > given {
+		if m.fillDue() {
+			return jumps
+		}
+		return "insufficient_stock"
+	}
 	for sku, quantity := range sent.withComponents() {
 		if quantity == 0 {
 			continue
@@ -75,18 +81,19 @@ func (m *model) ship(o *modelOrder, sent units, from location) outcome {
 	return accepted
 }
 
-// endHolds releases units at the named location first, and then in the order of the allocations.
+// endHolds releases units at the named location first, and then in the order of the allocations. Backordered ones go last.
 func (it *modelItem) endHolds(all *holds, quantity int64, named location) (ended []hold) {
 	inTurn := all.list()
 	if i := slices.IndexFunc(inTurn, func(h hold) bool { return h.At == named }); i > 0 {
 		inTurn = slices.Concat(inTurn[i:i+1], inTurn[:i], inTurn[i+1:])
 	}
 	for _, h := range inTurn {
-		n := min(quantity, h.Quantity)
+		n := min(quantity, h.Quantity-h.Backordered)
 		it.reserve(all, hold{At: h.At, Quantity: -n})
 		ended = append(ended, hold{At: h.At, Quantity: n})
 		quantity -= n
 	}
+	it.reserve(all, hold{backorderedAt, -quantity, -quantity})
 	return ended
 }
 
@@ -104,7 +111,7 @@ func (it *modelItem) takeWhereHeld(ended []hold) (sources []location, lacking in
 	}
 	for _, h := range ended {
 		for _, at := range sellingLocations {
-			h.Quantity -= leave(at, it.takeOnHand(at, min(h.Quantity, it.levels[at].free())))
+			h.Quantity -= leave(at, it.takeOnHand(at, min(h.Quantity, max(0, it.notGiven(at)))))
 		}
 		lacking += leave(h.At, h.Quantity)
 	}

@@ -10,6 +10,7 @@ import (
 type modelItem struct {
 	levels         levels
 	backorderLimit int64
+	backordered    int64
 }
 
 // leftToSell is negative if more is owed than the merchant allowed, as after a loss of stock.
@@ -28,9 +29,9 @@ func (it modelItem) available() int64 { return max(0, it.leftToSell()) }
 // free returns what an order can hold at a location without a backorder.
 func (it modelItem) free(at location) int64 {
 	if at.sells() {
-		return min(it.levels[at].free(), it.available())
+		return max(0, min(it.notGiven(at), it.spare()))
 	}
-	return it.levels[at].free()
+	return max(0, it.notGiven(at))
 }
 
 func (m *model) item(sku int) itemState {
@@ -49,8 +50,11 @@ func (m *model) moveStock(r request) outcome {
 	m.applied[r.Slot] = true
 	it := &m.stock[r.SKU]
 	if r.Verb == transfer {
+		if r.SKU == preorder && m.fillDue() {
+			return jumps
+		}
 		withdrawn := r.From.sells() && !r.At.sells()
-		if r.Delta > it.levels[r.From].free() || withdrawn && r.Delta > it.available() {
+		if r.Delta > it.notGiven(r.From) || withdrawn && r.Delta > it.spare() {
 			return "insufficient_stock"
 		}
 		it.levels[r.From].OnHand -= r.Delta
@@ -84,8 +88,11 @@ func (m *model) hold(o *modelOrder, wanted units) outcome {
 		if lacking > 0 && named || lacking > it.available() {
 			return "insufficient_stock"
 		}
-		// A SKU that allows backorders has a level at every location.
-		it.reserve(&o.Held[sku], hold{At: sellingLocations[0], Quantity: lacking, Backordered: lacking})
+		if lacking > 0 {
+			it.reserve(&o.Held[sku], hold{backorderedAt, lacking, lacking})
+			m.backorders++
+			o.backorderedAt = m.backorders
+		}
 	}
 	return accepted
 }
@@ -101,10 +108,14 @@ func (m *model) hasFree(wanted units, at location) bool {
 
 // reserve adds to what an order holds at a location, or takes from it.
 func (it *modelItem) reserve(all *holds, change hold) {
+	if change.Quantity == 0 {
+		return
+	}
 	it.levels[change.At].Reserved += change.Quantity
+	it.backordered += change.Backordered
 	i := slices.IndexFunc(all[:], func(h hold) bool { return h.At == change.At || h.At == unnamed })
 	quantity := all[i].Quantity + change.Quantity
-	all[i] = hold{change.At, quantity, min(quantity, all[i].Backordered+change.Backordered)}
+	all[i] = hold{change.At, quantity, all[i].Backordered + change.Backordered}
 	if quantity == 0 {
 		copy(all[i:], all[i+1:])
 		all[len(all)-1] = hold{}

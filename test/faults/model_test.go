@@ -10,6 +10,8 @@ type model struct {
 	stock   [skusPerShelf]modelItem
 	orders  [slotsPerShelf]modelOrder
 	applied [slotsPerShelf]bool // the adjustments and transfers
+
+	backorders int // how often an order has backordered more
 }
 
 type modelOrder struct {
@@ -17,6 +19,7 @@ type modelOrder struct {
 	contents
 	short              bool
 	payment            int
+	backorderedAt      int                     // by the model's count
 	shipments, returns [noticesPerOrder]parcel // by ref
 	lastShippedFrom    [skusPerShelf]location
 }
@@ -37,6 +40,9 @@ type outcome string
 const (
 	accepted outcome = ""
 	repeated outcome = "repeated"
+
+	// jumps fits no answer: the fills that are due come first, and join the history from their events.
+	jumps outcome = "jumps a backorder"
 )
 
 // apply returns the state after a request, and the only answer that is right. A refusal changes nothing.
@@ -75,7 +81,7 @@ func (m *model) carryOut(r request) outcome {
 	case o.Status == "" && r.Verb == place:
 		*o = modelOrder{contents: contents{Ordered: r.Units, Locations: r.Locations}, short: r.Short}
 		o.become("created")
-		return m.hold(o, o.owed())
+		return m.holdInTurn(o, o.owed())
 	case o.Status == "":
 		return "not_found"
 	case r.Verb == readOrder:
@@ -84,6 +90,8 @@ func (m *model) carryOut(r request) outcome {
 		return m.cancel(o)
 	case r.Verb == expire:
 		return m.expire(o)
+	case r.Verb == fill:
+		return m.fill(o)
 	case o.Status == "cancelled", o.Status == "expired" && !r.Reacquire:
 		return outcome("order_" + o.Status)
 	}
@@ -115,7 +123,7 @@ func (m *model) pay(o *modelOrder, r request) outcome {
 	o.payment = r.Payment
 	o.become("paid")
 	if late {
-		return m.hold(o, o.owed())
+		return m.holdInTurn(o, o.owed())
 	}
 	return accepted
 }
@@ -151,8 +159,11 @@ func (m *model) amend(o *modelOrder, r request) outcome {
 	case o.Status == "shipped", !o.Shipped.beyond(r.Units).none():
 		return "invalid_transition"
 	}
-	held := o.owed()
-	if r.Locations != o.Locations && r.Locations != (namedLocations{}) {
+	held, moves := o.owed(), r.Locations != o.Locations && r.Locations != (namedLocations{})
+	if wanted := r.Units.beyond(o.Shipped)[preorder]; m.fillDue() && (wanted > held[preorder] || wanted > 0 && moves) {
+		return jumps
+	}
+	if moves {
 		m.releaseAll(o)
 		held = units{}
 	}

@@ -90,6 +90,7 @@ const (
 	readOrder   verb = "read order"
 	readStock   verb = "read stock"
 	expire      verb = "expire" // orderd's own doing, known from its event
+	fill        verb = "fill"   // likewise
 )
 
 func (v verb) writes() bool { return v != readOrder && v != readStock }
@@ -171,5 +172,3 @@ type counts struct {
 func (c counts) plus(more counts) counts {
 	return counts{c.OnHand + more.OnHand, c.Reserved + more.Reserved}
 }
-
-func (c counts) free() int64 { return max(0, c.OnHand-c.Reserved) }

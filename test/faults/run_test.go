@@ -27,6 +27,7 @@ type run struct {
 	holder                  holder
 
 	traffic  *traffic
+	crowd    *crowd
 	follower *follower
 	struck   []strike
 	suspects []*shelf // those that failed their check
@@ -53,6 +54,7 @@ func play(t *testing.T, s setup, seed uint64) (checked, struck int) {
 	t.Cleanup(r.reportFailure)
 	r.startFollower()
 	stopTraffic := r.startTraffic()
+	stopCrowd := r.startCrowd()
 
 	r.awaitHealth()
 	for _, f := range faults {
@@ -64,8 +66,10 @@ func play(t *testing.T, s setup, seed uint64) (checked, struck int) {
 	}
 	lastFaultEnded := now()
 	r.await("enough traffic", r.traffic.enough)
+	r.await("enough of a crowd", r.crowd.enough)
 	t.Logf("enough traffic after %v more", (now() - lastFaultEnded).Round(100*time.Millisecond))
 	stopTraffic()
+	stopCrowd()
 
 	r.resendUnanswered()
 	checked = r.judge(r.closeBooks())

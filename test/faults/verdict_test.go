@@ -55,7 +55,7 @@ func (r *run) closeBooks() (b books) {
 		if r.t.Failed() { // The follower may have stopped, and the histories are still worth judging.
 			return errors.Join(errs[:]...)
 		}
-		return errors.Join(errors.Join(errs[:]...), atLeast("events followed", followed, len(b.Events)), b.holdsAreReleased())
+		return errors.Join(errors.Join(errs[:]...), atLeast("events followed", followed, len(b.Events)), b.holdsAreReleased(), b.claimsAreServed())
 	})
 	return b
 }
@@ -79,9 +79,12 @@ func (r *run) judge(b books) (checked int) {
 	if err := b.matchFollower(seen); err != nil {
 		r.t.Error(err)
 	}
-	expiries := slices.DeleteFunc(seen, func(e sighting) bool { return e.Type != "order.expired" })
+	if err := r.crowd.judge(b); err != nil {
+		r.t.Errorf("the line: %v", err)
+	}
+	unasked := slices.DeleteFunc(seen, func(e sighting) bool { return unaskedVerbs[e.Type] == "" })
 	for _, s := range r.traffic.shelves {
-		s.history = slices.Concat(s.history, s.expiries(expiries), s.lastReads(b))
+		s.history = slices.Concat(s.history, s.unaskedCalls(unasked), s.lastReads(b))
 		checked += len(operations(s.history))
 		if err := s.keptItsOrders(b); err != nil {
 			r.t.Errorf("%s: %v", s.name, err)
@@ -94,18 +97,20 @@ func (r *run) judge(b books) (checked int) {
 	return checked
 }
 
-// expiries makes a call of each expiry, which came after its order was first
-// sent and before its event was seen. The model has no other way to expire an
-// order, so one that expires twice, or with no event, fails the check.
-func (s *shelf) expiries(events []sighting) (calls []call) {
+var unaskedVerbs = map[string]verb{"order.expired": expire, "order.partly_filled": fill, "order.backorder_filled": fill}
+
+// unaskedCalls makes a call of each expiry and fill, which came after its order was first
+// sent and before its event was seen. The model has no other way to expire or fill an
+// order, so one that happens twice, or with no event, fails the check.
+func (s *shelf) unaskedCalls(events []sighting) (calls []call) {
 	for _, e := range events {
-		c := call{Answer: answer{Status: http.StatusOK, Order: orderState{"expired", e.OrderVersion}}, Start: e.Seen, End: e.Seen}
+		c := call{Answer: answer{Status: http.StatusOK, Order: orderState{Version: e.OrderVersion}}, Start: e.Seen, End: e.Seen}
 		for _, earlier := range s.history {
 			if earlier.Request.Verb == place && s.customer(earlier.Request.Slot) == e.CustomerID {
-				c.Request, c.Start = request{Verb: expire, Slot: earlier.Request.Slot}, min(c.Start, earlier.Start)
+				c.Request, c.Start = request{Verb: unaskedVerbs[e.Type], Slot: earlier.Request.Slot}, min(c.Start, earlier.Start)
 			}
 		}
-		if c.Request.Verb == expire {
+		if c.Request.Verb != "" {
 			calls = append(calls, c)
 		}
 	}

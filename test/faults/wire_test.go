@@ -43,6 +43,7 @@ type item struct {
 	SKU            string  `json:"sku"`
 	Available      int64   `json:"available"`
 	BackorderLimit int64   `json:"backorder_limit"`
+	Backordered    int64   `json:"backordered"`
 	Levels         []level `json:"levels"`
 }
 

@@ -20,8 +20,15 @@ const sweepKind domain.Kind = "sweep"
 
 // These came after the newest fixtures. Those of the next format must have them, and then the lists are emptied.
 var (
-	unpinnedEvents = []domain.EventType{domain.OrderPaymentSet, domain.OrderShipmentVoided, domain.OrderErased}
-	unpinnedKinds  = []domain.Kind{"voided", "erasure", "erasures", "f"}
+	unpinnedEvents = []domain.EventType{
+		domain.OrderPaymentSet, domain.OrderShipmentVoided, domain.OrderErased,
+		domain.Waiting.Event(), domain.OrderPartlyFilled, domain.OrderBackorderFilled,
+		domain.LevelSoldOut.Event(), domain.LevelLow.Event(), domain.LevelInStock.Event(),
+	}
+	unpinnedKinds = []domain.Kind{
+		"voided", "erasure", "erasures", "f",
+		domain.ClaimKind, domain.LineKind, domain.AwaitedKind, domain.ReviewKind, domain.ListingKind,
+	}
 )
 
 // Today's format may change until it is released, and is pinned then.

@@ -6,6 +6,7 @@ import (
 	"encoding/json"
 	"fmt"
 	"reflect"
+	"slices"
 	"testing"
 	"time"
 
@@ -81,6 +82,9 @@ type fullTenant struct {
 	Bundle    domain.Bundle
 	Erasure   domain.Erasure
 	Locations []domain.Location
+	Line      domain.WaitingLine
+	Awaited   domain.Awaited
+	Review    domain.Review
 }
 
 // newFullTenant changes only what a dump would refuse, or the mirror could not follow.
@@ -91,11 +95,17 @@ func newFullTenant(t *testing.T, name domain.Tenant) *fullTenant {
 		Tally: filled[domain.Tally](f), Receipts: filled[[]domain.Receipt](f), Event: filled[domain.Event](f),
 		Level: filled[domain.Level](f), Bundle: filled[domain.Bundle](f), Locations: filled[[]domain.Location](f),
 		Erasure: filled[domain.Erasure](f),
+		Line:    filled[domain.WaitingLine](f), Awaited: filled[domain.Awaited](f), Review: filled[domain.Review](f),
 	}
 	o, e := &all.Order, &all.Event
 	o.ID, o.Status, o.Currency, o.RiskLevel = domain.OrderIDForRef(name, o.ExternalRef), domain.Paying, "EUR", 3
 	all.Feed.Last = all.Feed.Trimmed.Seq + 1
 	e.Seq, e.Type, e.OrderID, e.OrderVersion = all.Feed.Last, domain.OrderPartlyShipped, o.ID, o.Version
+
+	all.Items[0].StockLevel, all.Items[1].StockLevel = domain.LevelLow, domain.LevelSoldOut
+	line := &all.Line
+	slices.Reverse(line.Sections)
+	line.Sizes = []domain.Size{{Quantity: 1, Orders: line.Sections[0].Orders}, {Quantity: 2, Orders: line.Sections[1].Orders}}
 
 	// Some fields exclude each other, so two records share them out.
 	plain, located := &all.Items[0], &all.Items[1]
@@ -109,11 +119,18 @@ func newFullTenant(t *testing.T, name domain.Tenant) *fullTenant {
 
 // documents returns a pointer to each value that is stored as a document.
 func (all *fullTenant) documents() map[domain.DocumentKey]any {
+	claim := domain.Claim{SKU: all.Line.SKU, Quantity: 1, Seq: all.Order.Seq}
 	return map[domain.DocumentKey]any{
 		{Kind: domain.LevelKind, Name: all.Level.SKU + "\x00" + all.Level.Location}: &all.Level,
 		{Kind: domain.ComponentsKind, Name: all.Bundle.SKU}:                         &all.Bundle,
 		{Kind: domain.ErasureKind, Name: all.Erasure.CustomerID}:                    &all.Erasure,
 		{Kind: domain.LocationsKind}:                                                &all.Locations,
+
+		claim.Key():       &map[string]string{"order_id": all.Order.ID.String()},
+		domain.ListingKey: &map[string]uint64{"unlisted": all.Order.Seq},
+		{Kind: domain.LineKind, Name: all.Line.SKU}:                                                        &all.Line,
+		{Kind: domain.AwaitedKind, Name: all.Awaited.SKU}:                                                  &all.Awaited,
+		{Kind: domain.ReviewKind, Name: fmt.Sprintf("%012x%s", all.Review.At.UnixMilli(), all.Review.SKU)}: &all.Review,
 	}
 }
 

@@ -5,6 +5,7 @@ import (
 	"context"
 	"errors"
 	"slices"
+	"strings"
 	"sync"
 	"testing"
 
@@ -49,6 +50,7 @@ var bugs = []bug{
 	{name: "one tenant's writes stored under another", inStore: mixTenants},
 	{name: "a commit that is not put on the agenda", inStore: loseEntries},
 	{name: "retention that forgets what it took off an item", inStore: forgetTrimmed},
+	{name: "a jump past the first in line", inInstance: overlookFirstClaim},
 }
 
 func TestPlantedBugsAreCaught(t *testing.T) {
@@ -102,6 +104,20 @@ func remember(table kv.Table, answers func(kv.Query) bool) tap {
 			}
 		}
 		return versions, err
+	}}
+}
+
+// overlookFirstClaim hides the first waiting order from each read of a line. The books stay sound, so only the model can tell.
+func overlookFirstClaim() tap {
+	isWaiter := func(e kv.Entry) bool { return strings.HasPrefix(e.Name, string(domain.ClaimKind)+"/w") }
+	return tap{read: func(ctx context.Context, _ domain.Tenant, query kv.Query, next reader) (kv.Reply, error) {
+		found, err := next(ctx, query)
+		for n, page := range found.Pages {
+			if len(page) > 0 && isWaiter(page[0]) {
+				found.Pages[n] = page[1:]
+			}
+		}
+		return found, err
 	}}
 }
 

@@ -85,6 +85,10 @@ func (r *run) judgeAgenda() {
 		if holds, err := store.Holds(ctx, s.Tenant, ports.Hold{}, later, 1); err != nil || len(holds) > 0 {
 			r.fail("the chores have left %v the lapsed holds %v; error %v", s, holds, err)
 		}
+		found, err := store.Load(ctx, s.Tenant, domain.Keys{Ranges: []domain.Range{domain.Reviews("", 1)}})
+		if err != nil || len(found.Listings[0].Documents) > 0 {
+			r.fail("the chores have left %v the reviews %v; error %v", s, found.Listings, err)
+		}
 		if events, err := store.Events(ctx, s.Tenant, 0, 1); err != nil || len(events) > 0 && policy.Outlived(&events[0], later) {
 			r.fail("the chores have left %v the outlived events %v; error %v", s, events, err)
 		}

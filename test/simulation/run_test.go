@@ -56,7 +56,10 @@ func (r *run) changeWeather() {
 		clients: pick(r, 2, 8, 32), faults: pick(r, 0.05, 0.2, 0.5), mishaps: pick(r, 0.002, 0.02),
 		roaming: pick(r, 0.05, 0.5, 1), rush: pick(r, 0.05, 0.3, 0.9), repeats: 0.12,
 	}
-	if r.chance(0.4) {
+	switch {
+	case r.lines:
+		r.weather.rush = 0.02 // It takes many of the author's moves to fill a line and serve it.
+	case r.chance(0.4):
 		r.weather.clients, r.weather.roaming, r.weather.rush, r.weather.repeats = 6, pick(r, 0, 0.04), 1, 0.03
 	}
 	r.note("weather", r.weather)
@@ -68,6 +71,7 @@ type run struct {
 	random   *rand.Rand
 	weather  weather
 	skewUnit int64 // by how many seconds a clock can be wrong, at the least
+	lines    bool  // whether the theme has waiting orders
 	engine   kv.Engine
 	start    time.Time
 	shops    []*shop
@@ -117,6 +121,7 @@ func newRun(s scenario) *run {
 	if r.chance(0.6) {
 		theme = pick(r, model.NewThemes...)
 	}
+	r.lines = theme.HasLines()
 	if !theme.DatesCounts() {
 		// What has moved since a count is told by the times of events, which takes clocks that agree.
 		r.skewUnit = 1

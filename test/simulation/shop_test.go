@@ -76,7 +76,7 @@ func (s *shop) wanted() model.State {
 	kept.Events = all.Events[len(s.outlived.Events):]
 	kept.Orders = all.Orders[:0:0]
 	for n, order := range all.Orders {
-		if n >= len(s.outlived.Orders) || domain.Status(s.outlived.Orders[n].Status).Open() {
+		if n >= len(s.outlived.Orders) || !domain.Status(s.outlived.Orders[n].Status).Ended() {
 			kept.Orders = append(kept.Orders, order)
 		}
 	}

@@ -3,6 +3,7 @@
 package simulation
 
 import (
+	cryptorand "crypto/rand"
 	"flag"
 	"maps"
 	"math/rand/v2"
@@ -26,6 +27,7 @@ const fixedSeeds = 60
 func TestMain(m *testing.M) {
 	// A run keeps about a megabyte, so by default the collector would hardly rest.
 	debug.SetGCPercent(800)
+	cryptorand.Reader = noChance{}
 	m.Run()
 }
 
@@ -37,6 +39,7 @@ var mustOccur = []string{
 	"shared commit", "lost race", "commit that nobody waited for", "retry after a failure", "expire",
 	"accepted", "replayed", "unavailable", "insufficient_stock", "limit_exceeded", "order_expired",
 	"idempotency_key_reused",
+	"review", "admission", "order.backorder_filled", "stock.sold_out", "order_waiting",
 }
 
 // TestSeeds runs the fixed seeds, unless a flag asks for others.

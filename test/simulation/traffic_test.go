@@ -18,6 +18,7 @@ type request struct {
 	deadline   time.Time
 	cancel     context.CancelFunc
 	hungUp     bool
+	reviewed   bool // whether it has read the reviews that are due
 
 	done    bool
 	answers []app.Answer // for the operations, unless it is a chore
@@ -183,7 +184,10 @@ func (r *run) sendNewMove(l *lane) {
 		r.note("clocks jump", move.Seconds)
 	case "release":
 		r.releaseHolds(l)
+	case "serve":
+		r.serveClaims(l)
 	default:
+		move.Rank = rankOf(move.Customer)
 		s.written = append(s.written, move)
 		r.send(l, move)
 	}

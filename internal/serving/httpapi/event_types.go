@@ -27,6 +27,7 @@ func newTerms(t *domain.Terms) *client.Terms {
 	}
 	terms := &client.Terms{
 		LimitPerCustomer: t.LimitPerCustomer, BackorderLimit: t.BackorderLimit, Tracked: t.Tracked,
+		Name: t.Name, WaitingLimit: t.WaitingLimit, LowStockAt: t.LowStockAt,
 		SaleStartsAt: termTime(t.SaleStartsAt), SaleEndsAt: termTime(t.SaleEndsAt),
 	}
 	if t.Components != nil {

@@ -21,6 +21,7 @@ func newEvent(e *domain.Event) client.Event {
 		ID: feed.EventID(e.Position), Type: e.Type, At: e.At, Reason: e.Reason,
 		OrderVersion: e.OrderVersion, CustomerID: e.CustomerID, ExternalRef: e.ExternalRef, Ref: e.Ref, Actor: client.Actor(e.Actor),
 		Edit: newEdit(e.Edit), Terms: newTerms(e.Terms), AsOf: e.AsOf,
+		SKU: e.SKU, Was: e.Was,
 	}
 	if e.OrderVersion > 0 {
 		out.OrderID = e.OrderID.String()
@@ -42,7 +43,7 @@ func eventRoutes() []*route {
 		method: http.MethodGet, path: "/v1/events", id: "list-events", tag: "Events",
 		summary:     "Follow every change, in commit order",
 		description: "Always returns a next_cursor to resume from. With no cursor it starts at the oldest event kept. The cursor latest gives no items, and a cursor at the end.",
-		query:       []string{"cursor", "last", "limit", "wait"}, response: feedPage{},
+		query:       []string{"cursor", "last", "limit", "wait", "type"}, repeated: "type", response: feedPage{},
 		codes: []domain.Code{domain.CursorExpired, overloaded}, handle: listEvents,
 	}, {
 		method: http.MethodGet, path: "/v1/orders/{id}/events", id: "list-order-events", tag: "Events",
@@ -106,15 +107,26 @@ func listEvents(c *call) (reply, error) {
 		if arrived, err := c.awaitEvent(waiting, found.NextCursor); !arrived {
 			return newPage(found, newEvent), err
 		}
+		if c.query.Has("type") {
+			request.Cursor = found.NextCursor // It is past the events of other types.
+		}
 	}
 }
 
 // readEvents keeps no room for an empty page, or a few readers that wait would shut out every list.
-func (c *call) readEvents(request app.PageRequest) (app.Page[domain.Event], error) {
-	if err := c.takeRecords(request.Limit); err != nil {
-		return app.Page[domain.Event]{}, err
+func (c *call) readEvents(request app.PageRequest) (found app.Page[domain.Event], err error) {
+	patterns, room := c.query["type"], request.Limit
+	if patterns != nil {
+		room += app.DefaultPageSize
 	}
-	found, err := c.service.Events(c.ctx, c.tenant, request, 0)
+	if err := c.takeRecords(room); err != nil {
+		return found, err
+	}
+	if patterns == nil {
+		found, err = c.service.Events(c.ctx, c.tenant, request, 0)
+	} else {
+		found, err = c.service.EventsOfTypes(c.ctx, c.tenant, patterns, request)
+	}
 	c.keepRecords(len(found.Items))
 	return found, err
 }

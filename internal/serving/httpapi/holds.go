@@ -16,7 +16,8 @@ func holdRoutes() []*route {
 		description: "Places the order, amends an unpaid one, or revives an expired one. What is left out is cleared. A refusal leaves held what was held.",
 		request:     client.HoldRequest{}, mayCreate: true, response: client.Order{}, headers: []string{"Location"}, handle: holdCart,
 		codes: []domain.Code{
-			domain.OrderChanged, domain.OrderPaid, domain.OrderCancelled, domain.OrderExpired, domain.UnknownSKU, domain.UnknownLocation,
+			domain.OrderChanged, domain.OrderPaid, domain.OrderCancelled, domain.OrderExpired, domain.OrderWaiting,
+			domain.UnknownSKU, domain.UnknownLocation,
 			domain.NotOnSale, domain.LimitExceeded, domain.InsufficientStock,
 		},
 	}, {

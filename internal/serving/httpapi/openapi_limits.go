@@ -14,6 +14,7 @@ type limit func(field *huma.Schema)
 var limits = map[string]limit{
 	"name":     length(1, domain.MaxNameBytes),
 	"label":    length(0, domain.MaxNameBytes),
+	"title":    length(0, domain.MaxItemNameBytes),
 	"key":      length(1, domain.MaxKeyRunes),
 	"reason":   length(0, domain.MaxReasonBytes),
 	"tracking": length(0, domain.MaxTrackingBytes),
@@ -26,6 +27,7 @@ var limits = map[string]limit{
 	"money":    between(0, domain.MaxMoney),
 	"amount":   between(-domain.MaxMoney, domain.MaxMoney),
 	"hold":     between(1, domain.MaxHoldSeconds),
+	"wait":     between(1, domain.MaxWaitSeconds),
 	"risk":     between(1, domain.MaxRiskLevel),
 	"priority": between(-domain.MaxPriority, domain.MaxPriority),
 	"version":  func(field *huma.Schema) { field.Minimum = new(1.0) },

@@ -78,7 +78,13 @@ var (
 		"created_before": filterParameter(timeSchema, "Only orders created before this time.", "2026-03-02T00:00:00Z"),
 		"expires_before": filterParameter(timeSchema, "Only unpaid orders whose holds lapse before this time.", "2026-03-01T10:20:00Z"),
 		"prefix":         filterParameter(textSchema, "Only items whose SKUs begin so.", "MUG-"),
-		"location":       filterParameter(textSchema, "Only the item's level at this location.", "north"),
+		"location":       filterParameter(textSchema, "Only what is at this location: an item's level, items with a level, or orders that hold units.", "north"),
+		"availability":   filterParameter(vocabularies["Availability"].known(), "Only items with this availability.", "sold_out"),
+		"order":          filterParameter(wordSchema("newest", "oldest"), "Which come first. Left out, the newest do.", "oldest"),
+		"backordered": {
+			In: "query", Schema: &huma.Schema{Type: huma.TypeBoolean, Enum: []any{true}},
+			Description: "Only orders that have yet to be given some units.", Example: true,
+		},
 	}
 
 	repeatedParameters = map[string]huma.Param{
@@ -87,12 +93,19 @@ var (
 			Schema:      &huma.Schema{Type: huma.TypeArray, Items: textSchema, MaxItems: new(app.MaxNamedSKUs)},
 			Description: "Only these items, as of one moment. Send it once for each.", Example: []string{"MUG-01"},
 		},
+		"type": {
+			In: "query", Explode: new(true), Schema: &huma.Schema{Type: huma.TypeArray, Items: vocabularies["EventPattern"].known()},
+			Description: "Only events of these types. Send it once for each. A page may then be empty though its cursor has moved.",
+			Example:     []string{"stock.low"},
+		},
 	}
 )
 
 func filterParameter(schema *huma.Schema, description, example string) huma.Param {
 	return huma.Param{In: "query", Schema: schema, Description: description, Example: example}
 }
+
+func wordSchema(words ...string) *huma.Schema { return vocabulary{words: words}.known() }
 
 func integerSchema(least, most float64) *huma.Schema {
 	return &huma.Schema{Type: huma.TypeInteger, Minimum: &least, Maximum: &most}

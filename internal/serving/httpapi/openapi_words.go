@@ -25,7 +25,9 @@ var vocabularies = map[string]vocabulary{
 		"Why a request was refused. It is stable, and meant for programs.",
 		texts(slices.Sorted(maps.Keys(codeTable))...),
 	},
-	"Outcome": {"What a write did to an item.", texts(domain.ItemCreated, domain.ItemChanged, domain.ItemUnchanged)},
+	"Availability": {"Whether a SKU can be ordered, components included.", texts(domain.Availabilities()...)},
+	"StockLevel":   {"How near an item with a low_stock_at is to selling out, whatever unpaid orders hold.", texts(domain.StockLevels()...)},
+	"Outcome":      {"What a write did to an item.", texts(domain.ItemCreated, domain.ItemChanged, domain.ItemUnchanged)},
 
 	"TenantStatus": {"Only an active tenant takes writes.", texts(activeTenant, agenda.Deleting, agenda.Restoring)},
 	"KeySource":    {"Where a key lives. One in the keys file cannot be revoked here.", texts(storedKey, fileKey)},

@@ -9,7 +9,8 @@ import (
 
 func orderChangeRoutes() []*route {
 	codes := func(own ...domain.Code) []domain.Code {
-		return append(own, domain.NotFound, domain.OrderChanged, domain.OrderExpired, domain.OrderCancelled, domain.UnknownLocation)
+		return append(own, domain.NotFound, domain.OrderChanged, domain.OrderExpired, domain.OrderCancelled,
+			domain.OrderWaiting, domain.UnknownLocation)
 	}
 	return []*route{{
 		method: http.MethodPost, path: "/v1/orders/{id}/amend", id: "amend-order", tag: "Orders",

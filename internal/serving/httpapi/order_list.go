@@ -44,10 +44,15 @@ func (c *call) orderFilter() (app.OrderFilter, error) {
 	from, fromErr := c.timeFilter("created_from")
 	before, beforeErr := c.timeFilter("created_before")
 	expiresBefore, expiresErr := c.timeFilter("expires_before")
+	location, locationErr := c.filter("location")
+	backordered, backorderedErr := c.oneOf("backordered", "true")
+	order, orderErr := c.oneOf("order", "newest", "oldest")
 	return app.OrderFilter{
-		CustomerID: customerID, ExternalRef: ref, PaymentRef: paymentRef, SKU: sku, Status: domain.Status(status),
-		IDPrefix: idPrefix, CreatedFrom: from, CreatedBefore: before, ExpiresBefore: expiresBefore,
-	}, cmp.Or(idErr, customerErr, refErr, paymentErr, skuErr, statusErr, fromErr, beforeErr, expiresErr)
+			CustomerID: customerID, ExternalRef: ref, PaymentRef: paymentRef, SKU: sku, Status: domain.Status(status),
+			IDPrefix: idPrefix, CreatedFrom: from, CreatedBefore: before, ExpiresBefore: expiresBefore,
+			Location: location, Backordered: backordered != "", OldestFirst: order == "oldest",
+		}, cmp.Or(idErr, customerErr, refErr, paymentErr, skuErr, statusErr, fromErr, beforeErr, expiresErr,
+			locationErr, backorderedErr, orderErr)
 }
 
 // readOrders ends a page early if it outgrows its room, since a thousand orders could take a gigabyte.

@@ -21,7 +21,8 @@ func orderRequestOf(r *client.OrderRequest, key string) domain.OrderRequest {
 	request := domain.OrderRequest{
 		Key: key, CustomerID: r.CustomerID, ExternalRef: r.ExternalRef, Lines: convertAll(r.Lines, lineOf),
 		Currency: r.Currency, HoldSeconds: unlessZero(r.HoldSeconds), RiskLevel: unlessZero(r.RiskLevel), Locations: r.Locations,
-		Charges: convertAll(r.Charges, chargeOf),
+		Charges:     convertAll(r.Charges, chargeOf),
+		WaitSeconds: unlessZero(r.WaitSeconds),
 	}
 	if len(r.Metadata) > 0 {
 		request.Metadata = r.Metadata
@@ -35,7 +36,7 @@ func newOrder(o *domain.Order) client.Order {
 		ExternalRef: o.ExternalRef, Lines: convertAll(o.Lines, newLine), Charges: convertAll(o.Charges, newCharge),
 		Currency: o.Currency, Total: o.Total(), HoldSeconds: o.HoldSeconds, RiskLevel: o.RiskLevel, Metadata: o.Metadata,
 		Version: o.Version, CreatedAt: o.CreatedAt, UpdatedAt: o.UpdatedAt,
-		ExpiresAt: o.ExpiresAt, PaidAt: o.PaidAt, PaymentRef: o.PaymentRef,
+		ExpiresAt: o.ExpiresAt, PaidAt: o.PaidAt, PaymentRef: o.PaymentRef, Token: o.Wait.Token,
 		Locations: o.Locations, Allocations: convertAll(o.Allocations(), newAllocation),
 		Shipments: convertAll(o.Shipments, newShipment), Returns: convertAll(o.Returns, newReturn),
 	}

@@ -14,13 +14,13 @@ func orderRoutes() []*route {
 	return []*route{{
 		method: http.MethodPost, path: "/v1/orders", id: "place-order", tag: "Orders",
 		summary:     "Place an order and hold its stock",
-		description: "Needs an Idempotency-Key, an external_ref, or both. All lines are held, or none. A repeat changes nothing, and gets the order as it now stands.",
+		description: "Needs an Idempotency-Key, an external_ref, or both. All lines are held, or none. With wait_seconds, the order may be waiting, and then holds nothing yet. A repeat changes nothing, and gets the order as it now stands.",
 		takesKey:    true, request: client.OrderRequest{}, status: http.StatusCreated,
 		response: client.Order{}, headers: []string{"Location"},
 		codes: []domain.Code{
 			domain.IdempotencyKeyRequired, domain.ExternalRefReused, domain.UnknownSKU,
 			domain.LimitExceeded, domain.InsufficientStock, domain.OrderExpired, domain.OrderCancelled,
-			domain.NotOnSale, domain.UnknownLocation,
+			domain.NotOnSale, domain.UnknownLocation, domain.LineFull, domain.OrderWaiting,
 		},
 		handle: placeOrder,
 	}, {
@@ -33,11 +33,11 @@ func orderRoutes() []*route {
 		summary: "Read an order", response: client.Order{}, codes: []domain.Code{domain.NotFound}, handle: getOrder,
 	}, {
 		method: http.MethodGet, path: "/v1/orders", id: "list-orders", tag: "Orders",
-		summary:     "List orders, newest first",
+		summary:     "List orders",
 		description: "Filters combine. With several, a page may be short, or empty. The list ends where there is no next_cursor.",
 		query: []string{
 			"id_prefix", "customer_id", "external_ref", "status", "payment_ref", "sku",
-			"created_from", "created_before", "expires_before", "cursor", "limit",
+			"created_from", "created_before", "expires_before", "location", "backordered", "order", "cursor", "limit",
 		},
 		response: page[client.Order]{}, codes: []domain.Code{overloaded}, handle: listOrders,
 	}}
@@ -92,5 +92,10 @@ func getOrder(c *call) (reply, error) {
 	}
 	defer c.budget().orderReads.Release(1)
 	o, err := c.service.Order(c.ctx, c.tenant, id)
-	return orderReply(domain.Result{Order: o}, err)
+	if err != nil {
+		return reply{}, err
+	}
+	shown := newOrder(&o)
+	shown.Ahead, err = c.service.Ahead(c.ctx, c.tenant, &o)
+	return reply{body: &shown, weight: weight.OfOrder(&o)}, err
 }

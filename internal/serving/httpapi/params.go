@@ -102,11 +102,17 @@ func (c *call) optionalNumber(name string, least, most int64) (*int64, error) {
 
 // yesOrNo returns false for a parameter that is absent.
 func (c *call) yesOrNo(name string) (bool, error) {
-	text := c.query.Get(name)
-	if c.query.Has(name) && text != "true" && text != "false" {
-		return false, domain.Invalid("%s must be true or false", name)
+	word, err := c.oneOf(name, "true", "false")
+	return word == "true", err
+}
+
+// oneOf returns "" for a parameter that is absent.
+func (c *call) oneOf(name string, words ...string) (string, error) {
+	word := c.query.Get(name)
+	if c.query.Has(name) && !slices.Contains(words, word) {
+		return "", domain.Invalid("%s must be %s", name, strings.Join(words, " or "))
 	}
-	return text == "true", nil
+	return word, nil
 }
 
 func (c *call) page() (app.PageRequest, error) {

@@ -46,9 +46,11 @@ var codeTable = map[domain.Code]struct {
 	domain.OrderExpired:           {http.StatusConflict, "The order's hold lapsed, and its stock was released."},
 	domain.OrderCancelled:         {http.StatusConflict, "The order was cancelled."},
 	domain.OrderPaid:              {http.StatusConflict, "The order is already paid."},
+	domain.OrderWaiting:           {http.StatusConflict, "The order is waiting, and holds no stock yet."},
+	domain.LineFull:               {http.StatusConflict, "No more can wait for the SKU."},
 	domain.InvalidTransition:      {http.StatusConflict, "The order's status does not allow the step."},
 	domain.StockChanged:           {http.StatusConflict, "The count is not the expected one."},
-	domain.StockReserved:          {http.StatusConflict, "Open orders hold some of the item, or it is a component."},
+	domain.StockReserved:          {http.StatusConflict, "Orders hold some of the item or wait for it, or it is a component."},
 	domain.OrderChanged:           {http.StatusConflict, "The order is not the one that the request was made for."},
 	domain.QuantityExceeded:       {http.StatusConflict, "Fewer units remain to be shipped or returned."},
 	domain.NotOnSale:              {http.StatusConflict, "Some SKUs are outside their sale windows."},
@@ -67,7 +69,7 @@ var codeTable = map[domain.Code]struct {
 	domain.LocationRequired:       {http.StatusUnprocessableEntity, "The item has several levels, and the request names none."},
 	internal:                      {http.StatusInternalServerError, "orderd met a bug or a damaged record."},
 	unavailable:                   {http.StatusServiceUnavailable, "The store failed or took too long. A write may have been applied: send the same request again."},
-	overloaded:                    {http.StatusServiceUnavailable, "Too many requests are waiting. Nothing was changed."},
+	overloaded:                    {http.StatusServiceUnavailable, "Too many requests, or earlier claims on the stock, are waiting. Nothing was changed."},
 }
 
 type problem struct {

@@ -31,7 +31,7 @@ func stepRoutes() []*route {
 		stepRoute(domain.StartPayment, plainStep, "Note that the customer has begun to pay", expired, cancelled),
 		stepRoute(domain.Extend, extendStep, "Hold an unpaid order's stock for longer", expired, cancelled),
 		stepRoute(domain.Pay, payStep, "Record a payment, which ends the hold's deadline", expired, cancelled,
-			domain.OrderPaid, domain.UnknownLocation,
+			domain.OrderPaid, domain.UnknownLocation, domain.NotOnSale,
 			domain.UnknownSKU, domain.LimitExceeded, domain.InsufficientStock),
 		stepRoute(domain.Ship, plainStep, "Ship all that is left of a paid order", expired, cancelled,
 			domain.InvalidTransition, domain.InsufficientStock),
@@ -41,6 +41,9 @@ func stepRoutes() []*route {
 }
 
 func stepRoute[B any](step domain.Step, convert func(*B) domain.StepRequest, summary string, codes ...domain.Code) *route {
+	if step != domain.Cancel {
+		codes = append(codes, domain.OrderWaiting)
+	}
 	return &route{
 		method: http.MethodPost, path: "/v1/orders/{id}/" + string(step), id: string(step) + "-order", tag: "Orders",
 		summary: summary, description: "Taking a step again changes nothing.",

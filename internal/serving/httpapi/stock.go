@@ -17,7 +17,7 @@ func stockRoutes() []*route {
 		summary: "Create an item, recount it or set its terms", description: "A field that is left out stays as it is.",
 		takesKey: true, request: client.StockRequest{}, response: client.Item{}, handle: setStock,
 		codes: []domain.Code{
-			domain.StockChanged, domain.NotFound, domain.UnknownSKU,
+			domain.StockChanged, domain.StockReserved, domain.NotFound, domain.UnknownSKU,
 			domain.UnknownLocation, domain.LocationRequired,
 		},
 	}, {
@@ -47,8 +47,8 @@ func stockRoutes() []*route {
 		codes: []domain.Code{domain.NotFound}, handle: getStock,
 	}, {
 		method: http.MethodGet, path: "/v1/stock", id: "list-stock", tag: "Stock",
-		summary: "List items in byte order of SKU", description: "A named SKU that does not exist is left out.",
-		query: []string{"sku", "prefix", "ignore_case", "cursor", "limit"}, repeated: "sku",
+		summary: "List items in byte order of SKU", description: "A named SKU that does not exist is left out. With availability or location, a page may be short, or empty.",
+		query: []string{"sku", "prefix", "ignore_case", "availability", "location", "cursor", "limit"}, repeated: "sku",
 		response: page[client.Item]{}, codes: []domain.Code{overloaded}, handle: listStock,
 	}}
 }
@@ -114,10 +114,16 @@ func getStock(c *call) (reply, error) {
 func listStock(c *call) (reply, error) {
 	prefix, prefixErr := c.filter("prefix")
 	ignoreCase, caseErr := c.yesOrNo("ignore_case")
-	if err := cmp.Or(prefixErr, caseErr); err != nil {
+	availability, availabilityErr := c.filter("availability")
+	location, locationErr := c.filter("location")
+	if err := cmp.Or(prefixErr, caseErr, availabilityErr, locationErr); err != nil {
 		return reply{}, err
 	}
+	filter := app.StockFilter{
+		SKUs: c.query["sku"], Prefix: prefix, IgnoreCase: ignoreCase,
+		Availability: domain.Availability(availability), Location: location,
+	}
 	return readPage(c, func(request app.PageRequest) (app.Page[domain.Stock], error) {
-		return c.service.Stocks(c.ctx, c.tenant, app.StockFilter{SKUs: c.query["sku"], Prefix: prefix, IgnoreCase: ignoreCase}, request)
+		return c.service.Stocks(c.ctx, c.tenant, filter, request)
 	}, newItem)
 }

@@ -13,6 +13,8 @@ func newItem(s *domain.Stock) client.Item {
 		SKU: i.SKU, OnHand: i.OnHand, Reserved: i.Reserved, Available: s.Available, Shortfall: s.Shortfall,
 		LimitPerCustomer: i.LimitPerCustomer, BackorderLimit: i.BackorderLimit, Tracked: !i.Untracked,
 		Components: convertAll(s.Components, newUnits), SaleStartsAt: i.SaleStartsAt, SaleEndsAt: i.SaleEndsAt,
+		Name: i.Name, Availability: s.Availability, Unpaid: i.Unpaid, Backordered: i.Backordered,
+		Waiting: i.Waiting, WaitingLimit: i.WaitingLimit, LowStockAt: i.LowStockAt,
 		Levels: convertAll(s.Levels, func(l domain.Level) client.Level {
 			return client.Level{Location: l.Location, OnHand: l.OnHand, Reserved: l.Reserved, Available: s.Free(l)}
 		}),
@@ -24,6 +26,7 @@ func stockRequestOf(r *client.StockRequest, key, sku string) domain.StockRequest
 		Key: key, SKU: sku, OnHand: r.OnHand, ExpectedOnHand: r.ExpectedOnHand, Location: r.Location, Reason: r.Reason,
 		LimitPerCustomer: r.LimitPerCustomer, BackorderLimit: r.BackorderLimit, Tracked: r.Tracked,
 		AsOf: unlessZero(r.AsOf), SaleStartsAt: r.SaleStartsAt, SaleEndsAt: r.SaleEndsAt,
+		Name: r.Name, WaitingLimit: r.WaitingLimit, LowStockAt: r.LowStockAt,
 	}
 	if r.Components != nil {
 		request.Components = new(convertAll(r.Components, unitsOf))

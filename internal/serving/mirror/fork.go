@@ -92,7 +92,7 @@ func (tx *mirrorTx) lastKept(ctx context.Context, bounds domain.Feed) (domain.Po
 // that retention had removed, and reports whether none is left. The rows have to
 // bear the flag, because the store's new history gives their numbers out again.
 func (tx *mirrorTx) flagRetired(kept uint64) (done bool, err error) {
-	ended := slices.DeleteFunc(slices.Clone(domain.Statuses()), domain.Status.Open)
+	ended := slices.DeleteFunc(domain.Statuses(), func(s domain.Status) bool { return !s.Ended() })
 	const retiredPastFork = "last_event > ? AND last_event <= ? AND seq > ? AND status IN ? AND NOT lost"
 	flagged := tx.tenantRows(tx.ordersTable).Where(retiredPastFork, kept, tx.mark.Trimmed, kept, ended).
 		Order("last_event").Limit(lossesPerTx).Updates(map[string]any{"retired_before_fork": true, "last_event": 0})

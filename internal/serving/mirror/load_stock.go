@@ -4,6 +4,7 @@ import (
 	"context"
 	"errors"
 	"slices"
+	"time"
 
 	"github.com/orderd/orderd/domain"
 	"github.com/orderd/orderd/ports"
@@ -56,12 +57,12 @@ func (r tenantReader) addStockRows(ctx context.Context, into *stockRows, items [
 
 // surveySKUs takes the SKUs singly if it meets damage, since a damaged component spoils the rows of other items.
 func (r tenantReader) surveySKUs(ctx context.Context, skus []string) (stocks []domain.Stock, damaged []string, err error) {
-	stocks, err = domain.Survey(skus, r.loader(ctx))
+	stocks, err = domain.Survey(skus, time.Time{}, r.loader(ctx))
 	if !errors.Is(err, ports.ErrDamaged) {
 		return stocks, nil, err
 	}
 	for _, sku := range skus {
-		one, err := domain.Survey([]string{sku}, r.loader(ctx))
+		one, err := domain.Survey([]string{sku}, time.Time{}, r.loader(ctx))
 		if errors.Is(err, ports.ErrDamaged) {
 			damaged = append(damaged, sku)
 		} else if err != nil {

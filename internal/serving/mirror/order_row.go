@@ -22,8 +22,10 @@ type orderRow struct {
 }
 
 func (tx *mirrorTx) orderRow(o *domain.Order, lastEvent uint64) orderRow {
+	shown := *o
+	shown.Wait.Token = "" // It opens a public route, and is no business of those who read reports.
 	return orderRow{
-		Tenant: tx.tenant, Seq: o.Seq, ID: o.ID.String(), OrderColumns: sqlstore.NewOrderColumns(o), LastEvent: lastEvent,
+		Tenant: tx.tenant, Seq: o.Seq, ID: o.ID.String(), OrderColumns: sqlstore.NewOrderColumns(&shown), LastEvent: lastEvent,
 	}
 }
 
@@ -50,7 +52,7 @@ func describeOrder(r *orderRow) string {
 
 // retired reports whether retention explains why the store no longer has the order.
 func (r orderRow) retired(bounds domain.Feed) bool {
-	return r.RetiredBeforeFork || !r.Lost && !r.Status.Open() && r.Seq <= bounds.Trimmed.Seq
+	return r.RetiredBeforeFork || !r.Lost && r.Status.Ended() && r.Seq <= bounds.Trimmed.Seq
 }
 
 func (r orderRow) orderID() domain.OrderID {

@@ -62,14 +62,15 @@ func (r orderRow) hashOfLines() string {
 	return fmt.Sprintf("%x", hash[:8])
 }
 
-var fulfilment = []domain.Status{domain.Created, domain.Paying, domain.Paid, domain.Shipped, domain.Completed}
+var fulfilment = []domain.Status{domain.Waiting, domain.Created, domain.Paying, domain.Paid, domain.Shipped, domain.Completed}
 
 // shortfall says how an order falls short of what a caller was told before the
 // store lost it. Nobody relies on an expiry, and the store makes up for that itself.
 func (t *Task) shortfall(r orderRow) string {
 	stage := slices.Index(fulfilment, t.ExpectedStatus)
 	passed := stage >= 0 && slices.Index(fulfilment, r.Status) > stage
-	anyStatusWillDo := t.ExpectedStatus == domain.Created || t.ExpectedStatus == domain.Expired
+	anyStatusWillDo := t.ExpectedStatus == domain.Waiting || t.ExpectedStatus == domain.Expired ||
+		t.ExpectedStatus == domain.Created && r.Status != domain.Waiting
 	reached := r.Status == t.ExpectedStatus || passed || anyStatusWillDo
 	var expected progress
 	_ = sqlstore.DecodeJSON([]byte(t.ExpectedProgress), &expected) // It is empty for most orders.

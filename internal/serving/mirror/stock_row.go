@@ -23,7 +23,9 @@ type stockRow struct {
 // newStockRow leaves out what can change without an event of the SKU. The
 // follower would not copy such a change, and the check would take it for a fault.
 func newStockRow(tenant domain.Tenant, stock *domain.Stock) stockRow {
-	item := record.NewItem(&stock.Item)
+	steady := stock.Item
+	steady.Parts, steady.Waiting, steady.AwaitedBy, steady.StockLevel = domain.Parts{}, 0, 0, ""
+	item := record.NewItem(&steady)
 	item.UsedBy, item.Moved, item.CountedAt = 0, 0, 0
 	item.CountedAfter, item.Overdrawn = 0, 0
 	r := stockRow{
@@ -36,6 +38,7 @@ func newStockRow(tenant domain.Tenant, stock *domain.Stock) stockRow {
 			level := &levels[i]
 			level.TrimmedOnHand, level.TrimmedReserved, level.Moved, level.CountedAt = 0, 0, 0, time.Time{}
 			level.CountedAfter, level.Overdrawn = 0, 0
+			level.Parts = domain.Parts{}
 		}
 		r.Levels = nullIfEmpty(sqlstore.EncodeJSON(levels))
 	}

@@ -4,7 +4,6 @@ import (
 	"math/rand/v2"
 	"net/http"
 	"slices"
-	"strings"
 	"time"
 
 	"github.com/orderd/orderd/domain"
@@ -141,12 +140,7 @@ func (e *Endpoint) wants(t domain.EventType) bool {
 	if len(e.Types) == 0 {
 		return true
 	}
-	return slices.ContainsFunc(e.Types, func(pattern string) bool { return matches(pattern, t) })
-}
-
-func matches(pattern string, t domain.EventType) bool {
-	family, _, _ := strings.Cut(string(t), ".")
-	return pattern == string(t) || pattern == "*" || pattern == family+".*"
+	return slices.ContainsFunc(e.Types, func(pattern string) bool { return t.Matches(pattern) })
 }
 
 // isReady reports whether a sender should start on it now, given the number of the feed's newest event.

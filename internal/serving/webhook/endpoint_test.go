@@ -67,7 +67,7 @@ func TestPatternsMatchATypeOrAFamily(t *testing.T) {
 		"order.paid": true, "order.*": true, "*": true,
 		"order": false, "order.": false, "order.pa*": false, "stock.*": false, "order.paid.*": false, "": false,
 	} {
-		if got := matches(pattern, domain.Paid.Event()); got != want {
+		if got := domain.Paid.Event().Matches(pattern); got != want {
 			t.Errorf("%q gives %v", pattern, got)
 		}
 	}

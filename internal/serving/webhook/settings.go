@@ -1,6 +1,7 @@
 package webhook
 
 import (
+	"fmt"
 	"slices"
 
 	"github.com/orderd/orderd/domain"
@@ -37,15 +38,13 @@ func (s Settings) check(guard *Guard) error {
 
 func isBatchSize(n int64) bool { return n == 0 || n >= MinBatch && n <= MaxBatch }
 
-// checkTypes refuses a pattern that matches nothing, because a typo would otherwise lose events in silence.
 func checkTypes(patterns []string) error {
 	if len(patterns) > MaxTypes {
 		return domain.Invalid("types has too many entries: send at most %d", MaxTypes)
 	}
 	for i, pattern := range patterns {
-		if !slices.ContainsFunc(domain.EventTypes(), func(t domain.EventType) bool { return matches(pattern, t) }) {
-			const advice = "send one such as order.paid, or order.*, stock.* or *"
-			return domain.Invalid("types[%d] is %.64q, which matches no type of event: %s", i, pattern, advice)
+		if err := domain.CheckEventPattern(fmt.Sprintf("types[%d]", i), pattern); err != nil {
+			return err
 		}
 	}
 	return nil

@@ -41,7 +41,7 @@ func (a *Agenda) Close(
 
 // Reopen ends a restore, and asks for attention to all that it may have brought. It refuses if a deletion has begun meanwhile.
 func (a *Agenda) Reopen(ctx context.Context, tenant domain.Tenant) error {
-	topics := []agenda.Topic{agenda.Holds, agenda.Retention, agenda.Mirror, agenda.Erasures, agenda.Webhooks}
+	topics := []agenda.Topic{agenda.Holds, agenda.Retention, agenda.Mirror, agenda.Indexes, agenda.Erasures, agenda.Webhooks}
 	return a.summon(ctx, tenant, topics, func(_ context.Context, state *agenda.State) error {
 		if state.Closed != agenda.Restoring {
 			return agenda.Deleting.Refusal()

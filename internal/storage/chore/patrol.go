@@ -3,6 +3,7 @@ package chore
 import (
 	"context"
 	"errors"
+	"fmt"
 
 	"github.com/orderd/orderd/domain"
 	"github.com/orderd/orderd/internal/storage/agenda"
@@ -13,6 +14,11 @@ import (
 
 // seededKind has a document for each topic for which every tenant has been looked at once.
 const seededKind domain.Kind = "seeded"
+
+// seededKey names the format too, because an upgrade can leave work for any tenant.
+func seededKey(topic agenda.Topic) domain.DocumentKey {
+	return domain.DocumentKey{Kind: seededKind, Name: fmt.Sprintf("%s %d", topic, domain.Format)}
+}
 
 // patrol finds the needs that are not on the agenda. The first instance to serve a topic, as after an upgrade,
 // looks at all tenants. From then on each looks at one tenant in each interval, for entries that a failover lost.
@@ -28,7 +34,7 @@ func (r *runner) patrol(ctx context.Context) {
 
 func (r *runner) seed(ctx context.Context) {
 	const step = "put the tenants on the agenda"
-	mark := domain.DocumentKey{Kind: seededKind, Name: string(r.Topic)}
+	mark := seededKey(r.Topic)
 	var (
 		seeded bool
 		left   []domain.Tenant
@@ -94,8 +100,7 @@ func (r *runner) isEntered(ctx context.Context, tenant domain.Tenant) (bool, err
 func Reseed(ctx context.Context, store *commit.Store) error {
 	var change domain.Change
 	for _, topic := range agenda.Topics {
-		mark := domain.DocumentKey{Kind: seededKind, Name: string(topic)}
-		change.RemovedDocuments = append(change.RemovedDocuments, mark)
+		change.RemovedDocuments = append(change.RemovedDocuments, seededKey(topic))
 	}
 	return store.Maintain(ctx, reserved.Agenda, commit.Blindly(change))
 }

@@ -21,7 +21,7 @@ type Index struct {
 
 // The indexes. Their kinds are part of the storage format.
 var (
-	// ByStatus leaves out the status created, so that a new order pays nothing for it. The holds stand in.
+	// ByStatus leaves out the statuses created and waiting, so that a new order pays nothing for it. The holds stand in.
 	ByStatus  = &Index{Title: "index by status", Kind: "s", ofOrders: true}
 	ByPayment = &Index{Title: "index by payment", Kind: "p", ofOrders: true}
 	BySKU     = &Index{Title: "index by SKU", Kind: "k", ofOrders: true, packed: true}
@@ -48,9 +48,12 @@ type Entry struct {
 	OrderID domain.OrderID // zero in an index of events
 }
 
+// ListsStatus reports whether [ByStatus] lists the orders in a status.
+func ListsStatus(s domain.Status) bool { return s != domain.Created && s != domain.Waiting }
+
 // OfOrder appends the order's entries in the common indexes.
 func OfOrder(entries []Entry, o *domain.Order) []Entry {
-	if o.Status != domain.Created {
+	if ListsStatus(o.Status) {
 		entries = append(entries, Entry{ByStatus, string(o.Status), o.Seq, o.ID})
 	}
 	if o.PaymentRef != "" {

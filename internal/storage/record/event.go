@@ -25,6 +25,9 @@ type EventMore struct {
 	Edit      *edit  `json:"edit,omitzero" cbor:"20,keyasint,omitzero"`
 	Terms     *terms `json:"terms,omitzero" cbor:"21,keyasint,omitzero"`
 	AsOf      Time   `json:"as_of,omitzero" cbor:"22,keyasint,omitempty"`
+
+	SKU string            `json:"sku,omitzero" cbor:"11,keyasint,omitempty"`
+	Was domain.StockLevel `json:"was,omitzero" cbor:"12,keyasint,omitempty"`
 }
 
 // A Delta is a [domain.Delta].
@@ -43,7 +46,7 @@ func NewEvent(e *domain.Event) Event {
 		Stock:   convert(e.Stock, newDelta),
 		OrderID: ID(e.OrderID), OrderVersion: e.OrderVersion, CustomerID: e.CustomerID, ExternalRef: e.ExternalRef,
 		EventMore: EventMore{
-			Ref: e.Ref, ActorID: e.Actor.ID, ActorName: e.Actor.Name,
+			Ref: e.Ref, ActorID: e.Actor.ID, ActorName: e.Actor.Name, SKU: e.SKU, Was: e.Was,
 			Edit: optional(e.Edit, newEdit), Terms: optional(e.Terms, newTerms), AsOf: NewTime(e.AsOf),
 		},
 	}
@@ -56,7 +59,7 @@ func (e *Event) Domain() domain.Event {
 		Type:     e.Type, At: e.At.Time(), Reason: e.Reason, Stock: convert(e.Stock, Delta.domain),
 		OrderID: domain.OrderID(e.OrderID), OrderVersion: e.OrderVersion,
 		CustomerID: e.CustomerID, ExternalRef: e.ExternalRef,
-		Ref: e.Ref, Actor: domain.Actor{ID: e.ActorID, Name: e.ActorName},
+		Ref: e.Ref, Actor: domain.Actor{ID: e.ActorID, Name: e.ActorName}, SKU: e.SKU, Was: e.Was,
 		Edit: optional(e.Edit, edit.domain), Terms: optional(e.Terms, terms.domain), AsOf: e.AsOf.Time(),
 	}
 }

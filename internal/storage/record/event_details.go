@@ -25,6 +25,9 @@ type (
 		Components       *[]units `json:"components,omitzero" cbor:"4,keyasint,omitzero"`
 		SaleStartsAt     *Time    `json:"sale_starts_at,omitzero" cbor:"5,keyasint,omitzero"`
 		SaleEndsAt       *Time    `json:"sale_ends_at,omitzero" cbor:"6,keyasint,omitzero"`
+		Name             *string  `json:"name,omitzero" cbor:"7,keyasint,omitzero"`
+		WaitingLimit     *int64   `json:"waiting_limit,omitzero" cbor:"8,keyasint,omitzero"`
+		LowStockAt       *int64   `json:"low_stock_at,omitzero" cbor:"9,keyasint,omitzero"`
 	}
 )
 
@@ -57,6 +60,7 @@ func (c contents) domain() domain.Contents {
 func newTerms(t domain.Terms) terms {
 	return terms{
 		LimitPerCustomer: t.LimitPerCustomer, BackorderLimit: t.BackorderLimit, Tracked: t.Tracked,
+		Name: t.Name, WaitingLimit: t.WaitingLimit, LowStockAt: t.LowStockAt,
 		SaleStartsAt: optional(t.SaleStartsAt, NewTime), SaleEndsAt: optional(t.SaleEndsAt, NewTime),
 		Components: optional(t.Components, func(all []domain.Units) []units {
 			return append([]units{}, convert(all, newUnits)...)
@@ -67,6 +71,7 @@ func newTerms(t domain.Terms) terms {
 func (t terms) domain() domain.Terms {
 	return domain.Terms{
 		LimitPerCustomer: t.LimitPerCustomer, BackorderLimit: t.BackorderLimit, Tracked: t.Tracked,
+		Name: t.Name, WaitingLimit: t.WaitingLimit, LowStockAt: t.LowStockAt,
 		SaleStartsAt: optional(t.SaleStartsAt, Time.Time), SaleEndsAt: optional(t.SaleEndsAt, Time.Time),
 		Components: optional(t.Components, func(all []units) []domain.Units {
 			return append([]domain.Units{}, convert(all, units.domain)...)

@@ -28,6 +28,16 @@ type ItemMore struct {
 	CountedAt      Time   `json:"counted_at,omitzero" cbor:"16,keyasint,omitempty"`
 	CountedAfter   uint64 `json:"counted_after,omitzero" cbor:"30,keyasint,omitempty"`
 	Overdrawn      int64  `json:"overdrawn,omitzero" cbor:"31,keyasint,omitempty"`
+
+	Unpaid            int64             `json:"unpaid,omitzero" cbor:"17,keyasint,omitempty"`
+	Backordered       int64             `json:"backordered,omitzero" cbor:"18,keyasint,omitempty"`
+	UnpaidBackordered int64             `json:"unpaid_backordered,omitzero" cbor:"19,keyasint,omitempty"`
+	Name              string            `json:"name,omitzero" cbor:"20,keyasint,omitempty"`
+	WaitingLimit      int64             `json:"waiting_limit,omitzero" cbor:"21,keyasint,omitempty"`
+	Waiting           int64             `json:"waiting,omitzero" cbor:"22,keyasint,omitempty"`
+	AwaitedBy         int64             `json:"awaited_by,omitzero" cbor:"23,keyasint,omitempty"`
+	LowStockAt        int64             `json:"low_stock_at,omitzero" cbor:"24,keyasint,omitempty"`
+	StockLevel        domain.StockLevel `json:"stock_level,omitzero" cbor:"25,keyasint,omitempty"`
 }
 
 // NewItem returns an item's stored form.
@@ -40,6 +50,9 @@ func NewItem(i *domain.Item) Item {
 			SaleStartsAt: NewTime(i.SaleStartsAt), SaleEndsAt: NewTime(i.SaleEndsAt),
 			HasComponents: i.HasComponents, UsedBy: i.UsedBy,
 			Located: i.Located, Moved: i.Moved, CountedAt: NewTime(i.CountedAt), CountedAfter: i.CountedAfter, Overdrawn: i.Overdrawn,
+			Unpaid: i.Unpaid, Backordered: i.Backordered, UnpaidBackordered: i.UnpaidBackordered,
+			Name: i.Name, WaitingLimit: i.WaitingLimit, Waiting: i.Waiting, AwaitedBy: i.AwaitedBy,
+			LowStockAt: i.LowStockAt, StockLevel: i.StockLevel,
 		},
 	}
 }
@@ -53,5 +66,8 @@ func (i *Item) Domain() domain.Item {
 		SaleStartsAt: i.SaleStartsAt.Time(), SaleEndsAt: i.SaleEndsAt.Time(),
 		HasComponents: i.HasComponents, UsedBy: i.UsedBy,
 		Located: i.Located, Moved: i.Moved, CountedAt: i.CountedAt.Time(), CountedAfter: i.CountedAfter, Overdrawn: i.Overdrawn,
+		Parts: domain.Parts{Unpaid: i.Unpaid, Backordered: i.Backordered, UnpaidBackordered: i.UnpaidBackordered},
+		Name:  i.Name, WaitingLimit: i.WaitingLimit, Waiting: i.Waiting, AwaitedBy: i.AwaitedBy,
+		LowStockAt: i.LowStockAt, StockLevel: i.StockLevel,
 	}
 }

@@ -35,6 +35,9 @@ type OrderMore struct {
 	Charges   []charge       `json:"charges,omitempty" cbor:"30,keyasint,omitempty"`
 	Billed    Digest         `json:"billed,omitzero" cbor:"31,keyasint,omitzero"`
 	Erased    bool           `json:"erased,omitzero" cbor:"32,keyasint,omitempty"`
+
+	BackorderDates []backorderDate `json:"backorder_dates,omitempty" cbor:"40,keyasint,omitempty"`
+	Wait           wait            `json:"wait,omitzero" cbor:"41,keyasint,omitzero"`
 }
 
 // A Line is a [domain.Line].
@@ -59,6 +62,7 @@ func NewOrder(o *domain.Order) Order {
 			Held: convert(o.Held, newAllocation), Counted: convert(o.Counted, newCountedUnits),
 			Shipments: convert(o.Shipments, newShipment), Returns: convert(o.Returns, newReturn),
 			Placed: Digest(o.Placed), Charges: convert(o.Charges, newCharge), Billed: Digest(o.Billed), Erased: o.Erased,
+			BackorderDates: convert(o.BackorderDates, newBackorderDate), Wait: wait(o.Wait),
 		},
 	}
 }
@@ -76,7 +80,8 @@ func (o *Order) Domain() domain.Order {
 		Held: convert(o.Held, allocation.domain), Counted: convert(o.Counted, countedUnits.domain),
 		Shipments: convert(o.Shipments, shipment.domain), Returns: convert(o.Returns, orderReturn.domain),
 		Placed: domain.Fingerprint(o.Placed), Charges: convert(o.Charges, charge.domain), Billed: domain.Fingerprint(o.Billed),
-		Erased: o.Erased,
+		Erased:         o.Erased,
+		BackorderDates: convert(o.BackorderDates, backorderDate.domain), Wait: domain.Wait(o.Wait),
 	}
 	if len(o.Metadata) > 0 {
 		order.Metadata = o.Metadata

@@ -53,9 +53,9 @@ func (o *storedOrder) fault() string {
 	switch {
 	case o.total != o.Total():
 		return fmt.Sprintf("order %s is stored with a total of %d, and its lines add up to %d", o.ID, o.total, o.Total())
-	case o.Status.Unpaid() && o.ExpiresAt.IsZero():
+	case o.Status.Lapses() && o.ExpiresAt.IsZero():
 		return fmt.Sprintf("the index of holds lacks order %s", o.ID)
-	case !o.Status.Unpaid() && !o.ExpiresAt.IsZero():
+	case !o.Status.Lapses() && !o.ExpiresAt.IsZero():
 		return fmt.Sprintf("the index of holds lists order %s, which is %s", o.ID, o.Status)
 	}
 	return ""

@@ -6,7 +6,7 @@ import "maps"
 func cartOf(c Move) *modelOrder {
 	return &modelOrder{
 		customer: c.Customer, lines: c.Lines, locations: c.Locations,
-		charge: givenOr(c.Charge, 0), note: givenOr(c.Note, ""), seconds: c.Seconds,
+		charge: givenOr(c.Charge, 0), note: givenOr(c.Note, ""), seconds: c.Seconds, backorderedAt: map[string]int{},
 	}
 }
 
@@ -46,7 +46,7 @@ func (m *Model) ofCart(c Move) *modelOrder {
 
 func (m *Model) holdCart(c Move) string {
 	cart := cartOf(c)
-	if cart.total() < 0 {
+	if cart.total() < 0 || c.Wait > 0 {
 		return "invalid_request"
 	}
 	o := m.ofCart(c)
@@ -56,8 +56,8 @@ func (m *Model) holdCart(c Move) string {
 	case o == nil:
 		c.Kind = "place"
 		return m.place(c)
-	case o.is("cancelled"):
-		return "order_cancelled"
+	case o.is("cancelled", "waiting"):
+		return "order_" + o.status
 	case !o.is("created", "paying", "expired"):
 		return "order_paid"
 	case o.erased:
@@ -92,7 +92,7 @@ func (m *Model) releaseCart(c Move) string {
 	switch {
 	case o == nil || o.is("expired", "cancelled"):
 		return "accepted"
-	case !o.is("created", "paying"):
+	case !o.is("waiting", "created", "paying"):
 		return "order_paid"
 	case c.isStaleFor(o) || o.is("paying") && c.Version == 0:
 		return "order_changed"

@@ -54,19 +54,24 @@ func (m *Model) componentsFor(lines []Line, remembered map[string][]Line) map[st
 	return components
 }
 
+func (m *Model) offSale(sku string) bool {
+	return m.Now < m.items[sku].starts || m.saleEnded(amounts{sku: 1})
+}
+
+// awaitedBeforeStart is all that keeps an order that had its units from taking them again outside the sale.
+func (m *Model) awaitedBeforeStart(sku string) bool {
+	return m.Now < m.items[sku].starts && len(m.waitersOn(amounts{sku: 1})) > 0
+}
+
 // admit returns the refusal of units that a customer adds, apart from their stock, or "".
-func (m *Model) admit(customer string, added amounts, anyTime bool) string {
-	offSale := func(sku string) bool {
-		item := m.items[sku]
-		return m.Now < item.starts || item.ends != 0 && m.Now >= item.ends
-	}
+func (m *Model) admit(customer string, added amounts, offSale func(sku string) bool) string {
 	overLimit := func(sku string) bool {
 		return m.items[sku].limit > 0 && m.counted(customer, sku)+added[sku] > m.items[sku].limit
 	}
 	switch {
 	case added.some(m.unstocked):
 		return "unknown_sku"
-	case !anyTime && added.some(offSale):
+	case added.some(offSale):
 		return "not_on_sale"
 	case added.some(overLimit):
 		return "limit_exceeded"
@@ -100,8 +105,15 @@ func (m *Model) acquire(o *modelOrder, anyTime bool) string {
 	next := *o
 	next.components = m.componentsFor(o.lines, nil)
 	units := next.owed()
-	if refusal := m.admit(o.customer, units, anyTime); refusal != "" {
+	offSale := m.offSale
+	if anyTime {
+		offSale = m.awaitedBeforeStart
+	}
+	if refusal := m.admit(o.customer, units, offSale); refusal != "" {
 		return refusal
+	}
+	if m.serveOne(units) {
+		return again
 	}
 	holds, ok := m.route(units, o.locations)
 	if !ok {
@@ -119,6 +131,9 @@ func (m *Model) hold(o *modelOrder, more map[string][]modelHold) {
 		o.holds[sku] = withHolds(o.holds[sku], holds...)
 		for _, hold := range holds {
 			m.items[sku].level(hold.location)
+			if hold.backordered > 0 {
+				o.backorderedAt[sku] = len(m.events) + 1
+			}
 		}
 	}
 }
@@ -154,7 +169,7 @@ func (m *Model) amend(c Move, o *modelOrder) string {
 		next.note = ""
 	}
 	switch {
-	case o.is("expired", "cancelled") && !c.onlyNote():
+	case o.is("expired", "cancelled", "waiting") && !c.onlyNote():
 		return "order_" + o.status
 	case next.contents() == o.contents() && next.note == o.note:
 		return "accepted"
@@ -178,7 +193,7 @@ func (m *Model) replace(o *modelOrder, next modelOrder) string {
 	next.components = m.componentsFor(next.lines, o.components)
 	moves := !slices.Equal(next.locations, o.locations) && len(next.locations) > 0
 	added, dropped := next.owed().beyond(o.owed()), o.owed().beyond(next.owed())
-	if refusal := m.admit(next.customer, added, false); refusal != "" {
+	if refusal := m.admit(next.customer, added, m.offSale); refusal != "" {
 		return refusal
 	}
 	if next.customer != o.customer && !m.canTakeOver(next, added, dropped) {
@@ -189,7 +204,13 @@ func (m *Model) replace(o *modelOrder, next modelOrder) string {
 	}
 	kept, wanted := o.holds, added
 	if moves {
-		o.holds, wanted = map[string][]modelHold{}, next.owed()
+		wanted = next.owed()
+	}
+	if m.serveOne(wanted) {
+		return again
+	}
+	if moves {
+		o.holds = map[string][]modelHold{}
 	}
 	holds, ok := m.route(wanted, next.locations)
 	if !ok {

@@ -51,22 +51,51 @@ func (m *Model) onHand(sku, location string) int64 {
 	return givenOr(m.items[sku].levels[location], modelLevel{}).onHand
 }
 
-func (m *Model) reserved(sku, location string) (units int64) {
+// held adds up something about all holds of a SKU.
+func (m *Model) held(sku string, count func(modelHold) int64) (units int64) {
 	for _, o := range m.orders {
 		for _, hold := range o.holds[sku] {
-			if hold.location == location {
-				units += hold.quantity
-			}
+			units += count(hold)
 		}
 	}
 	return units
 }
 
+func (m *Model) heldAt(sku, location string, count func(modelHold) int64) int64 {
+	return m.held(sku, func(hold modelHold) int64 {
+		if hold.location != location {
+			return 0
+		}
+		return count(hold)
+	})
+}
+
+func (m *Model) reserved(sku, location string) int64 {
+	return m.heldAt(sku, location, func(hold modelHold) int64 { return hold.quantity })
+}
+
+func (m *Model) given(sku, location string) int64 {
+	return m.heldAt(sku, location, func(hold modelHold) int64 { return hold.quantity - hold.backordered })
+}
+
+func (m *Model) backordered(sku string) int64 {
+	return m.held(sku, func(hold modelHold) int64 { return hold.backordered })
+}
+
 func (m *Model) balance(sku, location string) int64 {
-	return m.onHand(sku, location) - m.reserved(sku, location)
+	return m.onHand(sku, location) - m.given(sku, location)
 }
 
 func (m *Model) free(sku, location string) int64 { return max(0, m.balance(sku, location)) }
+
+func (m *Model) spare(sku string) (units int64) {
+	for location := range m.items[sku].levels {
+		if balance := m.balance(sku, location); m.locations[location].sells || balance < 0 {
+			units += balance
+		}
+	}
+	return units
+}
 
 const unlimited = 1_000_000_000_000
 
@@ -76,13 +105,7 @@ func (m *Model) available(sku string) int64 {
 	if item.untracked {
 		return unlimited
 	}
-	units := item.backorders
-	for location := range item.levels {
-		if m.locations[location].sells || m.balance(sku, location) < 0 {
-			units += m.balance(sku, location)
-		}
-	}
-	return max(0, units)
+	return max(0, m.unclaimed(sku)+item.backorders)
 }
 
 // route returns where the units would be held, and false if they cannot be.
@@ -112,12 +135,12 @@ func (m *Model) route(units amounts, named []string) (map[string][]modelHold, bo
 	return routed, true
 }
 
-// gather takes free units from the sites in turn, and no more than are available from those that sell.
+// gather takes free units from the sites in turn, and no more than are spare from those that sell.
 func (m *Model) gather(sku string, wanted int64, sites []string) (holds []modelHold, lacking int64) {
 	if m.items[sku].untracked {
 		return []modelHold{{location: m.items[sku].firstLevel(), quantity: wanted}}, 0
 	}
-	forSale := m.available(sku)
+	forSale := max(0, m.spare(sku))
 	for _, site := range sites {
 		taken := min(wanted, m.free(sku, site))
 		if m.locations[site].sells {

@@ -19,6 +19,7 @@ type Model struct {
 	payloads  map[string]string   // by route and key
 	limits    int                 // how many limits have been introduced
 	lastLost  map[[2]string]int64 // by SKU and location: the latest movement of a level that was removed
+	latest    map[string]int64    // by SKU: the time of the latest place in its line
 	events    []string            // their types
 }
 
@@ -29,7 +30,7 @@ const Opening = 100
 func New() *Model {
 	return &Model{
 		Now: Opening, locations: map[string]modelLocation{"default": {sells: true}},
-		items: map[string]*modelItem{}, payloads: map[string]string{},
+		items: map[string]*modelItem{}, payloads: map[string]string{}, latest: map[string]int64{},
 	}
 }
 
@@ -74,6 +75,14 @@ func givenOr[T any](value *T, otherwise T) T {
 
 // Play returns "accepted", "replayed", or the code of the refusal.
 func (m *Model) Play(c Move) string {
+	for {
+		if answer := m.try(c); answer != again {
+			return answer
+		}
+	}
+}
+
+func (m *Model) try(c Move) string {
 	if (c.Kind == "adjust" || c.Kind == "transfer") && c.Key == "" {
 		return "idempotency_key_required"
 	}
@@ -81,8 +90,13 @@ func (m *Model) Play(c Move) string {
 	case "wait":
 		m.Now += c.Seconds
 	case "release":
-		for _, o := range m.orders {
-			m.lapse(o)
+		m.releaseHolds()
+	case "serve":
+		m.releaseHolds()
+		m.review(m.everySKU())
+	case "review":
+		if m.Now >= c.Seconds {
+			m.review(amounts{c.SKU: 1})
 		}
 	case "expire":
 		m.lapse(m.orders[c.Order-1])
@@ -150,5 +164,6 @@ func (m *Model) Stocks(sku string) bool { return !m.unstocked(sku) }
 
 func (m *Model) emit(eventType string) string {
 	m.events = append(m.events, eventType)
+	m.announceChanges()
 	return "accepted"
 }

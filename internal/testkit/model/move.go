@@ -14,6 +14,7 @@ type Move struct {
 	OnHand, Expected, Limit *int64
 	AsOf, Starts, Ends      *int64
 	Backorders              *int64
+	WaitingLimit, LowAt     *int64
 	Tracked                 *bool
 	Components              []Line
 	Units                   int64 // of an adjustment or a transfer
@@ -27,6 +28,8 @@ type Move struct {
 	Seconds       int64
 	Charge        *int64  // the amount of the only one; 0 for none
 	Note          *string // the only metadata; "" for none
+	Wait          int64
+	Rank          uint64 // what chance gives its customer, should the order be their first in a draw
 
 	Order      int // counted from the oldest, which is 1
 	Version    int64
@@ -46,7 +49,7 @@ func (c Move) payload() string {
 	c.Key = ""
 	switch c.Kind {
 	case "place":
-		c.Seconds, c.Note = 0, nil
+		c.Seconds, c.Note, c.Wait, c.Rank = 0, nil, 0, 0
 		if givenOr(c.Charge, 0) == 0 {
 			c.Charge = nil
 		}

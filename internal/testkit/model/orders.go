@@ -1,6 +1,7 @@
 package model
 
 import (
+	"cmp"
 	"slices"
 	"strings"
 )
@@ -14,7 +15,9 @@ type modelOrder struct {
 	charge, seconds         int64
 	note                    string
 	erased                  bool
-	firstBill               string // what it was when it first became paying
+	firstBill               string         // what it was when it first became paying
+	backorderedAt           map[string]int // by SKU: the number of an event
+	modelWait
 
 	components         map[string][]Line      // of each ordered SKU, when it was added
 	holds              map[string][]modelHold // by SKU
@@ -49,7 +52,7 @@ func (m *Model) OrderOf(c Move) int {
 
 func (m *Model) place(c Move) string {
 	switch {
-	case cartOf(c).total() < 0:
+	case cartOf(c).total() < 0, c.Wait > 0 && (len(amountsOf(c.Lines)) > 1 || c.Locations != nil):
 		return "invalid_request"
 	case c.Key == "" && c.Ref == "":
 		return "idempotency_key_required"
@@ -64,20 +67,24 @@ func (m *Model) place(c Move) string {
 		case i >= 0 && m.orders[i].payload != o.payload:
 			return "external_ref_reused"
 		case i >= 0:
-			return m.repeat(m.orders[i])
+			return m.repeat(m.orders[i], c.Wait > 0)
 		}
-		if refusal := m.acquire(o, false); refusal != "" {
+		status, refusal := "created", m.acquire(o, false)
+		if refusal != "" {
+			status, refusal = "waiting", m.join(c, o, refusal)
+		}
+		if refusal != "" {
 			return refusal
 		}
 		m.orders = append(m.orders, o)
-		return m.reach(o, "created")
+		return m.reach(o, status)
 	}
 	return m.once("place", c, place, place)
 }
 
-func (m *Model) repeat(o *modelOrder) string {
+func (m *Model) repeat(o *modelOrder, readyToWait bool) string {
 	m.lapse(o)
-	if o.is("expired", "cancelled") {
+	if o.is("expired", "cancelled") || o.is("waiting") && !readyToWait {
 		return "order_" + o.status
 	}
 	return "replayed"
@@ -93,6 +100,7 @@ func (m *Model) reach(o *modelOrder, status string) string {
 	if status == "paying" && o.firstBill == "" {
 		o.firstBill = o.bill()
 	}
+	o.admitted = o.admitted || o.is("created")
 	if o.is("expired", "cancelled") {
 		o.holds, o.counted = nil, nil
 	}
@@ -100,8 +108,16 @@ func (m *Model) reach(o *modelOrder, status string) string {
 }
 
 func (m *Model) lapse(o *modelOrder) {
-	if o.is("created", "paying") && m.Now >= o.expires {
+	if o.is("waiting", "created", "paying") && m.Now >= o.expires || o.is("waiting") && m.saleEnded(o.owed()) {
 		m.reach(o, "expired")
+	}
+}
+
+func (m *Model) releaseHolds() {
+	for _, o := range sorted(m.orders, func(a, b *modelOrder) int { return cmp.Compare(a.expires, b.expires) }) {
+		if m.Now >= o.expires {
+			m.lapse(o)
+		}
 	}
 }
 
@@ -115,7 +131,7 @@ func (m *Model) writeOrder(c Move, write func(Move, *modelOrder) string) string 
 		if c.Kind == "cancel" || c.onlyNote() {
 			return "replayed"
 		}
-		return m.repeat(o)
+		return m.repeat(o, false)
 	}, func() string { return write(c, o) })
 }
 
@@ -132,9 +148,17 @@ var (
 )
 
 func (m *Model) step(c Move, o *modelOrder) string {
+	switch {
+	case o.is("waiting") && c.Kind == "cancel" && c.isStaleFor(o):
+		return "order_changed"
+	case o.is("waiting") && c.Kind == "cancel":
+		return m.reach(o, "cancelled")
+	case o.is("waiting"):
+		return "order_waiting"
+	}
 	cell := strings.Fields(modelSteps[c.Kind])[slices.Index(modelStatuses, o.status)]
 	switch {
-	case c.Kind == "pay" && cell == "order_expired" && c.Insist:
+	case c.Kind == "pay" && cell == "order_expired" && c.Insist && o.admitted:
 		cell = "paid"
 	case c.Kind == "pay" && cell == "=" && c.PaymentRef != "" && o.paymentRef == "":
 		cell = "payment_set"

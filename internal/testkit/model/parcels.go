@@ -47,7 +47,7 @@ func (m *Model) addShipment(c Move, o *modelOrder) string {
 	}
 	earlier := p.namesakeIn(o.shipments)
 	switch {
-	case o.is("expired", "cancelled"):
+	case o.is("expired", "cancelled", "waiting"):
 		return "order_" + o.status
 	case earlier != nil && !p.repeats(earlier):
 		return "external_ref_reused"
@@ -71,6 +71,12 @@ func (m *Model) addShipment(c Move, o *modelOrder) string {
 }
 
 func (m *Model) ship(o *modelOrder, p *modelParcel) string {
+	if lacking := o.notGiven(o.drawnBy(p.units)); p.location == "" && len(lacking) > 0 {
+		if m.serveOne(lacking) {
+			return again
+		}
+		return "insufficient_stock"
+	}
 	before := o.holds
 	o.holds, p.sources = maps.Clone(before), map[string][]modelHold{}
 	for sku, quantity := range o.drawnBy(p.units) {
@@ -104,11 +110,25 @@ func (m *Model) ship(o *modelOrder, p *modelParcel) string {
 	return m.reach(o, "shipped")
 }
 
-// release ends the holds of units that ship, one at a time: at the preferred location if it can, and else at the first.
+// notGiven returns those of the units that the order has yet to be given.
+func (o *modelOrder) notGiven(units amounts) amounts {
+	given := o.owed()
+	for sku := range given {
+		given[sku] -= o.backordered(sku)
+	}
+	return units.beyond(given)
+}
+
+// release ends the holds of units that ship, one at a time and backordered ones last: at the preferred location if it can, and else at the first.
 func (o *modelOrder) release(sku string, quantity int64, preferred string) (released []modelHold) {
 	for range quantity {
 		holds := slices.Clone(o.holds[sku])
-		hold := &holds[max(0, slices.IndexFunc(holds, func(h modelHold) bool { return h.location == preferred }))]
+		candidates := only(holds, func(h modelHold) bool { return h.quantity > h.backordered })
+		if len(candidates) == 0 {
+			candidates = holds
+		}
+		chosen := candidates[max(0, slices.IndexFunc(candidates, func(h modelHold) bool { return h.location == preferred }))]
+		hold := &holds[slices.Index(holds, chosen)]
 		hold.quantity--
 		hold.backordered = min(hold.backordered, hold.quantity)
 		released = withHolds(released, modelHold{location: hold.location, quantity: 1})
@@ -142,7 +162,7 @@ func (m *Model) addReturn(c Move, o *modelOrder) string {
 	earlier, drawn := p.namesakeIn(o.returns), o.drawnBy(p.units)
 	destination := func(sku string) string { return cmp.Or(p.location, o.lastSource(sku)) }
 	switch {
-	case o.is("expired", "cancelled"):
+	case o.is("expired", "cancelled", "waiting"):
 		return "order_" + o.status
 	case earlier != nil && p.repeats(earlier):
 		return "replayed"

@@ -18,17 +18,23 @@ type Theme struct {
 	terms     bool // backorders, untracked items, components and sale windows
 	counts    bool // as_of
 	carts     bool // charges, metadata, other customers and expected versions
+	lines     bool // waiting orders, draws and alerts
 }
 
 // DatesCounts reports whether some counts say when they were taken.
 func (th Theme) DatesCounts() bool { return th.counts }
 
+// HasLines reports whether some orders wait.
+func (th Theme) HasLines() bool { return th.lines }
+
 const (
 	plainKinds = "place,place,place,place,place,place,put,put,put,adjust,delete,wait,wait,release," +
 		"start-payment,extend,pay,pay,pay,ship,ship,complete,cancel,cancel"
-	changeKinds    = ",pay,pay,amend,amend,amend,amend,amend,shipment,shipment,shipment,shipment,shipment,return,return,return"
-	locationKinds  = ",put,put,transfer,transfer,transfer,delete,put location,put location,delete location"
-	termKinds      = ",put,put,put"
+	changeKinds   = ",pay,pay,amend,amend,amend,amend,amend,shipment,shipment,shipment,shipment,shipment,return,return,return"
+	locationKinds = ",put,put,transfer,transfer,transfer,delete,put location,put location,delete location"
+	termKinds     = ",put,put,put,serve"
+	lineKinds     = "repeat,join,join,join,join,join,join,join,join,place,place,restock,restock,schedule,schedule,put,put,adjust,delete," +
+		"wait,wait,wait,release,serve,serve,extend,pay,pay,pay,cancel,cancel,cancel,amend,amend,ship,shipment,return"
 	shortfallKinds = "place,place,place,pickup,pickup,pay,pay,pay,ship,shipment,shipment,amend,cancel,return," +
 		"put,put,put,put,lose,lose,lose,transfer,transfer,transfer,put location,wait,wait"
 	countKinds = ",put,put,put,put,adjust,adjust,wait,wait,wait,wait"
@@ -43,12 +49,18 @@ var (
 		{Name: "Terms", kinds: plainKinds + changeKinds + termKinds, changes: true, terms: true},
 		{Name: "Counts", kinds: plainKinds + changeKinds + locationKinds + countKinds, locations: true, counts: true},
 		{Name: "Shortfalls", kinds: shortfallKinds, locations: true, counts: true},
+		{Name: "Lines", kinds: lineKinds, terms: true, lines: true},
+		{Name: "LinesAndLocations", kinds: lineKinds + locationKinds, locations: true, terms: true, lines: true},
 		{
 			Name: "Everything", kinds: plainKinds + changeKinds + locationKinds + termKinds,
 			changes: true, locations: true, terms: true, counts: true,
 		},
 	}
 	CartThemes = []Theme{
+		{
+			Name: "LinesAndCarts", kinds: lineKinds + locationKinds + cartKinds + voidKinds,
+			locations: true, terms: true, carts: true, lines: true,
+		},
 		{Name: "Carts", kinds: plainKinds + changeKinds + termKinds + cartKinds + ",void", changes: true, terms: true, carts: true},
 		{Name: "Voids", kinds: shortfallKinds + voidKinds + ",adjust,delete,complete", locations: true, counts: true, carts: true},
 		{Name: "Erasures", kinds: erasureKinds, changes: true, carts: true},
@@ -64,6 +76,8 @@ type Author struct {
 	theme  Theme
 	random *rand.Rand
 	model  *Model
+
+	lastJoin Move
 }
 
 // NewAuthor returns an author whose moves the caller plays on m.
@@ -119,6 +133,13 @@ func (a *Author) FirstMoves() []Move {
 			Move{Kind: "put", SKU: "A", Backorders: new(int64(4))},
 			Move{Kind: "put", SKU: "set", Tracked: new(false), Components: []Line{{SKU: "A", Quantity: 2}}})
 	}
+	if a.theme.lines {
+		moves = append(moves,
+			Move{Kind: "put", SKU: "A", OnHand: new(int64(1)), Location: "default", Backorders: new(pick[int64](a, 0, 0, 2))},
+			Move{Kind: "put", SKU: "A", WaitingLimit: new(int64(15)), LowAt: new(int64(2))},
+			Move{Kind: "put", SKU: "a", OnHand: new(int64(1)), WaitingLimit: new(int64(8)), LowAt: new(int64(1))},
+			Move{Kind: "put", SKU: "set", WaitingLimit: new(int64(8))})
+	}
 	return moves
 }
 
@@ -151,13 +172,31 @@ func (a *Author) twoLocations() []string {
 // Move returns a random move.
 func (a *Author) Move() Move {
 	c := Move{Kind: pick(a, strings.Split(a.theme.kinds, ",")...)}
+	if c.Kind == "repeat" && a.lastJoin.Kind == "" {
+		c.Kind = "join"
+	}
 	if a.oneIn(2) {
 		c.Key = a.name()
 	}
 	switch c.Kind {
 	case "wait":
 		c.Seconds = pick[int64](a, 1, 2, 3)
-	case "release":
+	case "release", "serve":
+	case "join":
+		a.place(&c)
+		c.Kind, c.Lines, c.Locations, c.Wait = "place", c.Lines[:1], nil, pick[int64](a, 2, 6, 60, 60)
+		if a.theme.carts && a.oneIn(2) {
+			c.Ref = a.cartRef()
+		}
+		a.lastJoin = c
+	case "repeat":
+		c = a.lastJoin
+		c.Wait = 0
+	case "restock":
+		c.Kind, c.Key, c.SKU, c.Location, c.Units = "adjust", a.name(), a.sku(), a.location(4), pick[int64](a, 1, 2, 3)
+	case "schedule":
+		now := a.model.Now
+		c.Kind, c.SKU, c.Starts = "put", a.sku(), new(pick(a, 0, now-1, now+1, now+2, now+3))
 	case "place":
 		a.place(&c)
 	case "hold", "unhold":
@@ -211,6 +250,9 @@ func (a *Author) place(c *Move) {
 	c.Key, c.Ref = a.name(), pick(a, "", a.name())
 	c.Customer, c.Seconds = pick(a, Customers...), pick[int64](a, 1, 3, 6, 60)
 	c.Lines = listOf(pick(a, 1, 1, 2, 3), func(int) Line { return a.line() })
+	if a.theme.lines && a.oneIn(5) {
+		c.Wait = 6
+	}
 	if a.theme.locations && a.oneIn(4) {
 		c.Locations = a.twoLocations()[:pick(a, 1, 2)]
 	}
@@ -240,6 +282,10 @@ func (a *Author) put(c *Move) {
 	if !a.theme.terms {
 		return
 	}
+	if a.theme.lines {
+		c.WaitingLimit, c.LowAt = sometimes[int64](a, 8, 0, 4, 15, 15), sometimes[int64](a, 4, 0, 1, 3)
+		c.OnHand = sometimes[int64](a, 2, 0, 1, 4)
+	}
 	c.Backorders, c.Tracked = sometimes[int64](a, 4, 0, 2, 6), sometimes(a, 6, true, true, false)
 	c.Starts, c.Ends = sometimes(a, 10, 0, now, now+1), sometimes(a, 4, 0, 0, 0, 0, now+2)
 	if c.SKU == "set" && a.oneIn(2) || a.oneIn(8) {
@@ -262,7 +308,7 @@ func (a *Author) loseHeldUnits(c *Move) {
 // suitableStatuses are those in which a kind of move is likely to succeed.
 var suitableStatuses = map[string][]string{
 	"start-payment": {"created"}, "extend": {"created", "paying"}, "pay": {"created", "paying", "expired"},
-	"ship": {"paid"}, "complete": {"shipped"}, "cancel": {"created", "paying", "paid"},
+	"ship": {"paid"}, "complete": {"shipped"}, "cancel": {"waiting", "created", "paying", "paid"},
 	"amend": {"created", "paying", "paid"}, "shipment": {"paid"}, "return": {"paid", "shipped", "completed"},
 	"void": {"paid", "shipped"},
 }

@@ -12,7 +12,8 @@ const (
 // cart draws on few references, which other moves use too, and mostly keeps to what the order has.
 func (a *Author) cart(c *Move) {
 	a.place(c)
-	c.Key, c.Ref = "", strconv.Itoa(len(a.model.orders)/3+a.random.IntN(3))
+	c.Wait = 0
+	c.Key, c.Ref = "", a.cartRef()
 	o := &modelOrder{}
 	if n := a.model.OrderOf(*c); n > 0 {
 		o = a.model.orders[n-1]
@@ -26,6 +27,8 @@ func (a *Author) cart(c *Move) {
 		c.Charge, c.Note = new(o.charge), new(o.note)
 	}
 }
+
+func (a *Author) cartRef() string { return strconv.Itoa(len(a.model.orders)/3 + a.random.IntN(3)) }
 
 // version is mostly left out.
 func (a *Author) version(o *modelOrder) int64 { return pick(a, 0, 0, 0, 0, o.version, o.version, 1) }

@@ -15,7 +15,7 @@ type Shop struct {
 }
 
 // Send makes the request that a move stands for. The ID is that of the move's order.
-// Waiting and releasing holds are no requests, and are left to the caller.
+// Waiting, releasing holds and serving claims are no requests, and are left to the caller.
 func (s Shop) Send(ctx context.Context, service *app.Service, c Move, id domain.OrderID) (domain.Result, error) {
 	switch c.Kind {
 	case "place":
@@ -72,11 +72,15 @@ func (s Shop) Send(ctx context.Context, service *app.Service, c Move, id domain.
 
 // OrderRequest returns the request of a move that places an order.
 func OrderRequest(c Move) domain.OrderRequest {
-	return domain.OrderRequest{
+	r := domain.OrderRequest{
 		Key: c.Key, ExternalRef: c.Ref, CustomerID: c.Customer,
 		Lines: orderLines(c.Lines), HoldSeconds: &c.Seconds, Locations: c.Locations,
 		Charges: chargesOf(c.Charge), Metadata: metadataOf(c.Note),
 	}
+	if c.Wait > 0 {
+		r.WaitSeconds = &c.Wait
+	}
+	return r
 }
 
 func chargesOf(amount *int64) []domain.Charge {
@@ -102,7 +106,7 @@ func metadataOf(note *string) map[string]string {
 func (s Shop) stockRequest(c Move) domain.StockRequest {
 	r := domain.StockRequest{
 		Key: c.Key, SKU: c.SKU, Location: c.Location, OnHand: c.OnHand, ExpectedOnHand: c.Expected,
-		LimitPerCustomer: c.Limit, BackorderLimit: c.Backorders, Tracked: c.Tracked,
+		LimitPerCustomer: c.Limit, BackorderLimit: c.Backorders, Tracked: c.Tracked, WaitingLimit: c.WaitingLimit, LowStockAt: c.LowAt,
 		AsOf: s.timeOf(c.AsOf), SaleStartsAt: s.timeOf(c.Starts), SaleEndsAt: s.timeOf(c.Ends),
 	}
 	if c.Components != nil {
@@ -137,7 +141,8 @@ func (s Shop) timeOf(second *int64) *time.Time {
 	return new(s.Time(*second))
 }
 
-func (s Shop) second(t time.Time) int64 {
+// Second undoes [Shop.Time]. It returns 0 for the zero time.
+func (s Shop) Second(t time.Time) int64 {
 	if t.IsZero() {
 		return 0
 	}

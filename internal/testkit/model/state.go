@@ -21,6 +21,8 @@ type ItemState struct {
 	SKU                                    string
 	OnHand, Reserved, Available, Shortfall int64
 	Limit, Backorders, Starts, Ends        int64
+	Unpaid, Backordered, Waiting           int64
+	Availability                           string
 	Untracked                              bool
 	Levels, Components                     []string
 }
@@ -62,7 +64,8 @@ func phrase(parts ...any) string { return strings.TrimSuffix(fmt.Sprintln(parts.
 func (m *Model) ItemState(sku string) ItemState {
 	item := m.items[sku]
 	described := ItemState{
-		SKU: sku, Available: m.available(sku), Untracked: item.untracked,
+		SKU: sku, Available: m.sellable(sku), Untracked: item.untracked,
+		Backordered: m.backordered(sku), Waiting: m.waiting(sku), Availability: m.availability(sku),
 		Limit: item.limit, Backorders: item.backorders, Starts: item.starts, Ends: item.ends,
 		Components: each(item.components, func(part Line) string { return phrase(part.SKU, part.Quantity) }),
 		Levels: each(namesIn(item.levels), func(location string) string {
@@ -72,13 +75,9 @@ func (m *Model) ItemState(sku string) ItemState {
 	for location := range item.levels {
 		described.OnHand += m.onHand(sku, location)
 		described.Reserved += m.reserved(sku, location)
+		described.Unpaid += m.reserved(sku, location) - m.ifHoldsLapsed().reserved(sku, location)
 		if !item.untracked {
-			described.Shortfall += max(0, -m.balance(sku, location))
-		}
-	}
-	for _, part := range item.components {
-		if !m.items[part.SKU].untracked {
-			described.Available = min(described.Available, m.available(part.SKU)/part.Quantity)
+			described.Shortfall += max(0, m.reserved(sku, location)-m.onHand(sku, location))
 		}
 	}
 	return described
@@ -90,7 +89,8 @@ func (s Shop) ItemState(stock domain.Stock) ItemState {
 	return ItemState{
 		SKU: item.SKU, OnHand: item.OnHand, Reserved: item.Reserved, Available: stock.Available, Shortfall: stock.Shortfall,
 		Limit: item.LimitPerCustomer, Backorders: item.BackorderLimit, Untracked: item.Untracked,
-		Starts: s.second(item.SaleStartsAt), Ends: s.second(item.SaleEndsAt),
+		Unpaid: item.Unpaid, Backordered: item.Backordered, Waiting: item.Waiting, Availability: string(stock.Availability),
+		Starts: s.Second(item.SaleStartsAt), Ends: s.Second(item.SaleEndsAt),
 		Components: each(stock.Components, func(part domain.Units) string { return phrase(part.SKU, part.Quantity) }),
 		Levels:     each(stock.Levels, func(l domain.Level) string { return phrase(l.Location, l.OnHand, l.Reserved) }),
 	}
@@ -110,7 +110,7 @@ func (m *Model) describeOrder(o *modelOrder) OrderState {
 		}),
 		Returns: each(o.returns, func(p *modelParcel) string { return phrase(p.ref, p.restock, p.units) }),
 	}
-	if o.is("created", "paying") {
+	if o.is("waiting", "created", "paying") {
 		described.Expires = o.expires
 	}
 	return described
@@ -123,7 +123,7 @@ func (s Shop) OrderState(o domain.Order) OrderState {
 		holds[a.SKU] = append(holds[a.SKU], modelHold{a.Location, a.Quantity, a.Backordered})
 	}
 	return OrderState{
-		Customer: o.CustomerID, Status: string(o.Status), PaymentRef: o.PaymentRef, Version: o.Version, Expires: s.second(o.ExpiresAt),
+		Customer: o.CustomerID, Status: string(o.Status), PaymentRef: o.PaymentRef, Version: o.Version, Expires: s.Second(o.ExpiresAt),
 		Total: o.Total(), Note: o.Metadata["note"],
 		Lines:     each(o.Lines, func(l domain.Line) string { return phrase(l.SKU, l.Quantity, l.UnitPrice) }),
 		Locations: append([]string{}, o.Locations...),

@@ -6,13 +6,17 @@ type modelItem struct {
 	modelTerms
 	components []Line
 	levels     map[string]*modelLevel
+
+	stockLevel string              // as it was last announced
+	counts     map[string][5]int64 // by location, when that was last looked at
 }
 
 type modelTerms struct {
-	limit, backorders int64
-	limitID           int // tells the limit from all earlier ones; 0 without one
-	untracked         bool
-	starts, ends      int64
+	limit, backorders   int64
+	limitID             int // tells the limit from all earlier ones; 0 without one
+	untracked           bool
+	starts, ends        int64
+	waitingLimit, lowAt int64
 }
 
 type modelLevel struct {
@@ -109,8 +113,11 @@ func (m *Model) put(c Move, stored *modelItem) string {
 	if refusal := m.checkComponents(c); refusal != "" {
 		return refusal
 	}
+	if len(m.waitersFor(c.SKU)) > 0 && !slices.Equal(item.components, before.components) {
+		return "stock_reserved"
+	}
 
-	m.items[c.SKU] = &item
+	m.replaceItem(c.SKU, &before, &item)
 	changed := stored == nil || item.modelTerms != before.modelTerms || !slices.Equal(item.components, before.components)
 	if c.OnHand != nil && m.count(c, &item, location) {
 		changed = true
@@ -123,7 +130,23 @@ func (m *Model) put(c Move, stored *modelItem) string {
 		item.level(location)
 	}
 	item.level(item.firstLevel())
+	item.counts = nil
 	return m.emit("stock.set")
+}
+
+// replaceItem lets no change of the start move a draw that has begun, and no change of low_stock_at make an alert.
+func (m *Model) replaceItem(sku string, before, item *modelItem) {
+	var waiters []*modelOrder
+	if item.starts != before.starts {
+		waiters = m.waitersOn(amounts{sku: 1})
+	}
+	m.closeDraws(waiters, m.placeOf)
+	m.items[sku] = item
+	write := modelPlace{uint64(m.timeBehind(waiters)), uint64(len(m.events) + 1)}
+	m.closeDraws(waiters, func(*modelOrder) modelPlace { return write })
+	if item.lowAt != before.lowAt && item.stockLevel != "" && item.stockLevel != "sold_out" {
+		item.stockLevel = m.stockLevel(sku, item.lowAt)
+	}
 }
 
 func (m *Model) setTerms(c Move, item *modelItem) {
@@ -138,6 +161,7 @@ func (m *Model) setTerms(c Move, item *modelItem) {
 	item.backorders = givenOr(c.Backorders, item.backorders)
 	item.untracked = !givenOr(c.Tracked, !item.untracked)
 	item.starts, item.ends = givenOr(c.Starts, item.starts), givenOr(c.Ends, item.ends)
+	item.waitingLimit, item.lowAt = givenOr(c.WaitingLimit, item.waitingLimit), givenOr(c.LowAt, item.lowAt)
 	if c.Components != nil {
 		item.components = c.Components
 	}
@@ -197,9 +221,12 @@ func (m *Model) adjust(c Move, item *modelItem) string {
 	return m.emit("stock.adjusted")
 }
 
-func (m *Model) transfer(c Move, _ *modelItem) string {
+func (m *Model) transfer(c Move, item *modelItem) string {
+	if m.serveOne(amounts{c.SKU: 1}) {
+		return again
+	}
 	offSale := m.locations[c.Location].sells && !m.locations[c.To].sells
-	if c.Units > m.free(c.SKU, c.Location) || offSale && c.Units > m.available(c.SKU) {
+	if c.Units > m.free(c.SKU, c.Location) || offSale && !item.untracked && c.Units > m.spare(c.SKU) {
 		return "insufficient_stock"
 	}
 	m.shift(c.SKU, c.Location, -c.Units)
@@ -210,7 +237,7 @@ func (m *Model) transfer(c Move, _ *modelItem) string {
 func (m *Model) delete(c Move, item *modelItem) string {
 	holds := func(location string) bool { return m.reserved(c.SKU, location) > 0 }
 	switch {
-	case c.Location == "" && (slices.ContainsFunc(namesIn(item.levels), holds) || m.isComponent(c.SKU)):
+	case c.Location == "" && (slices.ContainsFunc(namesIn(item.levels), holds) || m.isComponent(c.SKU) || m.waiting(c.SKU) > 0):
 		return "stock_reserved"
 	case c.Location == "":
 		for location := range item.levels {

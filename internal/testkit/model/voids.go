@@ -18,7 +18,7 @@ func backorderedIn(bySKU map[string][]modelHold) amounts {
 func (m *Model) void(c Move, o *modelOrder) string {
 	namesakes := only(o.shipments, func(p *modelParcel) bool { return p.ref == c.Ref })
 	switch {
-	case o.is("expired", "cancelled"):
+	case o.is("expired", "cancelled", "waiting"):
 		return "order_" + o.status
 	case len(namesakes) == 0:
 		return "not_found"

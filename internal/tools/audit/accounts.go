@@ -36,6 +36,7 @@ const (
 	eventsOfVoid
 	eventsOfReturn
 	indexEntries
+	claimsByOrders
 	accountKinds
 )
 
@@ -90,6 +91,8 @@ func (m imbalance) describe() (Check, string) {
 		return History, fmt.Sprintf("order %s has %d events for voiding its shipment %q", m.order, m.implied, m.name)
 	case eventsOfReturn:
 		return History, fmt.Sprintf("order %s has %d events for its return %q", m.order, m.implied, m.name)
+	case claimsByOrders:
+		return Claims, differs(fmt.Sprintf("SKU %q", m.sku), "counts %d, and should %d, ") + m.name
 	case indexEntries:
 		return Indexes, differs("the "+m.index.Title+" lists "+m.listed(), "%d time(s), and should %d")
 	default:

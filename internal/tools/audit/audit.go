@@ -86,7 +86,7 @@ func (a *audit) run(ctx context.Context) error {
 
 // checkTenant reads the tenant once, and a second time only to name the accounts that do not balance.
 func (a *audit) checkTenant(ctx context.Context, tenant domain.Tenant) error {
-	keys := domain.Keys{Documents: []domain.DocumentKey{index.StateKey, agenda.StateKey}}
+	keys := domain.Keys{Documents: []domain.DocumentKey{index.StateKey, agenda.StateKey, domain.ListingKey}}
 	found, err := a.store.Load(ctx, tenant, keys)
 	if err != nil {
 		return err
@@ -98,10 +98,14 @@ func (a *audit) checkTenant(ctx context.Context, tenant domain.Tenant) error {
 	if err != nil {
 		return err
 	}
+	unlisted, err := domain.Unlisted(found)
+	if err != nil {
+		return err
+	}
 	balances := newBalances()
 	newPass := func(report *Report) *pass {
 		return &pass{
-			audit: a, tenant: tenant, feed: found.Feed, unindexed: state.Unindexed, census: state.Census,
+			audit: a, tenant: tenant, feed: found.Feed, unindexed: state.Unindexed, unlisted: unlisted, census: state.Census,
 			report: report, balances: balances,
 		}
 	}

@@ -35,6 +35,12 @@ func (p *pass) checkDocumentPage(ctx context.Context, kind domain.Kind, page []d
 		}
 	case domain.ComponentsKind:
 		p.postBundles(decodeAll[domain.Bundle](page))
+	case domain.ClaimKind:
+		p.postClaims(page)
+	case domain.LineKind:
+		return p.postLines(ctx, decodeAll[domain.WaitingLine](page))
+	case domain.AwaitedKind:
+		p.postAwaited(decodeAll[domain.Awaited](page))
 	}
 	return nil
 }
@@ -74,6 +80,8 @@ func (p *pass) checkLevels(ctx context.Context, levels []domain.Level) error {
 
 func (p *pass) postLevel(v domain.Level) {
 	p.balances.postStated(heldAt(v.SKU, v.Location), v.Reserved)
+	p.postParts(p.balances.postStated, v.SKU, v.Location, v.Parts)
+	p.postParts(p.balances.postImplied, v.SKU, "", v.Parts)
 	p.balances.post(account{kind: reservedByEvents, sku: v.SKU, name: v.Location}, v.Reserved, v.TrimmedReserved)
 	p.balances.post(account{kind: onHandByEvents, sku: v.SKU, name: v.Location}, v.OnHand, v.TrimmedOnHand)
 	p.balances.postImplied(account{kind: reservedByLevels, sku: v.SKU}, v.Reserved)

@@ -121,7 +121,7 @@ func (p *pass) checkHistory(e *domain.Event, o *domain.Order) {
 	case o == nil:
 		p.breach(History, "event %d is about order %s, which is not stored", e.Seq, e.OrderID)
 		return
-	case e.Seq < o.Seq || creation != (e.Seq == o.Seq) || creation && e.Type != domain.Created.Event():
+	case e.Seq < o.Seq || creation != (e.Seq == o.Seq) || creation && e.Type != firstEvent(o):
 		p.breach(History, "order %s was created by event %d, but event %d is its %s at version %d",
 			o.ID, o.Seq, e.Seq, e.Type, e.OrderVersion)
 	case e.OrderVersion > o.Version:
@@ -152,6 +152,8 @@ func leadsTo(last *domain.Event, status domain.Status) bool {
 		return true
 	case domain.OrderExtended:
 		return status.Unpaid()
+	case domain.OrderPartlyFilled, domain.OrderBackorderFilled:
+		return status.Open()
 	case domain.OrderAmended:
 		return status.Open() || last.Edit != nil && last.Edit.OnlyMetadata()
 	case domain.OrderPartlyShipped, domain.OrderShipmentVoided:
@@ -168,7 +170,7 @@ func (p *pass) oldestKeptVersion(o *domain.Order) int64 {
 	switch {
 	case !p.trimmed(o.Seq):
 		return 1
-	case o.Status.Open():
+	case !o.Status.Ended():
 		return o.Version + 1
 	default:
 		return o.Version

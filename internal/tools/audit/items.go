@@ -34,7 +34,9 @@ func (p *pass) postItem(item *domain.Item) {
 		p.balances.postStated(account{kind: onHandByLevels, sku: item.SKU}, item.OnHand)
 	} else {
 		p.balances.postStated(heldAt(item.SKU, domain.DefaultLocation), item.Reserved)
+		p.postParts(p.balances.postStated, item.SKU, domain.DefaultLocation, item.Parts)
 	}
+	p.postClaimsOn(item)
 	if item.HasComponents {
 		p.balances.postStated(account{kind: componentLists, sku: item.SKU}, 1)
 	}

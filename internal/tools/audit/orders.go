@@ -20,6 +20,9 @@ func (p *pass) checkOrders(ctx context.Context) error {
 		for i := range page {
 			p.checkOrder(&page[i])
 		}
+		if err := p.postWaitingOrders(ctx, page); err != nil {
+			return err
+		}
 		return p.checkLimitedLines(ctx, page)
 	})
 }
@@ -32,11 +35,12 @@ func (p *pass) checkOrder(o *domain.Order) {
 	for _, a := range o.Allocations() {
 		p.balances.postImplied(heldAt(a.SKU, a.Location), a.Quantity)
 	}
+	p.postBackorders(o)
 	p.checkUnits(o)
 	p.postParcels(o)
 	p.open.Note(o, p.census.Uncounted, 1)
 	p.expectEntries(o.Seq, index.OfOrder(nil, o))
-	if o.Status.Unpaid() && !o.ExpiresAt.IsZero() {
+	if o.Status.Lapses() && !o.ExpiresAt.IsZero() {
 		p.checkHold(o)
 	}
 	oldest := max(1, p.oldestKeptVersion(o))

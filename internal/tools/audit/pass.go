@@ -18,6 +18,7 @@ type pass struct {
 	tenant    domain.Tenant
 	feed      domain.Feed
 	unindexed uint64 // the number up to which records have no entries in the common indexes yet
+	unlisted  uint64 // likewise for orders whose parts and backorders are not counted yet
 	census    index.Census
 	report    *Report
 	balances  *balances

@@ -22,6 +22,7 @@ const (
 	Feed       Check = "feed"       // events are numbered without gaps
 	History    Check = "history"    // an order agrees with its events
 	Limits     Check = "limits"     // a customer's count is the units that they ordered
+	Claims     Check = "claims"     // the lines, the backorders and the unpaid units are those of the orders
 	Receipts   Check = "receipts"   // a live receipt's order exists
 	Indexes    Check = "indexes"    // indexes list the records, and nothing else
 	Holds      Check = "holds"      // a running service released the holds that lapsed

@@ -27,7 +27,7 @@ func TestAFetchedDumpCanBeRestored(t *testing.T) {
 	var text strings.Builder
 	counts, err := dump.Fetch(t.Context(), serve(t, dump.Handler(source)), &text, io.Discard)
 	must(t, err)
-	if want := (dump.Counts{Tenants: 3, Items: 113, Orders: 1109, Tallies: 1104, Receipts: 1104, Events: 1234}); counts != want {
+	if want := (dump.Counts{Tenants: 3, Items: 113, Orders: 1109, Tallies: 1104, Receipts: 1104, Events: 1234, Documents: 3}); counts != want {
 		t.Errorf("got %v, want %v", counts, want)
 	}
 	must(t, restore(t, target, text.String()))

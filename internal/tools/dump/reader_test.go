@@ -58,15 +58,15 @@ func TestADamagedDumpIsRefusedByLine(t *testing.T) {
 	const damaged = ": the dump is damaged: "
 	for name, c := range map[string]struct{ text, want string }{
 		"cut at a line":      {strings.Join(lines[:9], ""), "line 9: the dump is cut short"},
-		"cut within a line":  {text[:len(text)-20], "line 48: the dump is cut short"},
+		"cut within a line":  {text[:len(text)-20], "line 50: the dump is cut short"},
 		"a broken line":      {splice(3, 1, "{\"item\":\n"), "line 3" + damaged},
 		"a long line":        {splice(3, 0, strings.Repeat("[", 9<<20)), "line 3" + damaged + "the line is longer"},
-		"a changed number":   {edit(`"on_hand":93`, `"on_hand":94`), "line 48" + damaged + "the checksum does not match"},
-		"a lost order":       {splice(5, 1), "line 47" + damaged + "the trailer counts"},
-		"a repeated order":   {splice(5, 0, lines[4]), "it holds a record twice"},
+		"a changed number":   {edit(`"on_hand":93`, `"on_hand":94`), "line 50" + damaged + "the checksum does not match"},
+		"a lost order":       {splice(6, 1), "line 49" + damaged + "the trailer counts"},
+		"a repeated order":   {splice(6, 0, lines[5]), "it holds a record twice"},
 		"a repeated item":    {splice(3, 0, lines[2]), "line 4" + damaged + `item "mug" is repeated`},
-		"a lost event":       {splice(20, 1), "line 20" + damaged + "event 5 stands where event 4 belongs"},
-		"a lost last event":  {splice(47, 1), "line 47" + damaged + "the events of tenant outlet.eu end at 7"},
+		"a lost event":       {splice(21, 1), "line 21" + damaged + "event 5 stands where event 4 belongs"},
+		"a lost last event":  {splice(49, 1), "line 49" + damaged + "the events of tenant outlet.eu end at 7"},
 		"no tenant":          {splice(2, 1), "line 2" + damaged + "a record comes before any tenant"},
 		"a bad tenant":       {edit(`"default"`, `"a/b"`), "line 2" + damaged},
 		"an empty line":      {splice(3, 0, "{}\n"), "line 3" + damaged + "a line must hold exactly one record"},
@@ -75,9 +75,9 @@ func TestADamagedDumpIsRefusedByLine(t *testing.T) {
 		"invalid UTF-8":      {edit(`"mug"`, "\"m\xffg\""), "line 3" + damaged},
 		"a control in a SKU": {edit(`"mug"`, `"m\u0000g"`), "without control characters"},
 		"an unknown status":  {edit(`"status":"completed"`, `"status":"lost"`), "the status is unknown"},
-		"an unknown event":   {edit(`"stock.set"`, `"stock.lost"`), "line 17" + damaged + "event 1: the type is unknown"},
+		"an unknown event":   {edit(`"stock.set"`, `"stock.lost"`), "line 18" + damaged + "event 1: the type is unknown"},
 		"a short ID":         {edit(`"id":"`, `"id":"0`), "32 hexadecimal digits"},
-		"two dumps":          {text + text, "line 49" + damaged + "text follows the trailer"},
+		"two dumps":          {text + text, "line 51" + damaged + "text follows the trailer"},
 	} {
 		t.Run(name, func(t *testing.T) {
 			store := memory.New()
@@ -100,7 +100,7 @@ func TestADamagedLineOfFormat2IsRefused(t *testing.T) {
 		{`"locations":["kiosk"]`, `"locations":["kiosk "]`, "locations[0]: location has white space"},
 		{`"components":[{"sku":"mug","quantity":1}`, `"components":[{"sku":"mug","quantity":0}`, "quantity is 0"},
 		{`"bundles":[{"sku":"set"`, `"bundles":[{"sku":"mug"`, "bundles[0]: components names the item itself"},
-		{`"backordered":1`, `"backordered":3`, "held[0]: backordered"},
+		{`"quantity":2,"backordered":1`, `"quantity":2,"backordered":3`, "held[0]: backordered"},
 		{`"counted":[`, `"counted":[{"sku":"a","quantity":1,"limit_since":0},`, "counted[0]: limit_since"},
 		{`"ref":"s2"`, `"ref":"s1"`, "shipments repeats an entry"},
 		{`"tracking":"`, `"tracking":"` + strings.Repeat("x", 1024), "shipments[0]: tracking must be at most"},

@@ -20,6 +20,8 @@ func fieldsOfType(e *domain.Event) error {
 		return cmp.Or(stockEvent(e), require(len(e.Stock) == 1, "the event must be about one level"))
 	case domain.StockRemoved:
 		return stockEvent(e)
+	case domain.LevelSoldOut.Event(), domain.LevelLow.Event(), domain.LevelInStock.Event():
+		return alert(e)
 	case domain.StockTransferred:
 		balanced := len(e.Stock) == 2 && e.Stock[0].Plus(e.Stock[1].Counts) == domain.Counts{}
 		return cmp.Or(stockEvent(e), require(balanced, "a transfer must add to one level what it takes from another"))
@@ -35,7 +37,10 @@ func fieldsOfType(e *domain.Event) error {
 }
 
 var eventsWithoutRef = func() []domain.EventType {
-	types := []domain.EventType{domain.OrderExtended, domain.OrderAmended, domain.OrderPaymentSet, domain.OrderErased}
+	types := []domain.EventType{
+		domain.OrderExtended, domain.OrderAmended, domain.OrderPaymentSet, domain.OrderErased,
+		domain.OrderPartlyFilled, domain.OrderBackorderFilled,
+	}
 	for _, status := range statuses {
 		types = append(types, status.Event())
 	}
@@ -45,6 +50,11 @@ var eventsWithoutRef = func() []domain.EventType {
 func stockEvent(e *domain.Event) error {
 	return require(countSKUs(e) == 1 && e.OrderVersion == 0 && e.CustomerID == "" && e.ExternalRef == "" && e.Ref == "",
 		"an event of stock must be about one SKU and no order")
+}
+
+func alert(e *domain.Event) error {
+	return cmp.Or(name("sku", e.SKU), require(e.Stock == nil && e.OrderVersion == 0, "an alert has no deltas and no order"),
+		require(slices.Contains(domain.StockLevels(), e.Was) && e.Was.Event() != e.Type, "was must be another stock level"))
 }
 
 // orderEvent allows for an amendment that replaces every SKU of the largest order.

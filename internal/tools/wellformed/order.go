@@ -15,6 +15,9 @@ func Order(tenant domain.Tenant, o *domain.Order) error {
 		Key: "unknown", CustomerID: o.CustomerID, ExternalRef: o.ExternalRef, Lines: o.Lines, Charges: o.Charges,
 		Currency: o.Currency, Metadata: o.Metadata, HoldSeconds: &o.HoldSeconds, Locations: o.Locations,
 	}
+	if o.Status == domain.Waiting {
+		request.WaitSeconds = new(int64(1))
+	}
 	if o.RiskLevel != 0 {
 		request.RiskLevel = &o.RiskLevel
 	}
@@ -27,11 +30,11 @@ func Order(tenant domain.Tenant, o *domain.Order) error {
 		optionalName("external_ref", o.ExternalRef), optionalName("payment_ref", o.PaymentRef),
 		require(idFitsRef, "the ID is not that of this tenant and external_ref"),
 		require(slices.Contains(statuses, o.Status), "the status is unknown"),
-		require(o.Status.Unpaid() != o.ExpiresAt.IsZero(), "expires_at must be set while an order is unpaid, and only then"),
+		require(o.Status.Lapses() != o.ExpiresAt.IsZero(), "expires_at must be set while an order is unpaid or waiting, and only then"),
 		require(o.Version >= 1, "version must be at least 1"), seq("seq", o.Seq),
 		timestamp("created_at", o.CreatedAt), timestamp("updated_at", o.UpdatedAt),
 		optionalTimestamp("expires_at", o.ExpiresAt), optionalTimestamp("paid_at", o.PaidAt),
-		holdings(o), parcels(o))
+		holdings(o), parcels(o), claims(o))
 }
 
 func holdings(o *domain.Order) error {
@@ -43,6 +46,15 @@ func holdings(o *domain.Order) error {
 		distinct("held", o.Held, func(a *domain.Allocation) [2]string { return [2]string{a.SKU, a.Location} }),
 		distinct("counted", o.Counted, func(c *domain.CountedUnits) string { return c.SKU }),
 		require(o.Held == nil || o.Status.Open(), "only an open order holds units"))
+}
+
+func claims(o *domain.Order) error {
+	date := func(d *domain.BackorderDate) error { return cmp.Or(name("sku", d.SKU), seq("seq", d.Seq)) }
+	hasWaited := o.Status == domain.Waiting || o.Wait != domain.Wait{}
+	return cmp.Or(each("backorder_dates", o.BackorderDates, date),
+		require(hasWaited == (o.Wait.Token != ""), "an order that has waited must have a token"),
+		require(!hasWaited || o.Status.Released() || o.Wait.Admitted == (o.Status != domain.Waiting),
+			"an order must be admitted when it stops waiting, and only then"))
 }
 
 func bundle(b *domain.Bundle) error {

@@ -7,6 +7,7 @@ import (
 	"cmp"
 	"errors"
 	"fmt"
+	"slices"
 	"time"
 
 	"github.com/go-json-experiment/json/jsontext"
@@ -23,10 +24,13 @@ func Feed(f domain.Feed) error {
 func Item(i *domain.Item) error {
 	request := domain.StockRequest{
 		SKU: i.SKU, OnHand: &i.OnHand, LimitPerCustomer: &i.LimitPerCustomer, BackorderLimit: &i.BackorderLimit,
+		Name: &i.Name, WaitingLimit: &i.WaitingLimit, LowStockAt: &i.LowStockAt,
 	}
 	_, err := request.Command()
 	return cmp.Or(withoutCode(err), name("sku", i.SKU), seq("since", i.Since),
 		require(i.Reserved >= 0 && i.UsedBy >= 0, "reserved or used_by is negative"),
+		require(min(i.Unpaid, i.Backordered, i.UnpaidBackordered, i.Waiting, i.AwaitedBy) >= 0, "a count of claims is negative"),
+		require(i.StockLevel == "" || slices.Contains(domain.StockLevels(), i.StockLevel), "the stock level is unknown"),
 		require((i.LimitPerCustomer == 0) == (i.LimitSince == 0), "limit_per_customer and limit_since must be set together"),
 		require(!i.HasComponents || i.UsedBy == 0, "a component cannot have components"),
 		require(!i.Located || i.Moved == 0 && i.CountedAt.IsZero(), "moved and counted_at belong to a located item's levels"),

@@ -8,6 +8,7 @@ import type { StepProps } from "./step";
 
 /** The steps that would change an order of each status, with the likeliest last. */
 const stepsByStatus: Record<Status, FunctionComponent<StepProps>[]> = {
+  waiting: [Cancel],
   created: [Cancel, Amend, Extend, StartPayment, Pay],
   paying: [Cancel, Amend, Extend, Pay],
   paid: [Cancel, Amend, Return, ShipParcel, ShipAll],

@@ -4,6 +4,7 @@ import { Badge, type Tone } from "../../ui/states";
 import { parcelsOf } from "./unitCounts";
 
 const tones: Record<Status, Tone> = {
+  waiting: "neutral",
   created: "warning",
   paying: "warning",
   paid: "info",
