@@ -15,6 +15,7 @@ type Key struct {
 	Tenant    string    `json:"tenant" example:"acme"`
 	Name      string    `json:"name" example:"storefront"`
 	ReadOnly  bool      `json:"read_only" example:"false"`
+	Public    bool      `json:"public" example:"false"`
 	Source    string    `json:"source" words:"KeySource" example:"store"` // "store", or "file" for one that cannot be revoked here
 	CreatedAt time.Time `json:"created_at,omitzero" example:"2026-03-01T10:00:00Z"`
 }
@@ -40,6 +41,7 @@ func (c *Client) Admin(ctx context.Context) (AdminKey, error) {
 type KeyRequest struct {
 	Name      string `json:"name" limit:"label" required:"false" example:"storefront" doc:"Shown in events and in the access log."`
 	ReadOnly  bool   `json:"read_only" required:"false" example:"false"`
+	Public    bool   `json:"public,omitzero" required:"false" example:"false" doc:"Make a key that may be printed in a page, and opens only the routes under /v1/public."`
 	NewTenant bool   `json:"new_tenant,omitzero" required:"false" example:"false" doc:"Refuse if the tenant exists, so that the key cannot open another shop."`
 }
 

@@ -76,6 +76,7 @@ func newKeyNewCommand() *cobra.Command {
 		},
 	}
 	cmd.Flags().BoolVar(&grant.ReadOnly, "read-only", false, "let the key read and not write")
+	cmd.Flags().BoolVar(&grant.Public, "public", false, "make a key that may be printed in a page, for the routes under /v1/public alone")
 	cmd.Flags().BoolVar(&grant.Admin, "admin", false,
 		"make a key for the admin routes, which has no tenant and lives in the keys file")
 	cmd.Flags().StringVar(&grant.Name, "name", "", "what events and the access log call the key")
@@ -99,7 +100,8 @@ func (f *keyFlags) create(ctx context.Context, grant apikey.Grant) (secret strin
 	if err != nil {
 		return "", err
 	}
-	made, err := admin.CreateKey(ctx, string(f.tenant), client.KeyRequest{Name: grant.Name, ReadOnly: grant.ReadOnly})
+	request := client.KeyRequest{Name: grant.Name, ReadOnly: grant.ReadOnly, Public: grant.Public}
+	made, err := admin.CreateKey(ctx, string(f.tenant), request)
 	return made.Secret, err
 }
 
@@ -115,11 +117,11 @@ func newKeyListCommand() *cobra.Command {
 			if err != nil {
 				return err
 			}
-			rows := [][]string{{"ID", "TENANT", "READ_ONLY", "SOURCE", "CREATED", "NAME"}}
+			rows := [][]string{{"ID", "TENANT", "READ_ONLY", "SOURCE", "CREATED", "PUBLIC", "NAME"}}
 			for _, k := range keys {
 				tenant := cmp.Or(k.Tenant, "(admin)")
-				readOnly := strconv.FormatBool(k.ReadOnly)
-				rows = append(rows, []string{k.ID, tenant, readOnly, k.Source, timeCell(k.CreatedAt), k.Name})
+				readOnly, public := strconv.FormatBool(k.ReadOnly), strconv.FormatBool(k.Public)
+				rows = append(rows, []string{k.ID, tenant, readOnly, k.Source, timeCell(k.CreatedAt), public, k.Name})
 			}
 			return printTable(cmd.OutOrStdout(), rows)
 		},
@@ -168,7 +170,8 @@ func (f *keyFlags) listFile() (rows []client.Key, err error) {
 	for _, k := range keys {
 		if f.tenant == "" || k.Tenant == f.tenant {
 			rows = append(rows, client.Key{
-				ID: k.ID, Name: k.Name, Source: "file", Tenant: string(k.Tenant), ReadOnly: k.ReadOnly, CreatedAt: k.Created,
+				ID: k.ID, Name: k.Name, Source: "file", Tenant: string(k.Tenant), CreatedAt: k.Created,
+				ReadOnly: k.ReadOnly, Public: k.Public,
 			})
 		}
 	}

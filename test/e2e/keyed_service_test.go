@@ -38,7 +38,7 @@ func startKeyed(t *testing.T, args ...string) (*keyedService, caller) {
 func (s *keyedService) newKey(args ...string) string {
 	s.t.Helper()
 	stdout, stderr, code := testbed.Run(s.t, "", append([]string{"key", "new", "--keys-file", s.file}, args...)...)
-	if code != 0 || stderr != "" || !regexp.MustCompile(`\Aorderd_[A-Z2-7]{26}\n\z`).MatchString(stdout) {
+	if code != 0 || stderr != "" || !regexp.MustCompile(`\Aorderd_(public_)?[A-Z2-7]{26}\n\z`).MatchString(stdout) {
 		s.t.Fatalf("key new ended with %d, and printed %q and %q; want a key alone", code, stdout, stderr)
 	}
 	s.keys = append(s.keys, strings.TrimSpace(stdout))

@@ -2,6 +2,7 @@ package apikey
 
 import (
 	"bytes"
+	"cmp"
 	"crypto/sha256"
 	"encoding/hex"
 	"errors"
@@ -26,9 +27,11 @@ type entry struct {
 	SHA256   string        `yaml:"sha256"`
 	ReadOnly bool          `yaml:"read_only"`
 	Created  string        `yaml:"created"` // for people
+
+	PublicSHA256 string `yaml:"public_sha256"` // in place of SHA256, as in a [Record]
 }
 
-var entryFields = []string{"tenant", "admin", "name", "sha256", "read_only", "created"}
+var entryFields = []string{"tenant", "admin", "name", "sha256", "public_sha256", "read_only", "created"}
 
 func parse(text []byte) (keySet, error) {
 	root, err := yamlfile.Parse(text)
@@ -65,12 +68,14 @@ func parseEntry(node *yaml.Node) (Key, error) {
 			return Key{}, fmt.Errorf("an entry's fields are %v, and the one on line %d is none of them", entryFields, field.Line)
 		}
 	}
-	raw, err := hex.DecodeString(e.SHA256)
+	raw, err := hex.DecodeString(cmp.Or(e.SHA256, e.PublicSHA256))
 	if err != nil || len(raw) != sha256.Size {
 		return Key{}, errors.New("sha256 must be the key's hash in 64 hex digits, not the key")
 	}
-	grant := Grant{Tenant: e.Tenant, Admin: e.Admin, ReadOnly: e.ReadOnly, Name: e.Name}
+	grant := Grant{Tenant: e.Tenant, Admin: e.Admin, ReadOnly: e.ReadOnly, Public: e.PublicSHA256 != "", Name: e.Name}
 	switch {
+	case grant.Public && (e.Admin || e.ReadOnly || e.SHA256 != ""):
+		return Key{}, errors.New("an entry with a public_sha256 has no admin, read_only or sha256: remove that field")
 	case e.Admin && e.Tenant != "":
 		return Key{}, errors.New("an admin key has no tenant: remove one of the two fields")
 	case !e.Admin && e.Tenant.Check() != nil:
@@ -92,6 +97,9 @@ func (k *Key) text() string {
 		text += fmt.Sprintf("  name: %q\n", k.Name)
 	}
 	created := k.Created.Format(time.RFC3339)
+	if k.Public {
+		return text + fmt.Sprintf("  public_sha256: \"%x\"\n  created: %s\n", k.Hash, created)
+	}
 	return text + fmt.Sprintf("  sha256: \"%x\"\n  read_only: %t\n  created: %s\n", k.Hash, k.ReadOnly, created)
 }
 

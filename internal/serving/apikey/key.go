@@ -17,6 +17,7 @@ type Grant struct {
 	Tenant   domain.Tenant // empty if Admin
 	Admin    bool
 	ReadOnly bool
+	Public   bool // it may be printed in a page, and opens only the routes for browsers
 	Name     string
 }
 
@@ -31,10 +32,14 @@ func (g Grant) check() error {
 		}
 	}
 	switch {
+	case g.Public && g.ReadOnly:
+		return domain.Invalid("a public key never writes, and reads less than a read-only one: leave one of the two out")
 	case !g.Admin:
 		return g.Tenant.Check()
 	case g.Tenant != "":
 		return domain.Invalid("an admin key has no tenant: leave one of the two out")
+	case g.Public:
+		return domain.Invalid("an admin key cannot be public: leave one of the two out")
 	}
 	return nil
 }
@@ -61,7 +66,11 @@ func newKey(grant Grant, hash Hash, created time.Time) Key {
 }
 
 func generate(grant Grant) (key Key, secret string) {
-	secret = "orderd_" + rand.Text()
+	prefix := "orderd_"
+	if grant.Public {
+		prefix = "orderd_public_" // People can then tell which keys are safe in a page.
+	}
+	secret = prefix + rand.Text()
 	created := time.Now().UTC().Truncate(time.Second)
 	return newKey(grant, sha256.Sum256([]byte(secret)), created), secret
 }

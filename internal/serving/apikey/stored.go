@@ -1,6 +1,7 @@
 package apikey
 
 import (
+	"cmp"
 	"context"
 	"crypto/rand"
 	"errors"
@@ -29,20 +30,34 @@ var revisionKey = domain.DocumentKey{Kind: "revision"}
 
 // A Record is a stored key, as the store and a dump have it.
 type Record struct {
-	SHA256   record.Digest `json:"sha256"`
+	SHA256   record.Digest `json:"sha256,omitzero"`
 	Name     string        `json:"name,omitzero"`
 	ReadOnly bool          `json:"read_only,omitzero"`
 	Created  record.Time   `json:"created"`
+
+	// PublicSHA256 stands in place of SHA256. A flag beside that would let a reader that ignores it take a public key for a full one.
+	PublicSHA256 record.Digest `json:"public_sha256,omitzero"`
 }
 
 // Record returns the key's stored form.
 func (k *Key) Record() Record {
-	return Record{SHA256: record.Digest(k.Hash), Name: k.Name, ReadOnly: k.ReadOnly, Created: record.NewTime(k.Created)}
+	r := Record{Name: k.Name, ReadOnly: k.ReadOnly, Created: record.NewTime(k.Created)}
+	if k.Public {
+		r.PublicSHA256 = record.Digest(k.Hash)
+	} else {
+		r.SHA256 = record.Digest(k.Hash)
+	}
+	return r
 }
 
 // Key undoes [Key.Record], and refuses what orderd could not have written.
 func (r *Record) Key(tenant domain.Tenant) (Key, error) {
-	key := newKey(Grant{Tenant: tenant, ReadOnly: r.ReadOnly, Name: r.Name}, Hash(r.SHA256), r.Created.Time())
+	public, secret := r.PublicSHA256 != record.Digest{}, r.SHA256 != record.Digest{}
+	if public == secret {
+		return Key{}, domain.Invalid("a key has either a sha256 or a public_sha256")
+	}
+	grant := Grant{Tenant: tenant, ReadOnly: r.ReadOnly, Public: public, Name: r.Name}
+	key := newKey(grant, Hash(cmp.Or(r.SHA256, r.PublicSHA256)), r.Created.Time())
 	key.Stored = true
 	return key, key.check()
 }

@@ -40,6 +40,8 @@ func (c *call) authorize(needed access) error {
 	}
 	c.tenant = c.caller.Tenant
 	switch {
+	case c.caller.Public:
+		return refuse(forbidden, "a public key opens only the routes under /v1/public: use a secret key, from your server")
 	case needed == adminKey && !c.caller.Admin:
 		return refuse(forbidden, "this route needs an admin key: make one with orderd key new --admin")
 	case needed != adminKey && c.caller.Admin:

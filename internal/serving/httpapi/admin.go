@@ -35,7 +35,9 @@ const (
 )
 
 func newKey(k *apikey.Key) client.Key {
-	out := client.Key{ID: k.ID, Tenant: string(k.Tenant), Name: k.Name, ReadOnly: k.ReadOnly, Source: fileKey, CreatedAt: k.Created}
+	out := client.Key{
+		ID: k.ID, Tenant: string(k.Tenant), Name: k.Name, ReadOnly: k.ReadOnly, Public: k.Public, Source: fileKey, CreatedAt: k.Created,
+	}
 	if k.Stored {
 		out.Source = storedKey
 	}
@@ -113,7 +115,7 @@ func createKey(c *call) (reply, error) {
 	if err != nil {
 		return reply{}, err
 	}
-	grant := apikey.Grant{Tenant: c.namedTenant(), Name: strings.TrimSpace(request.Name), ReadOnly: request.ReadOnly}
+	grant := apikey.Grant{Tenant: c.namedTenant(), Name: strings.TrimSpace(request.Name), ReadOnly: request.ReadOnly, Public: request.Public}
 	made, secret, err := c.Operator.CreateKey(c.ctx, grant, request.NewTenant)
 	body := newKey(&made)
 	body.Secret = secret

@@ -38,6 +38,7 @@ type twoShops struct {
 	loads                       atomic.Int64
 	handler                     http.Handler
 	owner, other, reader, admin string
+	public                      string // the owner's
 }
 
 type countedStore struct {
@@ -60,6 +61,7 @@ func newTwoShops(t *testing.T, backend ports.Store) *twoShops {
 	}
 	s.owner, s.other = add(apikey.Grant{Tenant: "owner"}), add(apikey.Grant{Tenant: "other"})
 	s.reader, s.admin = add(apikey.Grant{Tenant: "owner", ReadOnly: true}), add(apikey.Grant{Admin: true})
+	s.public = add(apikey.Grant{Tenant: "owner", Public: true})
 	store := commit.On(countedStore{backend, &s.loads})
 	keys, err := apikey.Open(file)
 	s.must(err)
@@ -120,6 +122,7 @@ func TestEveryRouteIsClosedToTheWrongKeys(t *testing.T) {
 			continue
 		}
 		refusals := map[string]int{"": http.StatusUnauthorized, "orderd_WRONG": http.StatusUnauthorized, s.admin: http.StatusForbidden}
+		refusals[s.public] = http.StatusForbidden
 		if strings.HasPrefix(r.path, "/admin/") {
 			delete(refusals, s.admin)
 			refusals[s.owner] = http.StatusForbidden
