@@ -11,9 +11,9 @@ type Review struct {
 	SKU string    `json:"sku,omitzero"` // empty for the review of all items
 	At  time.Time `json:"at,omitzero"`  // zero for at once
 
-	// The review of all items has come to After. Stamp tells it from one that has begun afresh.
+	// The review of all items has come to After. It began after the event Since, which tells it from an earlier one.
 	After string `json:"after,omitzero"`
-	Stamp string `json:"stamp,omitzero"`
+	Since uint64 `json:"since,omitzero"`
 }
 
 // atOnce is due by every clock, and is not the zero time, which is never.
@@ -106,8 +106,12 @@ func (l *Ledger) reviewSaleTimes(before, after *Item) {
 	}
 }
 
-// reviewAll follows a change that can bear on any item.
-func (l *Ledger) reviewAll() { l.reviews.save(Review{Stamp: fmt.Sprintf("%x", l.stamp)}) }
+// reviewAll follows a change that can bear on any item. While orders are being listed, it is left to the end of that.
+func (l *Ledger) reviewAll() {
+	if l.unlisted() == 0 {
+		l.reviews.save(Review{Since: l.feed.Last})
+	}
+}
 
 // Command returns the command that carries out the review of one item, and removes it.
 func (r Review) Command() Command { return itemReview(r) }
@@ -168,7 +172,7 @@ func (s *reviewStep) apply(l *Ledger) (Result, error) {
 	if s.last == "" {
 		l.reviews.put(name, nil)
 	} else {
-		l.reviews.save(Review{After: s.last, Stamp: s.from.Stamp})
+		l.reviews.save(Review{After: s.last, Since: s.from.Since})
 	}
 	return Result{}, nil
 }

@@ -2,7 +2,9 @@ package contract
 
 import (
 	"context"
+	cryptorand "crypto/rand"
 	"fmt"
+	"io"
 	"math/rand/v2"
 	"slices"
 	"sync"
@@ -20,6 +22,8 @@ import (
 // The two shops are the same tenant on two stores, so their orders have the same IDs.
 func TestABatchGivesWhatItsCommandsGiveOneAtATime(t *testing.T) {
 	const scriptsPerTheme, length = 5, 200
+	defer func(chance io.Reader) { cryptorand.Reader = chance }(cryptorand.Reader)
+	cryptorand.Reader = model.NoChance{}
 	for _, th := range model.NewThemes {
 		for i := range uint64(scriptsPerTheme) {
 			seed := 2000 + *scriptSeed*scriptsPerTheme + i
@@ -97,11 +101,11 @@ func (s *shop) playInBatches(script []model.Move, others []reply, random *rand.R
 	replies = make([]reply, len(script))
 	ids := []domain.OrderID{{}}
 	for n, c := range script {
-		id := ids[c.Order]
+		id := ids[min(c.Order, len(ids)-1)]
 		if c.Kind == "place" && others[n].outcome == accepted {
 			ids = append(ids, others[n].Order.ID)
 		}
-		alone := c.Kind == "wait" || c.Kind == "release"
+		alone := c.Kind == "wait" || c.Kind == "release" || c.Kind == "serve"
 		if alone || random.IntN(30) == 0 {
 			flush()
 		}

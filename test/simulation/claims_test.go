@@ -10,14 +10,6 @@ import (
 	"github.com/orderd/orderd/internal/testkit/model"
 )
 
-// noChance stands in for crypto/rand, so that all draws have one secret, and a seed replays exactly.
-type noChance struct{}
-
-func (noChance) Read(into []byte) (int, error) {
-	clear(into)
-	return len(into), nil
-}
-
 // rankOf returns the rank that every draw gives a customer.
 func rankOf(customer string) uint64 {
 	line := domain.WaitingLine{Draws: []domain.Draw{{Number: 1, Secret: rand.Text()}}}

@@ -14,6 +14,8 @@ import (
 	"time"
 
 	"github.com/google/go-cmp/cmp"
+
+	"github.com/orderd/orderd/internal/testkit/model"
 )
 
 var (
@@ -27,7 +29,7 @@ const fixedSeeds = 60
 func TestMain(m *testing.M) {
 	// A run keeps about a megabyte, so by default the collector would hardly rest.
 	debug.SetGCPercent(800)
-	cryptorand.Reader = noChance{}
+	cryptorand.Reader = model.NoChance{}
 	m.Run()
 }
 

@@ -14,6 +14,14 @@ type Shop struct {
 	Start  time.Time // what the service's clock shows at [Opening]
 }
 
+// NoChance can stand in for the Reader of crypto/rand, so that all draws have one secret, and a script can be repeated.
+type NoChance struct{}
+
+func (NoChance) Read(into []byte) (int, error) {
+	clear(into)
+	return len(into), nil
+}
+
 // Send makes the request that a move stands for. The ID is that of the move's order.
 // Waiting, releasing holds and serving claims are no requests, and are left to the caller.
 func (s Shop) Send(ctx context.Context, service *app.Service, c Move, id domain.OrderID) (domain.Result, error) {
