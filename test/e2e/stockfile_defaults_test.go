@@ -32,15 +32,15 @@ func TestAnExportSellsTheSameInAnEmptyShop(t *testing.T) {
 	from.put("/v1/locations/Damaged", `{"sells": false}`).want(200)
 	from.put("/v1/locations/default", `{"priority": -2}`).want(200)
 	for _, item := range [][2]string{
-		{"CUP", `{"on_hand": 4, "limit_per_customer": 2, "backorder_limit": 1}`},
+		{"CUP", `{"on_hand": 4, "limit_per_customer": 2, "backorder_limit": 1, "name": "=Cup; \"blue\""}`},
 		{"CUP", `{"on_hand": 6, "location": "Damaged"}`},
 		{"GIFT", `{"tracked": false, "sale_starts_at": "2020-01-01T00:00:00.5Z", "sale_ends_at": "2090-01-01T00:00:00Z"}`},
-		{"HALL", `{"on_hand": 1}`},
+		{"HALL", `{"on_hand": 1, "name": "'007", "waiting_limit": 9, "low_stock_at": 1}`},
 		{"A-SEAT", `{"on_hand": 30, "components": [{"sku": "HALL", "quantity": 1}]}`},
 	} {
 		from.put("/v1/stock/"+item[0], item[1]).want(200)
 	}
-	file := from.stock("", "export", 0, "sku,on_hand,exported_on_hand,location,reserved,available,")
+	file := from.stock("", "export", 0, "sku,on_hand,exported_on_hand,location,reserved,available,name,", `"'=Cup; `)
 	to.stock(file, "import --dry-run -", 0, "5 created")
 	to.stock(file, "import -", 0, "5 created", `location "default", priority 0 -> -2`)
 	for _, path := range []string{"/v1/stock", "/v1/locations"} {
@@ -81,6 +81,10 @@ func TestTermsOfStockThatExistsChangeOnlyOnRequest(t *testing.T) {
 	m.sell("POT", 1)
 	m.stock(export, "import --set-terms -", 0, "0 created, 1 changed, 3 unchanged")
 	m.get("/v1/stock/POT").want(200, `"on_hand":4,`, `"limit_per_customer":0,`)
+
+	m.stock("sku,name,qty\nCUP,Blue cup,6\n", "import -", 0, `another name, not applied without --set-terms: row 2 ("CUP")`)
+	m.stock("sku,name,qty\nCUP,Blue cup,\n", "import --set-terms -", 0, "1 changed")
+	m.get("/v1/stock/CUP").want(200, `"name":"Blue cup"`)
 
 	const set = "sku\tqty\tcomponents\nA\t1\t\nSET\t1\t\"[{\"\"sku\"\":\"\"LID\"\",\"\"quantity\"\":1}]\"\n"
 	m.stock(set, "import -", 1, "nothing was written", `row 3: the component "LID"`)

@@ -5,6 +5,7 @@ import (
 	"strconv"
 	"strings"
 	"time"
+	"unicode"
 
 	"github.com/go-json-experiment/json"
 
@@ -31,6 +32,9 @@ type term struct {
 
 // allTerms are in the order of an export's columns.
 var allTerms = []term{
+	newTerm(nameHeader, parseName, formatName,
+		func(i *client.Item) string { return i.Name },
+		func(r *client.StockRequest, v string) { r.Name = &v }),
 	newTerm(trackedHeader, parseTruth, strconv.FormatBool,
 		func(i *client.Item) bool { return i.Tracked },
 		func(r *client.StockRequest, v bool) { r.Tracked = &v }),
@@ -40,6 +44,12 @@ var allTerms = []term{
 	newTerm("backorder_limit", parseUnits, formatNumber,
 		func(i *client.Item) int64 { return i.BackorderLimit },
 		func(r *client.StockRequest, v int64) { r.BackorderLimit = &v }),
+	newTerm("waiting_limit", parseUnits, formatNumber,
+		func(i *client.Item) int64 { return i.WaitingLimit },
+		func(r *client.StockRequest, v int64) { r.WaitingLimit = &v }),
+	newTerm("low_stock_at", parseUnits, formatNumber,
+		func(i *client.Item) int64 { return i.LowStockAt },
+		func(r *client.StockRequest, v int64) { r.LowStockAt = &v }),
 	newTerm("sale_starts_at", parseTime, formatTime,
 		func(i *client.Item) time.Time { return i.SaleStartsAt },
 		func(r *client.StockRequest, v time.Time) { r.SaleStartsAt = &v }),
@@ -67,6 +77,20 @@ func newTerm[T any](
 			set(r, value)
 		},
 	}
+}
+
+// parseName refuses nothing, since no count should fail for a long name.
+func parseName(cell string) (string, error) { return cell, nil }
+
+// formatName returns one line, which is short enough.
+func formatName(name string) string {
+	name = strings.ToValidUTF8(name[:min(len(name), domain.MaxItemNameBytes)], "")
+	return strings.TrimSpace(strings.Map(func(r rune) rune {
+		if unicode.IsControl(r) {
+			return ' '
+		}
+		return r
+	}, name))
 }
 
 func parseTruth(cell string) (bool, error) {
@@ -99,7 +123,7 @@ func parseTime(cell string) (time.Time, error) {
 		return time.Time{}, nil
 	}
 	for _, form := range []string{time.RFC3339, "2006-01-02T15:04:05Z0700"} {
-		if t, err := time.Parse(form, strings.Replace(unmark(cell), " ", "T", 1)); err == nil {
+		if t, err := time.Parse(form, strings.Replace(cell, " ", "T", 1)); err == nil {
 			return t.Truncate(time.Millisecond), nil
 		}
 	}
@@ -116,7 +140,7 @@ func formatTime(t time.Time) string {
 // parseComponents returns an empty list for a blank cell, since a request takes nil for no change.
 func parseComponents(cell string) ([]client.Units, error) {
 	parts := []client.Units{}
-	if cell != "" && (len(cell) > maxTermBytes || json.Unmarshal([]byte(cell), &parts) != nil) {
+	if cell != "" && json.Unmarshal([]byte(cell), &parts) != nil {
 		return nil, fmt.Errorf(`%s is not a list such as [{"sku":"CUP","quantity":2}]`, quote(cell))
 	}
 	for i := range parts {

@@ -140,10 +140,11 @@ func (r *reader) readTerms(row int, cells []string) (terms, error) {
 	said := terms{}
 	for _, t := range l.terms {
 		cell := t.column.of(cells)
+		cell = cell[:min(len(cell), maxTermBytes)]
 		if cell == "" && l.exportMark.of(cells) == "" {
 			continue
 		}
-		text, err := t.tidy(cell)
+		text, err := t.tidy(unmark(cell))
 		if err != nil {
 			return nil, r.problemAt(row, t.column, fmt.Errorf("%w: correct it, or rename the column if it means something else", err))
 		}
