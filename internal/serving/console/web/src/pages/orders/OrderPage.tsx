@@ -11,7 +11,8 @@ import { Allocations, Lines } from "./contents";
 import { Parcels, Returns } from "./parcels";
 import { Steps } from "./Steps";
 import { isUnpaid, StatusBadge } from "./status";
-import { readOrder } from "./step";
+import { EraseCustomer } from "./Erase";
+import { readOrder, type StepProps } from "./step";
 import { Timeline } from "./Timeline";
 
 export function OrderPage() {
@@ -37,7 +38,7 @@ export function OrderPage() {
               <Returns order={order} />
             </div>
             <div class="stack">
-              <Details order={order} />
+              <Details order={order} reload={reload} />
               <Timeline order={order} />
             </div>
           </div>
@@ -58,7 +59,7 @@ function Hold({ order }: { order: Order }) {
   );
 }
 
-function Details({ order }: { order: Order }) {
+function Details({ order, reload }: StepProps) {
   const customer = <a href={ordersHref({ q: order.customer_id, by: "customer_id" })}>{order.customer_id}</a>;
   const id = (
     <span class="copyable">
@@ -67,7 +68,7 @@ function Details({ order }: { order: Order }) {
     </span>
   );
   return (
-    <Card title="Details">
+    <Card title="Details" actions={<EraseCustomer order={order} reload={reload} />}>
       <div class="padded">
         <Facts
           of={[
