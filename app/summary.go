@@ -54,7 +54,7 @@ func (s *Service) Summary(ctx context.Context, tenant domain.Tenant) (Summary, e
 			At: s.now(), Unpaid: census.Open.Unpaid, Paid: census.Open.Paid, Counting: census.Uncounted > 0 || state.Unindexed > 0,
 		}
 		var lapseErr, shipErr error
-		summary.NextToLapse, lapseErr = s.nextToLapse(ctx, tenant)
+		summary.NextToLapse, lapseErr = s.nextToLapse(ctx, tenant, summary.Unpaid)
 		summary.NextToShip, shipErr = s.nextToShip(ctx, tenant, found.Listings[1])
 		activityErr := summary.setActivity(census, found)
 		return summary, cmp.Or(lapseErr, shipErr, activityErr)
@@ -76,19 +76,29 @@ func (s *Summary) setActivity(census *index.Census, found domain.Records) error 
 	return err
 }
 
-func (s *Service) nextToLapse(ctx context.Context, tenant domain.Tenant) ([]domain.Order, error) {
-	holds, err := s.store.Holds(ctx, tenant, ports.Hold{}, latestTime, summaryOrders)
-	if err != nil {
-		return nil, err
+// nextToLapse passes over up to [MaxPageSize] waiting orders, whose deadlines are among those of the holds.
+func (s *Service) nextToLapse(ctx context.Context, tenant domain.Tenant, unpaid int64) (orders []domain.Order, _ error) {
+	var after ports.Hold
+	for _, size := range []int{summaryOrders, DefaultPageSize, MaxPageSize - DefaultPageSize} {
+		if len(orders) >= int(min(unpaid, summaryOrders)) {
+			break
+		}
+		holds, err := s.store.Holds(ctx, tenant, after, latestTime, size)
+		if err != nil {
+			return nil, err
+		}
+		ids := make([]domain.OrderID, len(holds))
+		for i, hold := range holds {
+			ids[i], after = hold.OrderID, hold
+		}
+		found, err := s.store.Load(ctx, tenant, domain.Keys{Orders: ids})
+		if err != nil {
+			return nil, err
+		}
+		orders = append(orders, slices.DeleteFunc(found.Orders, func(o domain.Order) bool { return !o.Status.Unpaid() })...)
 	}
-	ids := make([]domain.OrderID, len(holds))
-	for i, hold := range holds {
-		ids[i] = hold.OrderID
-	}
-	found, err := s.store.Load(ctx, tenant, domain.Keys{Orders: ids})
-	orders := slices.DeleteFunc(found.Orders, func(o domain.Order) bool { return !o.Status.Unpaid() })
 	slices.SortFunc(orders, func(a, b domain.Order) int { return a.ExpiresAt.Compare(b.ExpiresAt) })
-	return orders, err
+	return orders[:min(len(orders), summaryOrders)], nil
 }
 
 func (s *Service) nextToShip(ctx context.Context, tenant domain.Tenant, oldestPaid domain.Listing) ([]domain.Order, error) {

@@ -84,4 +84,9 @@ func (c *Client) Items(ctx context.Context, filter ItemFilter) iter.Seq2[Item, e
 	return list[Item](ctx, c, "/v1/stock", query)
 }
 
+// Bundles lists the items that have a SKU as a component.
+func (c *Client) Bundles(ctx context.Context, sku string) iter.Seq2[Item, error] {
+	return list[Item](ctx, c, itemPath(sku)+"/bundles", nil)
+}
+
 func itemPath(sku string) string { return "/v1/stock" + segment(sku) }

@@ -13,7 +13,7 @@ func TestTheDemoHasSomeOfEverythingAndGoesOn(t *testing.T) {
 	s := &shop{t: t, OrderdServer: testbed.Orderd(t, "--demo")}
 	s.get("/v1/locations").has(`"high-street"`, `"sells":false`)
 	s.get("/v1/stock").has(`"components":[{`, `"sale_starts_at"`, `"backorder_limit":25`)
-	for _, status := range []string{"paid", "shipped", "completed", "cancelled", "expired"} {
+	for _, status := range []string{"waiting", "paid", "shipped", "completed", "cancelled", "expired"} {
 		s.get("/v1/orders?limit=1&status=" + status).has(`"status":"` + status)
 	}
 	s.get("/v1/orders?limit=1000&status=completed").has(`"parcel-2"`, `"return-1"`)

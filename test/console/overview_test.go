@@ -100,4 +100,7 @@ func TestTheDemoShopFitsEveryScreen(t *testing.T) {
 	p.click(evaluate[string](p, `() => document.querySelector(".row-link").innerText`))
 	p.see("Over its last", "Orders that hold it")
 	p.look("demo-item")
+	p.visit("/console/stock/DROP-GEISHA-100G/sale")
+	p.paints("--info")
+	p.look("demo-sale")
 }

@@ -184,6 +184,13 @@ func (t tour) stock() {
 	t.equal(len(allOf(shop.Items(ctx, client.ItemFilter{SKUs: []string{"..", sku, "NONE"}})).must(t)), 2)
 	t.equal(len(allOf(shop.Items(ctx, client.ItemFilter{Prefix: "TEE/"})).must(t)), 1)
 	t.equal(len(allOf(shop.Items(ctx, client.ItemFilter{Prefix: "tee/m", IgnoreCase: true})).must(t)), 1)
+	t.count("CUP", 1)
+	for kit, part := range map[string]string{"KIT-1": "CUP", "KIT-2": "..", "KIT-3": "CUP"} {
+		from(shop.SetStock(ctx, client.StockRequest{SKU: kit, Tracked: new(false), Components: []client.Units{{SKU: part, Quantity: 1}}})).must(t)
+	}
+	kits := allOf(shop.Bundles(ctx, "CUP")).must(t)
+	t.equal([]any{len(kits), kits[0].SKU, kits[1].SKU}, []any{2, "KIT-1", "KIT-3"})
+	t.succeeds(shop.RemoveItem(ctx, "KIT-2"))
 	t.equal(client.CodeOf(shop.RemoveItemIf(ctx, "..", 0)), domain.StockChanged)
 	t.succeeds(shop.RemoveItemIf(ctx, "..", 1))
 	t.succeeds(shop.RemoveItem(ctx, sku))

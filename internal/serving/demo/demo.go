@@ -54,6 +54,7 @@ func Open(ctx context.Context, store ports.Store) (*Shop, error) {
 	}
 	s.after(time.Second, s.placeOrder)
 	s.after(deliveryInterval, s.receiveDelivery)
+	s.after(history-dropStart/2, s.announceDrop)
 	for s.plans[0].at.Before(opening) {
 		if err := s.runNextPlan(ctx); err != nil {
 			return nil, fmt.Errorf("make the demo shop's history: %w", err)

@@ -4,6 +4,7 @@ import (
 	"context"
 	"time"
 
+	"github.com/orderd/orderd/app"
 	"github.com/orderd/orderd/domain"
 )
 
@@ -17,29 +18,29 @@ const (
 
 // A product is an item, and how the shop sells and restocks it.
 type product struct {
-	sku                   string
+	sku, name             string
 	price                 int64 // in cents
 	warehouse, highStreet int64 // the counts that deliveries keep up
 	terms                 domain.StockRequest
 }
 
 var products = []product{
-	{sku: "BEANS-DECAF-250G", price: 950, warehouse: 90, highStreet: 12},
-	{sku: "BEANS-ESPRESSO-1KG", price: 2900, warehouse: 140, highStreet: 20},
-	{sku: "BEANS-ESPRESSO-250G", price: 890, warehouse: 320, highStreet: 40},
-	{sku: "BEANS-FILTER-250G", price: 1050, warehouse: 260, highStreet: 36},
-	{sku: "BEANS-RESERVE-100G", price: 1800, warehouse: 24, terms: domain.StockRequest{LimitPerCustomer: new(int64(2))}},
-	{sku: "DRIPPER-CERAMIC", price: 2400, warehouse: 110, highStreet: 10},
-	{sku: "FILTERS-100", price: 550, warehouse: 400, highStreet: 60},
-	{sku: "GRINDER-HAND", price: 7900, warehouse: 30, terms: domain.StockRequest{BackorderLimit: new(int64(25))}},
-	{sku: "KETTLE-GOOSENECK", price: 6400, warehouse: 70, highStreet: 6},
-	{sku: "MUG-BLUE", price: 1400, warehouse: 180, highStreet: 24},
-	{sku: "MUG-WHITE", price: 1400, warehouse: 220, highStreet: 24},
-	{sku: "GIFT-CARD-25", price: 2500, terms: domain.StockRequest{Tracked: new(false)}},
-	{sku: "SET-STARTER", price: 3600, terms: domain.StockRequest{Tracked: new(false), Components: &[]domain.Units{
+	{sku: "BEANS-DECAF-250G", name: "Decaf, 250 g", price: 950, warehouse: 90, highStreet: 12},
+	{sku: "BEANS-ESPRESSO-1KG", name: "Espresso, 1 kg", price: 2900, warehouse: 140, highStreet: 20},
+	{sku: "BEANS-ESPRESSO-250G", name: "Espresso, 250 g", price: 890, warehouse: 320, highStreet: 40},
+	{sku: "BEANS-FILTER-250G", name: "Filter roast, 250 g", price: 1050, warehouse: 260, highStreet: 36},
+	{sku: "BEANS-RESERVE-100G", name: "Reserve", price: 1800, warehouse: 24, terms: domain.StockRequest{LimitPerCustomer: new(int64(2))}},
+	{sku: "DRIPPER-CERAMIC", name: "Ceramic dripper", price: 2400, warehouse: 110, highStreet: 10},
+	{sku: "FILTERS-100", name: "100 paper filters", price: 550, warehouse: 400, highStreet: 60},
+	{sku: "GRINDER-HAND", name: "Hand grinder", price: 7900, warehouse: 30, terms: domain.StockRequest{BackorderLimit: new(int64(25))}},
+	{sku: "KETTLE-GOOSENECK", name: "Gooseneck kettle", price: 6400, warehouse: 70, highStreet: 6},
+	{sku: "MUG-BLUE", name: "Blue mug", price: 1400, warehouse: 180, highStreet: 24},
+	{sku: "MUG-WHITE", name: "White mug", price: 1400, warehouse: 220, highStreet: 24},
+	{sku: "GIFT-CARD-25", name: "Gift card", price: 2500, terms: domain.StockRequest{Tracked: new(false)}},
+	{sku: "SET-STARTER", name: "Starter set", price: 3600, terms: domain.StockRequest{Tracked: new(false), Components: &[]domain.Units{
 		{SKU: "DRIPPER-CERAMIC", Quantity: 1}, {SKU: "FILTERS-100", Quantity: 1}, {SKU: "BEANS-FILTER-250G", Quantity: 1},
 	}}},
-	{sku: "SET-TWO-MUGS", price: 2500, terms: domain.StockRequest{Tracked: new(false), Components: &[]domain.Units{
+	{sku: "SET-TWO-MUGS", name: "Two mugs", price: 2500, terms: domain.StockRequest{Tracked: new(false), Components: &[]domain.Units{
 		{SKU: "MUG-BLUE", Quantity: 1}, {SKU: "MUG-WHITE", Quantity: 1},
 	}}},
 }
@@ -66,9 +67,9 @@ func (s *Shop) openingCounts() []domain.StockRequest {
 	var counts []domain.StockRequest
 	for _, p := range products {
 		first := p.terms
-		first.SKU = p.sku
+		first.SKU, first.Name = p.sku, &p.name
 		if p.warehouse > 0 {
-			first.OnHand = &p.warehouse
+			first.OnHand, first.LowStockAt = &p.warehouse, new(p.warehouse/5)
 		}
 		counts = append(counts, first)
 		if p.highStreet > 0 {
@@ -87,7 +88,18 @@ func (s *Shop) receiveDelivery(context.Context) error {
 	for _, p := range products {
 		s.after(s.about(time.Minute), func(ctx context.Context) error { return s.replenish(ctx, p) })
 	}
+	s.after(2*time.Minute, s.shipOverdue)
 	return nil
+}
+
+// shipOverdue ships the orders that missed their parcel, because they were still backordered then.
+func (s *Shop) shipOverdue(ctx context.Context) error {
+	overdue := app.OrderFilter{Status: domain.Paid, CreatedBefore: s.now.Add(-15 * time.Minute)}
+	page, err := s.service.Orders(ctx, tenant, overdue, app.PageRequest{})
+	for _, order := range page.Items {
+		s.after(s.about(10*time.Minute), s.step(order, domain.StepRequest{Step: domain.Ship}))
+	}
+	return err
 }
 
 func (s *Shop) replenish(ctx context.Context, p product) error {

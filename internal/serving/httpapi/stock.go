@@ -46,6 +46,10 @@ func stockRoutes() []*route {
 		summary: "Read an item", response: client.Item{}, headers: []string{staleHeader, "Age"},
 		codes: []domain.Code{domain.NotFound}, handle: getStock,
 	}, {
+		method: http.MethodGet, path: "/v1/stock/{sku}/bundles", id: "list-bundles", tag: "Stock",
+		summary: "List the items that have this one as a component", query: []string{"cursor", "limit"},
+		response: page[client.Item]{}, codes: []domain.Code{domain.NotFound, overloaded}, handle: listBundles,
+	}, {
 		method: http.MethodGet, path: "/v1/stock", id: "list-stock", tag: "Stock",
 		summary: "List items in byte order of SKU", description: "A named SKU that does not exist is left out. With availability or location, a page may be short, or empty.",
 		query: []string{"sku", "prefix", "ignore_case", "availability", "location", "cursor", "limit"}, repeated: "sku",
@@ -125,5 +129,11 @@ func listStock(c *call) (reply, error) {
 	}
 	return readPage(c, func(request app.PageRequest) (app.Page[domain.Stock], error) {
 		return c.service.Stocks(c.ctx, c.tenant, filter, request)
+	}, newItem)
+}
+
+func listBundles(c *call) (reply, error) {
+	return readPage(c, func(request app.PageRequest) (app.Page[domain.Stock], error) {
+		return c.service.Bundles(c.ctx, c.tenant, c.request.PathValue("sku"), request)
 	}, newItem)
 }

@@ -17,3 +17,7 @@ export async function readItems(skus: string[], signal: AbortSignal): Promise<It
   }
   return items;
 }
+
+/** Reads a page of the items that have a SKU as a component. */
+export const readBundles = (sku: string, cursor: string | undefined, signal: AbortSignal) =>
+  result(api.GET("/v1/stock/{sku}/bundles", { params: { path: { sku }, query: { cursor, limit: 10 } }, signal }));

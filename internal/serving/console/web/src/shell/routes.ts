@@ -17,6 +17,7 @@ import { Files } from "../pages/files/Files";
 import { OrderList } from "../pages/orders/OrderList";
 import { OrderPage } from "../pages/orders/OrderPage";
 import { Overview } from "../pages/overview/Overview";
+import { SalePage } from "../pages/sale/SalePage";
 import { ItemPage } from "../pages/stock/ItemPage";
 import { Locations } from "../pages/stock/Locations";
 import { StockList } from "../pages/stock/StockList";
@@ -39,6 +40,7 @@ const shopViews: View[] = [
   { path: "/console/orders/:id", component: OrderPage },
   { path: "/console/stock", component: StockList, menu: { title: "Stock", icon: Boxes } },
   { path: "/console/stock/:sku", component: ItemPage },
+  { path: "/console/stock/:sku/sale", component: SalePage },
   { path: "/console/locations", component: Locations, menu: { title: "Locations", icon: MapPin } },
   { path: "/console/files", component: Files, menu: { title: "Files", icon: FileSpreadsheet } },
   { path: "/console/events", component: Events, menu: { title: "Events", icon: Activity } },

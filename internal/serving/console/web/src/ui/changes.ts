@@ -38,6 +38,9 @@ function newTerms(terms: Schemas["Terms"]): string[] {
   const list = (units?: Units[]) =>
     units && (units.map(({ sku, quantity }) => `${quantity} × ${sku}`).join(", ") || "none");
   const values = {
+    Name: terms.name !== undefined && (terms.name || "none"),
+    "Waiting line": limit(terms.waiting_limit),
+    "Low stock at": limit(terms.low_stock_at),
     "Limit per customer": limit(terms.limit_per_customer),
     Backorders: limit(terms.backorder_limit),
     "Sale starts": time(terms.sale_starts_at),

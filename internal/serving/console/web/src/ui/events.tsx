@@ -10,6 +10,10 @@ const titles: Record<string, string> = {
   "order.shipment_voided": "Parcel voided",
   "order.payment_set": "Payment reference set",
   "order.erased": "Customer erased",
+  "order.waiting": "Joined the line",
+  "order.partly_filled": "Backorder partly filled",
+  "stock.low": "Running low",
+  "stock.in_stock": "Back in stock",
   "stock.set": "Counted or edited",
   "stock.removed": "Item deleted",
 };

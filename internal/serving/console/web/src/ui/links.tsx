@@ -7,6 +7,8 @@ export function withQuery(path: string, query: Query): string {
 }
 
 export const itemHref = (sku: string) => `/console/stock/${encodeURIComponent(sku)}`;
+export const saleHref = (sku: string) => `${itemHref(sku)}/sale`;
+export const stockHref = (query: Query = {}) => withQuery("/console/stock", query);
 export const orderHref = (id: string) => `/console/orders/${encodeURIComponent(id)}`;
 export const ordersHref = (query: Query = {}) => withQuery("/console/orders", query);
 

@@ -27,6 +27,7 @@ const plainWords: Record<string, string> = {
   invalid_transition: "The order's status does not allow this. Close this and look at it again.",
   unknown_location: "This location has been removed. Close this and choose another.",
   orders_open: "This customer has orders that are still open. Ship or cancel those first.",
+  order_waiting: "The order is still waiting in line.",
   order_expired: "The order's hold has lapsed.",
   order_cancelled: "The order has been cancelled.",
 };

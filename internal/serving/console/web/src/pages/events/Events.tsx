@@ -7,7 +7,7 @@ import { changesOf } from "../../ui/changes";
 import { Dialog } from "../../ui/Dialog";
 import { Deltas, eventTitle } from "../../ui/events";
 import { Card, Page } from "../../ui/layout";
-import { OrderLink } from "../../ui/links";
+import { ItemLink, OrderLink } from "../../ui/links";
 import { Badge, Empty, Loaded } from "../../ui/states";
 import { type Column, Table } from "../../ui/Table";
 import { Time } from "../../ui/Time";
@@ -133,7 +133,7 @@ const columns: Column<FeedEvent>[] = [
     title: "Event",
     cell: (event) => (
       <>
-        <strong title={event.type}>{eventTitle(event.type)}</strong>{" "}
+        <strong title={event.type}>{eventTitle(event.type)}</strong> {event.sku && <ItemLink sku={event.sku} />}
         {event.order_id && <OrderLink id={event.order_id} reference={event.external_ref} />}
         <div class="muted">{[event.ref, event.reason].filter(Boolean).join(" · ")}</div>
         {event.terms && <div class="muted">{changesOf(event).join(" · ")}</div>}

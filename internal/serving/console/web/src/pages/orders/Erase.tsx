@@ -10,7 +10,8 @@ export function EraseCustomer({ order: { customer_id }, reload }: StepProps) {
   if (customer_id === "erased") return null;
 
   async function erase(values: Values) {
-    if (values.text("confirmation") !== customer_id) throw new Objection("confirmation", "This is not the customer's ID.");
+    if (values.text("confirmation") !== customer_id)
+      throw new Objection("confirmation", "This is not the customer's ID.");
     await result(api.DELETE("/v1/customers/{customer_id}", { params: { path: { customer_id } } }));
     toast("The customer is being erased");
   }
@@ -18,7 +19,8 @@ export function EraseCustomer({ order: { customer_id }, reload }: StepProps) {
   return (
     <Action label="Erase customer" title={`Erase ${customer_id}?`} danger onSubmit={erase} onClose={reload}>
       <p>
-        All their orders lose their ID, notes, tracking and reasons. Counts, totals and references stay. This cannot be undone.
+        All their orders lose their ID, notes, tracking and reasons. Counts, totals and references stay. This cannot be
+        undone.
       </p>
       <TextField name="confirmation" label="Type their ID to confirm" />
     </Action>

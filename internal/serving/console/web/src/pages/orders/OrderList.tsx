@@ -1,6 +1,5 @@
 import { SearchX } from "lucide-preact";
 import type { Order } from "../../api/types";
-import { capitalized } from "../../format/text";
 import { second } from "../../format/time";
 import { Card, Page } from "../../ui/layout";
 import { ordersHref, type Query } from "../../ui/links";
@@ -8,14 +7,17 @@ import { Paged, usePages } from "../../ui/paging";
 import { SearchBox } from "../../ui/SearchBox";
 import { Empty, Notice } from "../../ui/states";
 import { Table } from "../../ui/Table";
+import { Tabs } from "../../ui/Tabs";
 import { useQuery } from "../../ui/useQuery";
 import { orderColumns } from "./columns";
 import { PlaceOrder } from "./PlaceOrder";
 import { type Found, findOrders, meanings } from "./search";
-import { statuses } from "./status";
+import { orderTabs } from "./tabs";
 
 const { name, status, customer, lines, total, placed } = orderColumns;
 const columns = [{ ...name, cell: (order: Order) => <Name order={order} /> }, status, customer, lines, total, placed];
+
+const tabs = Object.entries(orderTabs).map(([value, { label }]): [string, string] => [value, label]);
 
 export function OrderList() {
   const [query] = useQuery();
@@ -31,7 +33,7 @@ export function OrderList() {
         <DateFilter name="to" label="To" />
       </div>
       <Card>
-        <StatusTabs query={query} />
+        <Tabs label="Status" name="status" tabs={tabs} />
         {found?.by && <MeaningTabs query={query} found={found} />}
         {found?.hides && (
           <Notice>
@@ -73,28 +75,6 @@ function DateFilter({ name, label }: { name: string; label: string }) {
         onChange={(event) => changeQuery({ [name]: event.currentTarget.value }, Boolean(query[name]))}
       />
     </label>
-  );
-}
-
-function StatusTabs({ query }: { query: Query }) {
-  const tabs = [
-    [undefined, "All"],
-    ...statuses.map((each) => [each, capitalized(each)]),
-    ["unpaid", "Unpaid"],
-    ["lapsing", "About to lapse"],
-  ];
-  return (
-    <nav class="tabs" aria-label="Status">
-      {tabs.map(([status, label]) => (
-        <a
-          key={label}
-          href={ordersHref({ ...query, cursor: undefined, status })}
-          aria-current={status === query.status || undefined}
-        >
-          {label}
-        </a>
-      ))}
-    </nav>
   );
 }
 

@@ -1,5 +1,6 @@
 import { useRoute } from "preact-iso/router";
 import type { Order } from "../../api/types";
+import { count } from "../../format/text";
 import { second } from "../../format/time";
 import { CopyButton } from "../../ui/CopyButton";
 import { Card, Facts, Page } from "../../ui/layout";
@@ -8,10 +9,10 @@ import { Loaded } from "../../ui/states";
 import { RelativeTime, Time } from "../../ui/Time";
 import { useLoad } from "../../ui/useLoad";
 import { Allocations, Lines } from "./contents";
+import { EraseCustomer } from "./Erase";
 import { Parcels, Returns } from "./parcels";
 import { Steps } from "./Steps";
 import { isUnpaid, StatusBadge } from "./status";
-import { EraseCustomer } from "./Erase";
 import { readOrder, type StepProps } from "./step";
 import { Timeline } from "./Timeline";
 
@@ -32,6 +33,7 @@ export function OrderPage() {
           <div class="with-aside">
             <div class="stack">
               <Hold order={order} />
+              <Wait order={order} />
               <Lines order={order} />
               <Allocations order={order} />
               <Parcels order={order} reload={reload} />
@@ -55,6 +57,19 @@ function Hold({ order }: { order: Order }) {
     <p class="notice warning">
       Unless it is paid, its hold lapses <RelativeTime at={order.expires_at} /> (<Time at={order.expires_at} />
       ).
+    </p>
+  );
+}
+
+function Wait({ order: { status, ahead, expires_at } }: { order: Order }) {
+  if (status !== "waiting" || !expires_at) return null;
+  const place =
+    ahead === undefined
+      ? "Its place is drawn when the sale starts."
+      : `Ahead of it: ${ahead > 100 ? "about " : ""}${count(ahead, "order")}.`;
+  return (
+    <p class="notice info">
+      It is in line, and holds nothing yet. {place} It gives up <RelativeTime at={expires_at} />, or when the sale ends.
     </p>
   );
 }

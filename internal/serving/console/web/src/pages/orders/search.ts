@@ -1,9 +1,8 @@
 import { api, result } from "../../api/client";
 import { asFailure } from "../../api/failure";
 import type { Order, Page } from "../../api/types";
-import { minute } from "../../format/time";
 import type { Query } from "../../ui/links";
-import { statuses } from "./status";
+import { type Filters, orderTabs } from "./tabs";
 
 const pageSize = 50;
 
@@ -31,10 +30,19 @@ export interface Found extends Page<Order> {
 
 /** Finds a page of the orders that the URL's query asks for. */
 export async function findOrders(query: Query, cursor: string | undefined, signal: AbortSignal): Promise<Found> {
-  const filters = filtersOf(query);
-  const list = (terms: Partial<typeof filters & Record<Meaning, string>>) =>
+  const tab = orderTabs[query.status ?? ""];
+  const filters = {
+    ...tab?.filters(),
+    created_from: localMidnight(query.from, 0),
+    created_before: localMidnight(query.to, 1),
+  };
+  const list = (terms: Filters) =>
     result(api.GET("/v1/orders", { params: { query: { ...terms, cursor, limit: pageSize } }, signal }));
-  if (!query.q) return list(filters);
+  async function listFiltered(search: Filters) {
+    const page = await list({ ...filters, ...search });
+    return { ...page, items: page.items.filter((order) => tab?.keeps?.(order) ?? true) };
+  }
+  if (!query.q) return listFiltered({});
 
   const [order, matches] = await Promise.all([orderWithID(query.q, signal), meaningsOf(query.q, signal)]);
   if (order) return { items: [order] };
@@ -45,26 +53,11 @@ export async function findOrders(query: Query, cursor: string | undefined, signa
   const search = { [by]: by === "id_prefix" ? (shortID ?? query.q) : query.q };
   const isFiltered = Object.values(filters).some(Boolean);
   const [page, unfiltered] = await Promise.all([
-    list({ ...filters, ...search }),
-    isFiltered ? list(search) : undefined,
+    listFiltered(search),
+    isFiltered ? list({ ...search, order: filters.order }) : undefined,
   ]);
   const hides = unfiltered?.items.some(({ id }) => !page.items.some((listed) => listed.id === id));
   return { ...page, matches, by, hides };
-}
-
-function filtersOf({ status, from, to }: Query) {
-  return {
-    status: statuses.find((known) => known === status),
-    expires_before: deadlineFor(status),
-    created_from: localMidnight(from, 0),
-    created_before: localMidnight(to, 1),
-  };
-}
-
-/** Two tabs list unpaid orders: all of them, and those that lapse within five minutes. */
-function deadlineFor(tab: string | undefined): string | undefined {
-  if (tab === "unpaid") return "9999-01-01T00:00:00Z";
-  return tab === "lapsing" ? new Date(Date.now() + 5 * minute).toISOString() : undefined;
 }
 
 function localMidnight(date: string | undefined, daysLater: number): string | undefined {

@@ -1,7 +1,7 @@
 import type { Order, Status } from "../../api/types";
-import { capitalized } from "../../format/text";
+import { capitalized, number } from "../../format/text";
 import { Badge, type Tone } from "../../ui/states";
-import { parcelsOf } from "./unitCounts";
+import { backorderedUnits, parcelsOf } from "./unitCounts";
 
 const tones: Record<Status, Tone> = {
   waiting: "neutral",
@@ -23,5 +23,11 @@ export const isUnpaid = (order: Order) => order.status === "created" || order.st
 
 export function StatusBadge({ order }: { order: Order }) {
   const partlyShipped = order.status === "paid" && parcelsOf(order).length > 0;
-  return <Badge tone={tones[order.status]}>{partlyShipped ? "Part shipped" : capitalized(order.status)}</Badge>;
+  const lacking = backorderedUnits(order);
+  return (
+    <span class="badges">
+      <Badge tone={tones[order.status]}>{partlyShipped ? "Part shipped" : capitalized(order.status)}</Badge>
+      {lacking > 0 && <Badge tone="warning">{number(lacking)} backordered</Badge>}
+    </span>
+  );
 }

@@ -7,6 +7,8 @@ export const unitsOf = (sku: string, lines: Units[]) =>
 /** The shipments that did leave. */
 export const parcelsOf = (order: Order) => order.shipments.filter(({ voided_at }) => !voided_at);
 
+export const backorderedUnits = (order: Order) => sum(order.allocations.map(({ backordered = 0 }) => backordered));
+
 export interface UnitCounts {
   sku: string;
   ordered: number;

@@ -1,17 +1,20 @@
 import { useLocation, useRoute } from "preact-iso/router";
 import { type Once, result } from "../../api/client";
-import { getItem } from "../../api/stock";
+import { getItem, readBundles } from "../../api/stock";
 import type { Item } from "../../api/types";
 import { count, number } from "../../format/text";
 import { second } from "../../format/time";
 import { Action } from "../../ui/Dialog";
 import { Figure } from "../../ui/Figure";
+import { InTheWay } from "../../ui/InTheWay";
 import { useLocations } from "../../ui/LocationField";
 import { Page } from "../../ui/layout";
+import { ordersHref, saleHref } from "../../ui/links";
 import { Loaded } from "../../ui/states";
 import { toast } from "../../ui/toast";
 import { useLoad } from "../../ui/useLoad";
 import type { Values } from "../../ui/values";
+import { Parts, UsedIn } from "./bundles";
 import { CountChart } from "./CountChart";
 import { type ChangeProps, removeAsShown } from "./change";
 import { Adjust, Recount, Transfer } from "./counting";
@@ -40,6 +43,9 @@ export function ItemPage() {
   const actions = item && locations && (
     <>
       <DeleteItem item={item} reload={reload} />
+      <a class="button" href={saleHref(sku)}>
+        Watch its sale
+      </a>
       {item.tracked && (
         <>
           <Transfer item={item} reload={reload} locations={locations} />
@@ -54,15 +60,18 @@ export function ItemPage() {
       <Loaded of={load}>
         {(item) => (
           <>
+            {item.name && <p class="muted">{item.name}</p>}
             <Figures item={item} />
             <div class="with-aside">
               <div class="stack">
                 <Levels item={item} reload={reload} locations={locations ?? []} />
+                <Parts item={item} />
                 <CountChart item={item} />
                 <Movements item={item} />
               </div>
               <div class="stack">
                 <Terms item={item} reload={reload} />
+                <UsedIn item={item} />
                 <Holders item={item} />
               </div>
             </div>
@@ -78,6 +87,14 @@ function Figures({ item }: { item: Item }) {
     <div class="figures">
       <Figure label="On hand" value={onHandText(item)} note={item.tracked ? "At all locations" : "Not counted"} />
       <Figure label="Held" value={number(item.reserved)} note="For open orders" />
+      {item.backordered > 0 && (
+        <Figure
+          label="Backordered"
+          value={number(item.backordered)}
+          note="Of those, still to come in"
+          href={ordersHref({ q: item.sku, by: "sku", status: "backordered" })}
+        />
+      )}
       <Figure
         label="Available"
         value={availableText(item)}
@@ -98,6 +115,7 @@ function DeleteItem({ item, reload }: ChangeProps) {
   return (
     <Action label="Delete" title={`Delete ${item.sku}?`} danger onSubmit={remove} onClose={reload}>
       <p>This removes the item, with its {count(item.on_hand, "unit")} on hand. It cannot be undone.</p>
+      <InTheWay label="Still a component of" read={(signal) => readBundles(item.sku, undefined, signal)} />
     </Action>
   );
 }

@@ -4,8 +4,10 @@ import { number } from "../../format/text";
 import { Action } from "../../ui/Dialog";
 import { saveEdits } from "../../ui/edits";
 import { CheckField, TextField } from "../../ui/fields";
+import { InTheWay } from "../../ui/InTheWay";
 import { readLocations, useLocations } from "../../ui/LocationField";
 import { Card, Page } from "../../ui/layout";
+import { stockHref } from "../../ui/links";
 import { Objection } from "../../ui/objection";
 import { Badge, Loaded } from "../../ui/states";
 import { type Column, Table } from "../../ui/Table";
@@ -21,7 +23,7 @@ export function Locations() {
     </div>
   );
   const columns: Column<Location>[] = [
-    { title: "Location", cell: ({ id }) => <strong>{id}</strong> },
+    { title: "Location", cell: ({ id }) => <a href={stockHref({ location: id })}>{id}</a> },
     { title: "Priority", cell: ({ priority }) => number(priority), wideOnly: true },
     { title: "Sells", cell: ({ sells }) => (sells ? <Badge tone="good">Yes</Badge> : <Badge>No</Badge>) },
     { title: "", cell: actions, right: true },
@@ -101,6 +103,8 @@ const save = (id: string, body: Partial<Settings>, header: Once) =>
 
 function Remove({ location: { id }, reload }: RowProps) {
   if (id === "default") return null;
+  const readListed = (signal: AbortSignal) =>
+    result(api.GET("/v1/stock", { params: { query: { location: id, limit: 10 } }, signal }));
   async function remove(_: Values, header: Once) {
     await result(api.DELETE("/v1/locations/{id}", { params: { path: { id }, header } }));
     toast("Location removed");
@@ -108,6 +112,7 @@ function Remove({ location: { id }, reload }: RowProps) {
   return (
     <Action label="Remove" title={`Remove ${id}?`} danger onSubmit={remove} onClose={reload}>
       <p>A location can be removed once no item is listed there.</p>
+      <InTheWay label="Still listed there" read={readListed} />
     </Action>
   );
 }

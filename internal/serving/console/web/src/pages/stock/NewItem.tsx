@@ -15,7 +15,12 @@ export function NewItem() {
 
   async function add(values: Values, header: Once) {
     const sku = values.pathSegment("sku");
-    const body = { on_hand: values.integer("on_hand", 0), expected_on_hand: 0, location: values.optional("location") };
+    const body = {
+      on_hand: values.integer("on_hand", 0),
+      name: values.optional("name"),
+      expected_on_hand: 0,
+      location: values.optional("location"),
+    };
     if (await optionalResult(getItem(sku))) throw skuTaken();
     // Should it be added just now, the expected count keeps its units from being overwritten.
     const item = await result(api.PUT("/v1/stock/{sku}", { params: { path: { sku }, header }, body })).catch(explain);
@@ -29,6 +34,7 @@ export function NewItem() {
         <TextField name="sku" label="SKU" placeholder="Such as MUG-01" />
         <NumberField name="on_hand" label="Units on hand" placeholder="0" />
       </div>
+      <TextField name="name" label="Name" placeholder="Optional" />
       <LocationField label="Location" />
     </Action>
   );

@@ -7,20 +7,15 @@ import { Action } from "../../ui/Dialog";
 import { saveEdits } from "../../ui/edits";
 import { CheckField, NumberField, TextField } from "../../ui/fields";
 import { Card, Facts } from "../../ui/layout";
-import { ItemLink } from "../../ui/links";
 import { Objection } from "../../ui/objection";
 import { readUnits, SKURows } from "../../ui/SKURows";
 import { Time } from "../../ui/Time";
 import type { Values } from "../../ui/values";
 import { type ChangeProps, paramsFor } from "./change";
+import { isPaused } from "./ItemBadges";
 
 /** How an item is sold. */
 export function Terms({ item, reload }: ChangeProps) {
-  const components = item.components.map(({ sku, quantity }) => (
-    <p key={sku}>
-      {number(quantity)} × <ItemLink sku={sku} />
-    </p>
-  ));
   return (
     <Card title="How it is sold" actions={<EditTerms item={item} reload={reload} />}>
       <div class="padded">
@@ -28,10 +23,14 @@ export function Terms({ item, reload }: ChangeProps) {
           of={[
             ["Per customer", item.limit_per_customer ? `At most ${number(item.limit_per_customer)}` : "No limit"],
             ["Backorders", item.backorder_limit ? `Up to ${count(item.backorder_limit, "unit")}` : "None"],
+            ["Waiting line", item.waiting_limit ? `Up to ${count(item.waiting_limit, "unit")}` : "None"],
+            ["Low stock", item.low_stock_at ? `At ${number(item.low_stock_at)} or fewer` : undefined],
             ["On sale", !item.sale_starts_at && !item.sale_ends_at && "Always"],
-            ["Sale starts", item.sale_starts_at && <Time at={item.sale_starts_at} />],
+            [
+              "Sale starts",
+              isPaused(item) ? "When it is resumed" : item.sale_starts_at && <Time at={item.sale_starts_at} />,
+            ],
             ["Sale ends", item.sale_ends_at && <Time at={item.sale_ends_at} />],
-            ["Components", components.length > 0 ? components : "None"],
           ]}
         />
       </div>
@@ -51,6 +50,7 @@ function EditTerms({ item, reload }: ChangeProps) {
 
   return (
     <Action label="Edit" title="How it is sold" submit="Save" onSubmit={save} onClose={reload}>
+      <TextField name="name" label="Name" initial={item.name} placeholder="Optional" />
       <div class="field-row">
         <NumberField
           name="limit_per_customer"
@@ -65,6 +65,20 @@ function EditTerms({ item, reload }: ChangeProps) {
           initial={item.backorder_limit || ""}
           placeholder="None"
           hint="Units to sell beyond those on hand."
+        />
+        <NumberField
+          name="waiting_limit"
+          label="Waiting line"
+          initial={item.waiting_limit || ""}
+          placeholder="None"
+          hint="Units that may wait for their turn."
+        />
+        <NumberField
+          name="low_stock_at"
+          label="Low stock at"
+          initial={item.low_stock_at || ""}
+          placeholder="Never"
+          hint="Webhooks hear when it gets there."
         />
       </div>
       <div class="field-row">
@@ -95,6 +109,9 @@ function EditTerms({ item, reload }: ChangeProps) {
 /** An item's terms as the form holds them, with local times. */
 function termsOf(item: Item) {
   return {
+    name: item.name ?? "",
+    waiting_limit: item.waiting_limit,
+    low_stock_at: item.low_stock_at,
     limit_per_customer: item.limit_per_customer,
     backorder_limit: item.backorder_limit,
     sale_starts_at: toLocalInput(item.sale_starts_at),
@@ -108,6 +125,9 @@ type FormTerms = ReturnType<typeof termsOf>;
 
 function readTerms(values: Values): FormTerms {
   return {
+    name: values.text("name"),
+    waiting_limit: values.integer("waiting_limit", 0),
+    low_stock_at: values.integer("low_stock_at", 0),
     limit_per_customer: values.integer("limit_per_customer", 0),
     backorder_limit: values.integer("backorder_limit", 0),
     sale_starts_at: values.localTime("sale_starts_at"),
