@@ -85,6 +85,8 @@ type instance struct {
 	lanes     *lanes
 	deadlines deadlines
 	lastSeen  *lastSeen
+	offers    *crowdCache[domain.Offer]
+	progress  *crowdCache[domain.Progress]
 
 	expiries       syncmap.Map[domain.Tenant, *tenantExpiry]
 	indexing       syncmap.Map[domain.Tenant, *tenantIndexing]
@@ -110,6 +112,8 @@ func New(ctx context.Context, store ports.Store, options Options) (*Service, err
 		lastSeen:  newLastSeen(options.StaleReads),
 	}}
 	s.reportedDamage, _ = lru.New[damagedRecord, struct{}](rememberedDamage) // It fails only for a size below 1.
+	s.offers = newCrowdCache(s.readOffers, options.Timeout)
+	s.progress = newCrowdCache(s.readProgress, options.Timeout)
 	s.agenda = chore.NewAgenda(s.store, s.now, options.Timeout)
 	s.lanes = newLanes(s.store, options.MaxBatch, options.Timeout, s.commitBatch)
 	if err := s.syncClock(ctx); err != nil {

@@ -82,7 +82,8 @@ func (s *server) run(ready context.Context, hangups <-chan os.Signal) error {
 	api := &http.Server{
 		Handler: console.Around(httpapi.New(s.service, httpapi.Options{
 			Keys: s.keys, Metrics: s.metrics, Ready: ready, Serving: ctx, Timeout: s.settings.RequestTimeout,
-			Operator: s.operator, Webhooks: s.webhooks, RateLimit: s.settings.RateLimit, AccessLog: s.settings.AccessLog,
+			Operator: s.operator, Webhooks: s.webhooks, AccessLog: s.settings.AccessLog,
+			RateLimit: s.settings.RateLimit, PublicRateLimit: s.settings.PublicRateLimit,
 		})),
 		ConnContext: fair.WithConn,
 		ReadTimeout: readTimeout, WriteTimeout: longestRequest + app.MaxWait,

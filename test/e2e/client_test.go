@@ -367,6 +367,15 @@ func (t tour) keys() {
 	from(admin.Tenant(ctx, "nobody")).refused(t, domain.NotFound)
 	t.equal(from(admin.Admin(ctx)).must(t).ReadOnly, false)
 
+	public := from(admin.CreateKey(ctx, t.tenant, client.KeyRequest{Public: true})).must(t)
+	from(shop.SetStock(ctx, client.StockRequest{SKU: "CUP", WaitingLimit: new(int64(5))})).must(t)
+	wish := cupsFor("ann", 2)
+	wish.WaitSeconds = 3600
+	waiting := from(shop.PlaceOrder(ctx, wish)).must(t)
+	t.equal(from(shop.Offers(ctx, public.Secret, "CUP")).must(t), []client.Offer{{SKU: "CUP", Availability: domain.Available, LineOpen: true}})
+	t.equal(from(shop.Progress(ctx, public.Secret, waiting.ID, waiting.Token)).must(t).Status, domain.Waiting)
+	t.succeeds(admin.RevokeKey(ctx, t.tenant, public.ID))
+
 	spare := from(admin.CreateKey(ctx, t.tenant, client.KeyRequest{Name: "spare"})).must(t)
 	t.succeeds(admin.RetireKey(ctx, t.tenant, spare.ID))
 	t.equal(len(allOf(admin.Keys(ctx, t.tenant)).must(t)), 1)

@@ -3,6 +3,7 @@ package e2e_test
 import (
 	"bytes"
 	"fmt"
+	"maps"
 	"net/http"
 	"net/http/httptest"
 	"net/url"
@@ -34,7 +35,8 @@ type reader struct {
 	owner, admin caller
 	operations   map[string]*operation
 	tenant       string
-	receiver     string // stands in for the example's, which must never be called
+	filledIn     url.Values // the parameters that no example can know
+	receiver     string     // stands in for the example's, which must never be called
 }
 
 func TestEveryExampleOfTheDocumentIsAccepted(t *testing.T) {
@@ -48,6 +50,10 @@ func TestEveryExampleOfTheDocumentIsAccepted(t *testing.T) {
 			_, secret := p.storedKey(id, `{}`)
 			r := reader{owner: p.holder(secret), admin: p.admin, operations: operations, tenant: id, receiver: receiver.URL}
 			r.owner.t, r.admin.t = t, t
+			if strings.HasPrefix(operations[id].path, "/v1/public/") {
+				_, key := p.storedKey(id, `{"public": true}`)
+				r.filledIn = url.Values{"key": {key}}
+			}
 			r.try(id)
 		})
 	}
@@ -70,6 +76,11 @@ func (r reader) try(id string) (made string) {
 		made = r.try(earlier)
 	}
 	path := strings.ReplaceAll(op.path, "{tenant}", r.tenant)
+	if id == "get-progress" {
+		waiting := joinLine(r.owner)
+		path = strings.ReplaceAll(path, "{id}", waiting.field("id"))
+		r.filledIn.Set("token", waiting.field("token"))
+	}
 	for prefix, maker := range makers {
 		if strings.HasPrefix(op.path, prefix) {
 			if made == "" {
@@ -103,6 +114,7 @@ func (r reader) send(op *operation, path string) response {
 			}
 		}
 	}
+	maps.Copy(query, r.filledIn)
 	var body string
 	if op.RequestBody != nil {
 		body = strings.ReplaceAll(string(op.RequestBody.Content["application/json"].Example), exampleReceiver, r.receiver)

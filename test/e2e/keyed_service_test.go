@@ -80,7 +80,7 @@ func (s *keyedService) writeFile(text string) {
 	}
 }
 
-// eachV1Route visits every /v1 route that the service documents.
+// eachV1Route visits every /v1 route that the service documents, but for the public ones.
 func (s *keyedService) eachV1Route(visit func(method, path string)) {
 	var document struct {
 		Paths map[string]map[string]json.RawMessage `json:"paths"`
@@ -89,7 +89,7 @@ func (s *keyedService) eachV1Route(visit func(method, path string)) {
 	visited := 0
 	for path, methods := range document.Paths {
 		for method := range methods {
-			if strings.HasPrefix(path, "/v1/") {
+			if strings.HasPrefix(path, "/v1/") && !strings.HasPrefix(path, "/v1/public/") {
 				visit(strings.ToUpper(method), strings.NewReplacer("{", "", "}", "").Replace(path))
 				visited++
 			}

@@ -26,5 +26,6 @@ func TestAPublicKeyStaysPublicInTheFileTheStoreAndADump(t *testing.T) {
 	s := serve(t, append(restored, "--keys-file", p.file)...)
 	for _, key := range []string{inFile, stored} {
 		s.with("Authorization: Bearer "+key).get("/v1/stock").refused(403, "forbidden", "public key")
+		s.get("/v1/public/availability?sku=A&key="+key).want(200, `"available"`)
 	}
 }

@@ -115,14 +115,19 @@ func TestTracesReachAReceiver(t *testing.T) {
 			c.keyed("private-key").with(sampledRequest).post("/v1/orders", privateOrder).want(201)
 			c.get("/v1/orders?customer_id=private-customer").want(200)
 			c.get("/private").want(404)
+			s.admit("--tenant", "first", "--public")
+			s.stranger().with(sampledRequest).get("/v1/public/orders/private?token=private&key=" + s.keys[1]).want(404)
 
 			spans, text := receiver.drain(s.OrderdServer)
 			order := wantLinksToCommits(t, spans, "POST /v1/orders", 1)
 			if hex.EncodeToString(order.GetTraceId()) != callersTrace || hex.EncodeToString(order.GetParentSpanId()) != callersSpan {
 				t.Errorf("the span is not a child of the caller's: %v", order)
 			}
-			if strings.Contains(text, "private") || strings.Contains(text, s.keys[0]) || !strings.Contains(text, "shop-orders") {
+			if strings.Contains(text, "private") || strings.Contains(text, s.keys[0]) || strings.Contains(text, s.keys[1]) || !strings.Contains(text, "shop-orders") {
 				t.Errorf("the spans hold a caller's text or key, or lack the service's name:\n%s", text)
+			}
+			if visits := spans["GET /v1/public/orders/{id}"]; len(visits) != 1 || len(visits[0].GetParentSpanId()) > 0 {
+				t.Errorf("want a visitor's request to begin a trace of its own: %v", visits)
 			}
 			if !strings.Contains(s.Log(), "trace_id="+callersTrace) {
 				t.Errorf("the log lacks the trace ID:\n%s", s.Log())

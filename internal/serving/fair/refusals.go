@@ -32,11 +32,14 @@ var (
 	Lists          = newReason("lists")
 	Queue          = newReason("queue")
 	IdleConnection = newReason("idle_connection")
+
+	PublicRateLimit = newReason("public_rate_limit")
+	PublicRequests  = newReason("public_requests")
 )
 
 // StartAtZero shows each reason's counter before its first refusal.
 func StartAtZero(ctx context.Context) {
-	for _, r := range []*Reason{RateLimit, Requests, LongPolls, Bodies, Answers, Lists, Queue, IdleConnection} {
+	for _, r := range []*Reason{RateLimit, Requests, LongPolls, Bodies, Answers, Lists, Queue, IdleConnection, PublicRateLimit, PublicRequests} {
 		metrics.Refusals.Add(ctx, 0, r.label)
 	}
 }

@@ -17,12 +17,15 @@ type access int
 const (
 	tenantKey access = iota
 	adminKey
+	publicKey
 	anyone
 )
 
 // accessTo returns what a path that has no route asks for, so that only a key tells which routes exist.
 func accessTo(path string) access {
 	switch {
+	case strings.HasPrefix(path, publicPrefix):
+		return anyone
 	case strings.HasPrefix(path, "/v1/"):
 		return tenantKey
 	case strings.HasPrefix(path, "/admin/"):

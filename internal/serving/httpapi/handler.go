@@ -34,6 +34,8 @@ type Options struct {
 	AccessLog bool
 	Timeout   time.Duration // of the read that confirms a stored key; 0 is [app.DefaultTimeout]
 
+	PublicRateLimit float64 // as RateLimit, for the public routes, which count apart; 0 is the same as RateLimit
+
 	// Ready ends when shutdown begins. That makes /readyz fail, and asks clients to connect anew. It defaults to Serving.
 	Ready context.Context
 
@@ -58,6 +60,7 @@ func New(service *app.Service, options Options) http.Handler {
 		options.Ready = options.Serving
 	}
 	options.Timeout = cmp.Or(options.Timeout, app.DefaultTimeout)
+	options.PublicRateLimit = cmp.Or(options.PublicRateLimit, options.RateLimit)
 	a := &api{service: service, Options: options, mux: http.NewServeMux(), shares: newShares(options)}
 	fair.StartAtZero(options.Serving)
 	routes := allRoutes()
@@ -74,12 +77,16 @@ func New(service *app.Service, options Options) http.Handler {
 
 func allRoutes() []*route {
 	return slices.Concat(orderRoutes(), stepRoutes(), orderChangeRoutes(), summaryRoutes(), holdRoutes(), customerRoutes(),
-		stockRoutes(), stockBatchRoutes(), locationRoutes(), eventRoutes(), webhookRoutes(), adminRoutes(), healthRoutes())
+		stockRoutes(), stockBatchRoutes(), locationRoutes(), eventRoutes(), webhookRoutes(), publicRoutes(),
+		adminRoutes(), healthRoutes())
 }
 
 func (a *api) ServeHTTP(w http.ResponseWriter, r *http.Request) {
 	if a.Ready.Err() != nil {
 		w.Header().Set("Connection", "close")
+	}
+	if strings.HasPrefix(r.URL.Path, publicPrefix) {
+		allowAnyOrigin(w.Header())
 	}
 	if err := a.keepStrangersOut(r); err != nil {
 		writeProblem(r.Context(), w, err)

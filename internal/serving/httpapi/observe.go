@@ -28,6 +28,7 @@ var tracer = otel.Tracer("orderd")
 // the route's pattern, never by their paths, which hold SKUs and IDs.
 type observer struct {
 	name   string
+	public bool
 	span   []trace.SpanStartOption
 	labels syncmap.Map[int, []metric.RecordOption] // by status
 }
@@ -36,14 +37,17 @@ func newObserver(r *route) *observer {
 	if r.path == "" {
 		return &observer{name: "unmatched", span: []trace.SpanStartOption{trace.WithSpanKind(trace.SpanKindServer)}}
 	}
-	return &observer{name: r.pattern(), span: []trace.SpanStartOption{
+	return &observer{name: r.pattern(), public: r.access == publicKey, span: []trace.SpanStartOption{
 		trace.WithSpanKind(trace.SpanKindServer),
 		trace.WithAttributes(attribute.String("http.request.method", r.method), attribute.String("http.route", r.path)),
 	}}
 }
 
 func (o *observer) begin(r *http.Request) context.Context {
-	ctx := otel.GetTextMapPropagator().Extract(r.Context(), propagation.HeaderCarrier(r.Header))
+	ctx := r.Context()
+	if !o.public { // A visitor must not choose what is sampled.
+		ctx = otel.GetTextMapPropagator().Extract(ctx, propagation.HeaderCarrier(r.Header))
+	}
 	if telemetry.Tracing() {
 		ctx, _ = tracer.Start(ctx, o.name, o.span...)
 	}

@@ -17,12 +17,13 @@ var (
 
 	// pathParameters are found by what comes before them in the path.
 	pathParameters = map[string]huma.Param{
-		"/v1/orders/":    {Name: "id", Description: "The order's ID.", Example: "5f0c1d7e9a3b4c2d8e6f7a1b2c3d4e5f"},
-		"/v1/holds/":     {Name: "external_ref", Description: "Your name for the cart, percent-encoded.", Example: "cart-2001"},
-		"/v1/customers/": {Name: "customer_id", Description: "The customer's ID, percent-encoded.", Example: "c1"},
-		"/v1/stock/":     {Name: "sku", Description: "The SKU, percent-encoded.", Example: "MUG-01"},
-		"/v1/locations/": {Name: "id", Description: "The location's name, percent-encoded.", Example: "north"},
-		"/v1/webhooks/":  {Name: "id", Description: "The webhook's ID.", Example: "9f86d081884c7d659a2feaa0"},
+		"/v1/orders/":        {Name: "id", Description: "The order's ID.", Example: "5f0c1d7e9a3b4c2d8e6f7a1b2c3d4e5f"},
+		"/v1/public/orders/": {Name: "id", Description: "The order's ID.", Example: "5f0c1d7e9a3b4c2d8e6f7a1b2c3d4e5f"},
+		"/v1/holds/":         {Name: "external_ref", Description: "Your name for the cart, percent-encoded.", Example: "cart-2001"},
+		"/v1/customers/":     {Name: "customer_id", Description: "The customer's ID, percent-encoded.", Example: "c1"},
+		"/v1/stock/":         {Name: "sku", Description: "The SKU, percent-encoded.", Example: "MUG-01"},
+		"/v1/locations/":     {Name: "id", Description: "The location's name, percent-encoded.", Example: "north"},
+		"/v1/webhooks/":      {Name: "id", Description: "The webhook's ID.", Example: "9f86d081884c7d659a2feaa0"},
 
 		"/admin/v1/tenants/":               {Name: "tenant", Description: "The tenant's name.", Example: "acme"},
 		"/admin/v1/tenants/{tenant}/keys/": {Name: "id", Description: "The key's ID.", Example: "9f86d081884c"},
@@ -34,6 +35,8 @@ var (
 			Description: "Bare, or in double quotes. Scoped to the tenant, method and path.",
 			Example:     "checkout-1001",
 		},
+		"key":    {In: "query", Schema: textSchema, Description: "A public key, from orderd key new --public. Needed once the service has any keys."},
+		"token":  {In: "query", Schema: textSchema, Description: "The order's token.", Example: "K7QJ2MZX4TB5WDLN3HVC6RAYEF"},
 		"cursor": {In: "query", Schema: textSchema, Description: "The next_cursor of the previous page."},
 		"limit": {
 			In: "query", Schema: integerSchema(1, app.MaxPageSize),
@@ -91,7 +94,7 @@ var (
 		"sku": {
 			In: "query", Explode: new(true),
 			Schema:      &huma.Schema{Type: huma.TypeArray, Items: textSchema, MaxItems: new(app.MaxNamedSKUs)},
-			Description: "Only these items, as of one moment. Send it once for each.", Example: []string{"MUG-01"},
+			Description: "Only these items. Send it once for each.", Example: []string{"MUG-01"},
 		},
 		"type": {
 			In: "query", Explode: new(true), Schema: &huma.Schema{Type: huma.TypeArray, Items: vocabularies["EventPattern"].known()},
@@ -133,7 +136,7 @@ func (r *route) parameters() []*huma.Param {
 			param = repeatedParameters[name]
 		}
 		param.Name = name
-		param.Required = name == keyHeader && r.needsKey
+		param.Required = name == r.required || name == keyHeader && r.needsKey
 		params = append(params, &param)
 	}
 	return params

@@ -31,7 +31,8 @@ var (
 			Description: "Present if the store is down, and this is the last value seen.",
 			Example:     "true",
 		},
-		"Age": {Schema: textSchema, Description: "The seconds since a stale value was seen.", Example: "12"},
+		"ETag": {Schema: textSchema, Description: "Send it as If-None-Match to get 304 while nothing has changed.", Example: `"9f86d081884c7d65"`},
+		"Age":  {Schema: textSchema, Description: "The seconds since a stale value was seen.", Example: "12"},
 		"Retry-After": {
 			Schema:      textSchema,
 			Description: "The seconds to wait before sending the request again.",
@@ -60,6 +61,9 @@ func (d *describer) responses(r *route) map[string]*huma.Response {
 	if r.mayCreate {
 		responses[strconv.Itoa(http.StatusCreated)] = d.success(r, http.StatusCreated)
 	}
+	if r.access == publicKey {
+		responses[strconv.Itoa(http.StatusNotModified)] = &huma.Response{Description: http.StatusText(http.StatusNotModified)}
+	}
 	for status, codes := range codesByStatus {
 		responses[strconv.Itoa(status)] = d.refusal(status, codes)
 	}
@@ -72,7 +76,7 @@ func (r *route) allCodes() []domain.Code {
 	if r.access != anyone {
 		codes = append(codes, domain.InvalidRequest, unauthenticated, methodNotAllowed, internal, unavailable, overloaded)
 	}
-	if r.access == tenantKey {
+	if r.access == tenantKey || r.access == publicKey {
 		codes = append(codes, rateLimited)
 	}
 	if r.access == tenantKey && r.writes() {
@@ -95,6 +99,9 @@ func (d *describer) success(r *route, status int) *huma.Response {
 	}
 	for _, name := range r.headers {
 		success.Headers[name] = d.header(name)
+	}
+	if r.access == publicKey {
+		success.Headers["ETag"] = d.header("ETag")
 	}
 	if r.takesKey {
 		success.Headers[replayedHeader] = d.header(replayedHeader)

@@ -29,6 +29,7 @@ type route struct {
 	needsKey  bool     // whether it refuses every request that has none
 	query     []string // the names of its query parameters
 	repeated  string   // the one of them that may be sent more than once, if any
+	required  string   // the one of them that must be sent, if any
 	headers   []string // the names of its own response headers
 	request   any      // a value of the body's type, if it takes one
 	optional  bool     // whether the body may be left out
@@ -61,7 +62,7 @@ type call struct {
 
 	keyConfirmed atomic.Bool // a lane sets it too
 
-	admitted   bool
+	slot       *fair.Pool // that which has admitted it, if any
 	refusedFor *fair.Reason
 }
 
@@ -95,6 +96,10 @@ func (a *api) endpoint(r *route) http.HandlerFunc {
 			status, code = writeProblem(c.ctx, w, err)
 			return
 		}
+		if r.access == publicKey {
+			status = writeCacheable(w, request, answer.body)
+			return
+		}
 		if answer.replayed {
 			c.header.Set(replayedHeader, "true")
 		}
@@ -116,8 +121,11 @@ func (c *call) run(r *route) (answer reply, err error) {
 	if r.path == "" {
 		needed = accessTo(c.request.URL.Path)
 	}
-	if needed == anyone {
+	switch needed {
+	case anyone:
 		return r.handle(c)
+	case publicKey:
+		return c.runPublic(r)
 	}
 	if err := c.authorize(needed); err != nil {
 		return reply{}, err

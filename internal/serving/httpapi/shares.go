@@ -29,6 +29,10 @@ const (
 type shares struct {
 	rate                *fair.Rate
 	requests, longPolls *fair.Pool
+
+	// The public routes take nothing from those above.
+	publicRate     *fair.Rate
+	publicRequests *fair.Pool
 }
 
 func newShares(options Options) shares {
@@ -39,6 +43,7 @@ func newShares(options Options) shares {
 	return shares{
 		rate:     fair.NewRate(options.RateLimit),
 		requests: fair.NewPool(scale * maxRequests), longPolls: fair.NewPool(scale * maxLongPolls),
+		publicRate: fair.NewRate(options.PublicRateLimit), publicRequests: fair.NewPool(scale * maxRequests),
 	}
 }
 
@@ -46,22 +51,42 @@ func newShares(options Options) shares {
 func (c *call) admit() error {
 	wait, allowed := c.shares.rate.Allow(c.tenant)
 	if !allowed && !c.caller.Admin {
-		seconds := max(int(math.Ceil(wait.Seconds())), 1)
-		c.header.Set("Retry-After", strconv.Itoa(seconds))
-		return c.turnAway(fair.RateLimit, refuse(rateLimited,
-			"this tenant may make %v requests a second, and this one changed nothing: send it again after Retry-After", c.RateLimit))
+		return c.turnAway(fair.RateLimit, c.slowDown("this tenant", c.RateLimit, wait))
 	}
 	if !c.shares.requests.Take(c.tenant) {
 		return c.turnAway(fair.Requests, app.ErrOverloaded)
 	}
-	c.admitted = true
+	c.slot = c.shares.requests
 	fair.ConnOf(c.request.Context()).Begin(c.tenant)
 	return nil
 }
 
+// admitVisitor is admit for a public route. The connection stays idle, among those of the tenant's
+// other visitors, so at the limit of connections a crowd pushes out its own and not the checkout's.
+func (c *call) admitVisitor() error {
+	conn := fair.ConnOf(c.request.Context())
+	conn.Begin(c.tenant + "/public") // No tenant's name has a slash.
+	conn.End()
+	if wait, allowed := c.shares.publicRate.Allow(c.tenant); !allowed {
+		return c.turnAway(fair.PublicRateLimit, c.slowDown("this tenant's visitors", c.PublicRateLimit, wait))
+	}
+	if !c.shares.publicRequests.Take(c.tenant) {
+		return c.turnAway(fair.PublicRequests, app.ErrOverloaded)
+	}
+	c.slot = c.shares.publicRequests
+	return nil
+}
+
+func (c *call) slowDown(who string, limit float64, wait time.Duration) error {
+	seconds := max(int(math.Ceil(wait.Seconds())), 1)
+	c.header.Set("Retry-After", strconv.Itoa(seconds))
+	return refuse(rateLimited,
+		"%s may make %v requests a second, and this one changed nothing: send it again after Retry-After", who, limit)
+}
+
 func (c *call) leave() {
-	if c.admitted {
-		c.shares.requests.GiveBack(c.tenant)
+	if c.slot != nil {
+		c.slot.GiveBack(c.tenant)
 		fair.ConnOf(c.request.Context()).End()
 	}
 }
@@ -75,7 +100,11 @@ func (c *call) turnAway(reason *fair.Reason, err error) error {
 // wait for the rest of its body before it answers, and a slow one would then keep the connection busy.
 func (c *call) noteRefusal(w http.ResponseWriter, err error) {
 	if c.refusedFor == nil && errors.Is(err, app.ErrOverloaded) {
-		fair.Queue.Note(c.ctx, c.tenant)
+		reason := fair.Queue
+		if c.slot == c.shares.publicRequests {
+			reason = fair.PublicRequests
+		}
+		reason.Note(c.ctx, c.tenant)
 	}
 	if c.refusedFor == nil {
 		return

@@ -51,7 +51,7 @@ func stockRoutes() []*route {
 		response: page[client.Item]{}, codes: []domain.Code{domain.NotFound, overloaded}, handle: listBundles,
 	}, {
 		method: http.MethodGet, path: "/v1/stock", id: "list-stock", tag: "Stock",
-		summary: "List items in byte order of SKU", description: "A named SKU that does not exist is left out. With availability or location, a page may be short, or empty.",
+		summary: "List items in byte order of SKU", description: "Named SKUs are read as of one moment, and one that does not exist is left out. With availability or location, a page may be short, or empty.",
 		query: []string{"sku", "prefix", "ignore_case", "availability", "location", "cursor", "limit"}, repeated: "sku",
 		response: page[client.Item]{}, codes: []domain.Code{overloaded}, handle: listStock,
 	}}

@@ -118,7 +118,7 @@ func TestEveryRouteIsClosedToTheWrongKeys(t *testing.T) {
 	s := newTwoShops(t, memory.New())
 	s.loads.Store(0)
 	for _, r := range allRoutes() {
-		if slices.Contains(openRoutes, r.pattern()) {
+		if slices.Contains(openRoutes, r.pattern()) || r.access == publicKey {
 			continue
 		}
 		refusals := map[string]int{"": http.StatusUnauthorized, "orderd_WRONG": http.StatusUnauthorized, s.admin: http.StatusForbidden}

@@ -26,6 +26,8 @@ type Serve struct {
 	AccessLog   bool
 	Demo        bool
 
+	PublicRateLimit float64
+
 	RequestTimeout time.Duration
 	DrainDelay     time.Duration
 	MaxBatch       int
@@ -49,6 +51,8 @@ func (s *Serve) AddFlags(flags *pflag.FlagSet) {
 	flags.StringVar(&s.TLSKey, "tls-key", "", "a PEM file of that certificate's key")
 	flags.Float64Var(&s.RateLimit, "rate-limit", 0,
 		"the most requests a second that this instance takes from each tenant; off if 0")
+	flags.Float64Var(&s.PublicRateLimit, "public-rate-limit", 0,
+		"the same for the public routes, which count apart; as --rate-limit if 0")
 	flags.BoolVar(&s.AccessLog, "access-log", false, "log a line for each request")
 	flags.BoolVar(&s.Demo, "demo", false, "serve a small made-up shop from memory, to try the console")
 
@@ -73,8 +77,10 @@ func (s *Serve) Check() error {
 		return errors.New("--request-timeout must be more than 0, such as 5s")
 	case s.DrainDelay < 0:
 		return errors.New("--drain-delay must not be negative; 0 turns it off")
-	case s.RateLimit < 0 || math.IsNaN(s.RateLimit) || math.IsInf(s.RateLimit, 0):
+	case !isRate(s.RateLimit):
 		return errors.New("--rate-limit must be a number of requests a second, such as 100; 0 turns it off")
+	case !isRate(s.PublicRateLimit):
+		return errors.New("--public-rate-limit must be a number of requests a second, such as 5000; 0 makes it that of --rate-limit")
 	case s.MaxBatch < 1:
 		return fmt.Errorf("--max-batch must be at least 1; its default is %d", app.DefaultMaxBatch)
 	case s.StaleReads < 0 || s.ReceiptFloor < 0 || s.Retain < 0:
@@ -90,6 +96,8 @@ func (s *Serve) Check() error {
 	}
 	return s.Store.Check()
 }
+
+func isRate(perSecond float64) bool { return perSecond >= 0 && !math.IsInf(perSecond, 0) }
 
 // checkDemo keeps the made-up shop in memory, where it cannot mix with a real one.
 func (s *Serve) checkDemo() error {
