@@ -19,13 +19,16 @@ INSTALL := bash scripts/install-tools.sh "$(abspath $(TOOLS))"
 # Before version 4.4, make looks for a command on the PATH that it was started with. env looks on the one above.
 NPM := env npm
 
-.PHONY: help run build tools node test quick contract lint lint-typescript console generate check-generated soak simulate bench dist
+.PHONY: help run drop build tools node test quick contract lint lint-typescript console generate check-generated soak simulate bench dist
 
 help: ## List the targets
 	@awk -F ':.*## ' '/^[a-z-]+:.*## / { printf "  make %-16s %s\n", $$1, $$2 }' Makefile
 
 run: build ## Build orderd and serve; ARGS adds flags
 	bin/orderd serve $(ARGS)
+
+drop: build ## Run the example storefront with a simulated crowd; ARGS adds flags
+	sh examples/drop/run.sh bin/orderd $(ARGS)
 
 # orderd version reads the commit that -buildvcs records, which GOFLAGS may have turned off.
 build: ## Build bin/orderd
@@ -69,7 +72,8 @@ lint-typescript: $(PACKAGES:=/node_modules/.installed) ## Lint and type-check th
 console: $(WEB)/node_modules/.installed ## Rebuild the console's committed bundle
 	$(NPM) --prefix $(WEB) run build
 
-generate: $(TOOLS)/bin/wire console ## Rewrite the injectors in cmd/orderd, and the console's bundle
+generate: $(TOOLS)/bin/wire console examples/drop/node_modules/.installed ## Rewrite the injectors in cmd/orderd, and the pages' scripts
+	$(NPM) --prefix examples/drop run build
 	"$(BIN)/wire" gen ./cmd/orderd
 
 check-generated: $(TOOLS)/bin/wire $(WEB)/node_modules/.installed ## Fail if the injectors or the console's bundle are stale
