@@ -16,6 +16,9 @@ const (
 	// summaryOrders is how many of the most urgent orders of each kind a [Summary] has.
 	summaryOrders = 6
 
+	// SummaryReads is the most orders that [Service.Summary] loads at once.
+	SummaryReads = 50
+
 	summarySpan = 24 * time.Hour
 )
 
@@ -76,13 +79,11 @@ func (s *Summary) setActivity(census *index.Census, found domain.Records) error 
 	return err
 }
 
-// nextToLapse passes over up to [MaxPageSize] waiting orders, whose deadlines are among those of the holds.
+// nextToLapse passes over about [MaxPageSize] waiting orders, whose deadlines are among those of the holds.
 func (s *Service) nextToLapse(ctx context.Context, tenant domain.Tenant, unpaid int64) (orders []domain.Order, _ error) {
 	var after ports.Hold
-	for _, size := range []int{summaryOrders, DefaultPageSize, MaxPageSize - DefaultPageSize} {
-		if len(orders) >= int(min(unpaid, summaryOrders)) {
-			break
-		}
+	wanted := int(min(unpaid, summaryOrders))
+	for read, size := 0, summaryOrders; len(orders) < wanted && read < MaxPageSize; read, size = read+size, SummaryReads {
 		holds, err := s.store.Holds(ctx, tenant, after, latestTime, size)
 		if err != nil {
 			return nil, err
@@ -96,6 +97,9 @@ func (s *Service) nextToLapse(ctx context.Context, tenant domain.Tenant, unpaid 
 			return nil, err
 		}
 		orders = append(orders, slices.DeleteFunc(found.Orders, func(o domain.Order) bool { return !o.Status.Unpaid() })...)
+		if len(holds) < size {
+			break
+		}
 	}
 	slices.SortFunc(orders, func(a, b domain.Order) int { return a.ExpiresAt.Compare(b.ExpiresAt) })
 	return orders[:min(len(orders), summaryOrders)], nil

@@ -79,6 +79,10 @@ func TestTheOverviewIsTrueOfABusyShop(t *testing.T) {
 		return fmt.Sprintf(`{"external_ref": "cart-%d", "customer_id": "ada", "hold_seconds": 3600,
 			"lines": [{"sku": "MUG", "quantity": 1}]}`, n)
 	})
+	s.put("/v1/stock/DROP", `{"on_hand": 0, "waiting_limit": 100}`)
+	for n := range 10 {
+		s.joinLine(fmt.Sprint("fan-", n), "DROP") // These give up before any hold lapses.
+	}
 	s.inBatches("/v1/stock/batch", "items", 1200, func(n int) string { return fmt.Sprintf(`{"sku": "SKU-%d", "on_hand": 1}`, n) })
 	p := s.browse("/console")
 	p.figure("Unpaid", "1,201")

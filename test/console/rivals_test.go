@@ -1,6 +1,7 @@
 package console_test
 
 import (
+	"net/http"
 	"testing"
 )
 
@@ -189,4 +190,32 @@ func TestTwoPeopleAtTheSettings(t *testing.T) {
 	} {
 		r.play(c)
 	}
+}
+
+func TestTwoOperatorsAtOneTenant(t *testing.T) {
+	t.Parallel()
+	s, keys := openKeyedShop(t, onRedis(t)...)
+	r := rivals{shop: s.withKey(keys.admin), slow: s.browseAs(keys.admin, "/console"), quick: s.browseAs(keys.admin, "/console")}
+	const list, page, read = "/console/tenants", "/console/tenants/bakery", "/admin/v1/tenants"
+	var (
+		create = func(key string) form {
+			return form{"New tenant", typing{"Tenant": "bakery", "Name of the key": key}, "Make the key"}
+		}
+		remove = form{"Delete tenant", typing{"Type its name to confirm": "bakery"}, "Delete tenant"}
+	)
+	r.slow.visit(list)
+	r.slow.prepare(create("slow"))
+	r.quick.send(create("quick"))
+	r.quick.takeSecret()
+	r.slow.click("Make the key")
+	r.slow.objects("Tenant", "taken")
+	r.play(rivalry{"revoke", page, button("Revoke"), button("Revoke"), "no key with this ID", read + "/bakery/keys", []string{`"items":[]`}})
+
+	r.slow.visit(page)
+	r.slow.prepare(form{"New key", nil, ""})
+	r.quick.send(remove)
+	r.quick.lists("acme")
+	r.slow.click("Make the key")
+	r.slow.see("There is no such tenant")
+	r.send(http.MethodGet, read+"/bakery", "").is(http.StatusNotFound)
 }

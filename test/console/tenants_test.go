@@ -22,7 +22,7 @@ func TestAnAdminMakesATenantAndRevokesItsKey(t *testing.T) {
 	p.click("New tenant")
 	p.fill("Tenant", "two words")
 	p.fill("Name of the key", markupText)
-	p.click("Read-only")
+	p.choose("It may", "read_only")
 	p.click("Make the key")
 	p.objects("Tenant", "letters")
 	p.holds("Name of the key", markupText)
@@ -126,4 +126,22 @@ func TestATenantsKeySeesNoTenants(t *testing.T) {
 	p := s.browseAs(keys.writer, "/console/tenants")
 	p.isAt("/console")
 	p.miss("Tenants")
+}
+
+func TestAPublicKeyIsMadeAndDoesNotSignIn(t *testing.T) {
+	t.Parallel()
+	s, keys := openKeyedShop(t)
+	p := s.browseAs(keys.admin, "/console/tenants/acme")
+	p.prepare(form{"New key", typing{"Name of the key": "storefront"}, ""})
+	p.choose("It may", "public")
+	p.click("Make the key")
+	p.see("may be printed in a page")
+	key := p.takeSecret()
+	p.see("storefront Public")
+	s.withKey(keys.admin).get("/admin/v1/tenants/acme/keys").has(`"public":true`)
+
+	p.click("Sign out")
+	p.fill("API key", key)
+	p.click("Sign in")
+	p.see("A public key opens only")
 }

@@ -17,6 +17,9 @@ func summaryRoutes() []*route {
 }
 
 func getSummary(c *call) (reply, error) {
+	if err := c.takeRecords(app.SummaryReads * largestOrder); err != nil {
+		return reply{}, err
+	}
 	s, err := c.service.Summary(c.ctx, c.tenant)
 	order := func(o domain.Order) client.Order { return newOrder(&o) }
 	return reply{body: &client.Summary{

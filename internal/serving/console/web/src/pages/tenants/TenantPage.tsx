@@ -26,7 +26,7 @@ const columns: Column<Key>[] = [
     cell: (key) => (
       <>
         {key.name ? <strong>{key.name}</strong> : <span class="muted">No name</span>}{" "}
-        {key.read_only && <Badge>Read-only</Badge>}
+        {key.public ? <Badge tone="info">Public</Badge> : key.read_only && <Badge>Read-only</Badge>}
         <div class="muted narrow-only">
           <code>{key.id}</code>
         </div>
