@@ -68,6 +68,7 @@ func expectEachCaughtIn(t *testing.T, tenant domain.Tenant, cases []spoiling) {
 			store := memory.New()
 			archivetest.FillChain(t, store)
 			archivetest.FillCarts(t, store)
+			archivetest.FillLines(t, store)
 			must(t, audittest.Verify(t.Context(), store))
 			spoil(t, store, tenant, c.edit)
 			expectBreach(t, store, c.check, c.text)
