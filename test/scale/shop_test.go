@@ -22,6 +22,7 @@ type shop struct {
 // An answer has the fields that the benchmarks read of any route.
 type answer struct {
 	ID         string
+	Reserved   int
 	Items      []json.RawMessage
 	NextCursor string `json:"next_cursor"`
 	Results    []struct{ Status int }

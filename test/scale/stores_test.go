@@ -8,6 +8,8 @@ import (
 	"strings"
 	"testing"
 
+	"github.com/jackc/pgx/v5"
+
 	_ "github.com/go-sql-driver/mysql"
 
 	"github.com/orderd/orderd/internal/testkit/testbed"
@@ -65,5 +67,12 @@ func mysql(b *testing.B) store {
 }
 
 func postgres(b *testing.B) store {
-	return store{flags: []string{"--backend", "postgres", "--postgres-url", testbed.Postgres(b).URL}}
+	url := testbed.Postgres(b).URL
+	return store{flags: []string{"--backend", "postgres", "--postgres-url", url}, bytes: func() (total int64) {
+		db, err := pgx.Connect(b.Context(), url)
+		must(b, err)
+		defer db.Close(b.Context())
+		must(b, db.QueryRow(b.Context(), "SELECT pg_database_size(current_database())").Scan(&total))
+		return total
+	}}
 }
