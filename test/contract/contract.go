@@ -46,7 +46,7 @@ var subjects = []subject{
 	{name: "Lists", checks: listChecks},
 	{name: "Format", checks: slices.Concat(documentChecks, format2Checks)},
 
-	// The eight promises.
+	// The nine promises.
 	{name: "NoOversell", checks: oversellChecks},
 	{name: "NoDuplicate", checks: duplicateChecks},
 	{name: "OneWrite", checks: oneWriteChecks},
@@ -55,6 +55,7 @@ var subjects = []subject{
 	{name: "EveryRequestEndsByItsDeadline", checks: deadlineChecks, serial: true},
 	{name: "SameAnswers", checks: slices.Concat(sameAnswerChecks, propertyChecks)},
 	{name: "NothingAcknowledgedIsLost", checks: durabilityChecks},
+	{name: "NobodyJumps", checks: lineChecks},
 
 	{name: "Stock", checks: stockChecks},
 	{name: "CustomerLimits", checks: customerLimitChecks},
@@ -62,7 +63,6 @@ var subjects = []subject{
 	{name: "Carts", checks: slices.Concat(cartChecks, voidChecks)},
 	{name: "Erasing", checks: erasureChecks},
 	{name: "RealStock", checks: realStockChecks},
-	{name: "NobodyJumps", checks: lineChecks},
 	{name: "Paging", checks: pagingChecks},
 	{name: "Finding", checks: slices.Concat(findingChecks, indexChecks)},
 	{name: "Retention", checks: retentionChecks},

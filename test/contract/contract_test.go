@@ -70,6 +70,9 @@ func TestTheSuiteRejects(t *testing.T) {
 		{checkpointsLost, "RealStock/ANightlyCountKeepsTheEveningsShipments", "the levels of A"},
 		{allocationsLost, "SameAnswers/ModelScriptOfLocations", "the moves so far"},
 		{firstLevelOnly, "SameAnswers/ModelScriptOfLocations", "the moves so far"},
+
+		{lineJumped, "NobodyJumps/NoWayOfTakingStockJumpsTheLine", "the outcome"},
+		{lineJumped, "SameAnswers/ModelScriptOfLines", "the moves so far"},
 	} {
 		t.Run(string(c.fault)+" in "+path.Base(c.check), func(t *testing.T) {
 			name := "TestStore/" + c.check

@@ -25,6 +25,7 @@ const (
 	documentsApart fault = "DocumentsWrittenApart"
 	reverseIgnored fault = "RangesOnlyGoUp"
 	rangesCutShort fault = "RangesCutShort"
+	lineJumped     fault = "FirstInLineOverlooked"
 )
 
 var losses = map[fault]func(*domain.Change){
@@ -88,6 +89,8 @@ func (s *faultyStore) misread(listing *domain.Listing) {
 	switch {
 	case s.fault == reverseIgnored && listing.Range.Reverse:
 		slices.Reverse(listing.Documents)
+	case s.fault == lineJumped && listing.Range.Kind == domain.ClaimKind && listing.Range.Limit == 1:
+		listing.Documents = nil
 	case s.fault == rangesCutShort:
 		listing.Documents = listing.Documents[:min(len(listing.Documents), 100)]
 	}
