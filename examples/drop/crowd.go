@@ -11,7 +11,7 @@ import (
 )
 
 // simulateCrowd starts visitors who join and wait for their turn. Of every ten, two then pay, one
-// lets the hold lapse, and seven leave. So the line keeps moving, and a unit is left for you.
+// lets the hold lapse, and seven leave. So the line keeps moving, and at the default sizes a unit is left for you.
 func (s *shop) simulateCrowd(ctx context.Context, size int) {
 	for i := range size {
 		go func() {

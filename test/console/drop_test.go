@@ -46,7 +46,7 @@ func TestAVisitorOfTheDropWatchesTheirPlaceAndPays(t *testing.T) {
 	p.reload()
 	p.see("1 ahead of you")
 	s.put("/v1/stock/DROP-CAP", `{"on_hand": 1}`)
-	p.see("You are next", "other people's carts")
+	p.see("You are next", "All are in carts")
 	s.post("/v1/orders/"+rival+"/cancel", `{}`)
 	p.see("It is your turn", "Held for")
 	p.click("Check out")

@@ -71,7 +71,7 @@ function describeOffer({ availability, available, sale_starts_at }: Offer): stri
   if (sale_starts_at) return `Opens in ${secondsUntil(sale_starts_at)} s`;
   const words: Record<string, string> = {
     low: `Only ${available} left`,
-    held: "All are in other people's carts, and some may come back",
+    held: "All are in carts, and some may come back",
     sold_out: "Sold out",
     ended: "The sale has ended",
   };
