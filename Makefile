@@ -6,6 +6,7 @@ BACKENDS := memory embedded redis mysql postgres etcd
 BIN := $(abspath $(TOOLS))/bin
 BINARY := $(CURDIR)/bin/orderd
 WEB := internal/serving/console/web
+VENDURE := integrations/vendure
 
 # Programs on the user's PATH come first. Debian keeps its servers in /usr/sbin.
 export PATH := $(PATH):/usr/sbin:$(BIN):$(abspath $(TOOLS))/servers/bin
@@ -40,7 +41,7 @@ tools: ## Install the servers and the browser that tests need, unless they are o
 node:
 	@$(INSTALL) node
 
-test: tools build ## Run every test, with the race detector
+test: tools build $(VENDURE)/node_modules/.installed ## Run every test, with the race detector
 	CGO_ENABLED=1 $(GO_TEST) -race -p 2 -timeout 20m ./...
 
 quick: ## Run the tests that need no server, without the race detector
@@ -64,9 +65,9 @@ lint: $(TOOLS)/bin/golangci-lint lint-typescript ## Lint all Go and TypeScript, 
 	"$(BIN)/golangci-lint" run ./...
 
 # Each folder with a package.json checks its types. The console's check also lints them all.
-PACKAGES := $(WEB) $(patsubst %/package.json,%,$(wildcard examples/*/package.json))
+PACKAGES := $(WEB) $(VENDURE) $(patsubst %/package.json,%,$(wildcard examples/*/package.json))
 
-lint-typescript: $(PACKAGES:=/node_modules/.installed) ## Lint and type-check the console and the examples
+lint-typescript: $(PACKAGES:=/node_modules/.installed) ## Lint and type-check the console, the Vendure plugin and the examples
 	for package in $(PACKAGES); do $(NPM) --prefix $$package run check || exit; done
 
 console: $(WEB)/node_modules/.installed ## Rebuild the console's committed bundle

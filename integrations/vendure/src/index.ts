@@ -1,0 +1,2 @@
+export type { OrderdOptions } from "./options";
+export { OrderdPlugin } from "./plugin";

@@ -1,0 +1,93 @@
+// Package vendure_test runs the plugin in integrations/vendure, in a real Vendure with PostgreSQL and orderd.
+package vendure_test
+
+import (
+	"sync"
+	"testing"
+
+	"github.com/orderd/orderd/client"
+)
+
+// TestPlugin follows one shop, since Vendure is slow to start: it trades without the plugin, and then adds it.
+func TestPlugin(t *testing.T) {
+	s := newShop(t)
+	t.Run("without it a race oversells", func(t *testing.T) {
+		expect(t, "buyers charged", s.race(t, s.create(t, "stockOnHand: 5")), racers)
+	})
+	expectLoaded := s.tradeWithoutPlugin(t)
+	s.addPlugin(t)
+	s.awaitTasks(t, `"firstSync"`)
+	t.Run("the first sync loads stock and open orders", expectLoaded)
+	t.Run("with it a race sells what there is", s.raceIsFair)
+
+	t.Run("side by side", func(t *testing.T) {
+		together(t, map[string]func(*testing.T){
+			"stock is edited on both sides":        s.stockFollowsBothSides,
+			"terms follow":                         s.termsFollow,
+			"a cart keeps its units":               s.cartKeepsItsUnits,
+			"a lapse reopens the cart":             s.lapseReopensTheCart,
+			"a guest who signs in":                 s.guestSignsIn,
+			"orderd's rules reach the shopper":     s.rulesReachTheShopper,
+			"a second try after a rollback":        s.secondTryIsNoted,
+			"a paid order is edited":               s.editsFollow,
+			"parcels and returns":                  s.parcelsFollow,
+			"a cancelled order":                    s.cancellingFreesUnits,
+			"a late payment with its units":        s.latePaymentTakesItsUnits,
+			"a late payment whose units have gone": s.latePaymentIsFlagged,
+			"a rollback after the charge":          s.rollbackIsFlagged,
+		})
+	})
+	t.Run("a double click is charged once", s.doubleClickChargesOnce)
+	t.Run("locations and channels", s.locationsMap)
+	t.Run("a stock edit that is sent twice", s.editArrivesOnce)
+	t.Run("orderd is killed during a charge", s.orderdIsKilled)
+	t.Run("Vendure is killed during a charge and a job", s.vendureIsKilled)
+	t.Run("orderd is restored from a backup", s.orderdIsRestored)
+}
+
+// together runs tests that mostly wait all at once, where t.Parallel would run only one for each core.
+func together(t *testing.T, tests map[string]func(*testing.T)) {
+	var running sync.WaitGroup
+	for name, test := range tests {
+		running.Go(func() { t.Run(name, test) })
+	}
+	running.Wait()
+}
+
+const racers = 20
+
+// race has buyers of one unit check out at once, and then pay at once. It returns how many were charged.
+func (s *shop) race(t *testing.T, v variant) int {
+	buyers := make([]*buyer, racers)
+	for i := range buyers {
+		buyers[i] = s.cart(t, v, 1)
+	}
+	for _, step := range []string{checkOut, pay} {
+		var running sync.WaitGroup
+		for _, b := range buyers {
+			running.Go(func() {
+				_, err := b.send("%s", step)
+				if err != nil {
+					t.Error(err)
+				}
+			})
+		}
+		running.Wait()
+	}
+	return s.provider.chargesOf(buyers...)
+}
+
+func (s *shop) raceIsFair(t *testing.T) {
+	v := s.stocked(t, 5)
+	expect(t, "buyers charged", s.race(t, v), 5)
+	await(t, 5, func() (paid int) {
+		for _, err := range s.books.Orders(t.Context(), client.OrderFilter{SKU: v.sku(), Status: "paid"}) {
+			must(t, err)
+			paid++
+		}
+		return paid
+	})
+	s.expectStock(t, v, 5, 5)
+	expect(t, "stock shown", s.shown(t, v).StockLevel, "OUT_OF_STOCK")
+	expect(t, "availability", s.shown(t, v).Availability, "sold_out")
+}
