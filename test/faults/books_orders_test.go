@@ -64,8 +64,8 @@ func repeatsARef(notices []notice) bool {
 // An orderTrail is what an order's events add up to.
 type orderTrail struct {
 	orderState
-	placed             time.Time
-	sentOut, restocked units
+	placed                        time.Time
+	sentOut, restocked, givenBack units
 }
 
 func (b books) ordersMatchEvents() error {
@@ -101,12 +101,18 @@ func (t *orderTrail) follow(e event) error {
 		return fmt.Errorf("expired early, after %v", e.At.Sub(t.placed))
 	}
 	t.Version++
-	if unaskedVerbs[e.Type] != fill && !slices.Contains([]string{"order.amended", "order.partly_shipped", "order.returned"}, e.Type) {
+	gained := &t.restocked
+	switch e.Type {
+	case "order.amended", "order.extended", "order.partly_shipped", "order.returned":
+	case "order.partly_filled", "order.backorder_filled":
+	case "order.shipment_voided":
+		t.Status, gained = "paid", &t.givenBack
+	default:
 		t.Status = strings.TrimPrefix(e.Type, "order.")
 	}
 	for _, d := range e.Stock {
 		t.sentOut[placeOnShelf(d.SKU)] += max(0, -d.OnHand)
-		t.restocked[placeOnShelf(d.SKU)] += max(0, d.OnHand)
+		gained[placeOnShelf(d.SKU)] += max(0, d.OnHand)
 	}
 	return nil
 }
@@ -121,6 +127,8 @@ func (t orderTrail) leadsTo(o order) error {
 		return fmt.Errorf("is %+v, and its events leave it %+v", o.orderState, t.orderState)
 	case !t.sentOut.beyond(shipped).none():
 		return fmt.Errorf("shipped %v, and its events sent out %v", shipped, t.sentOut)
+	case !t.givenBack.beyond(o.voided()).none():
+		return fmt.Errorf("voided %v, and its events gave back %v", o.voided(), t.givenBack)
 	case t.restocked != restocked:
 		return fmt.Errorf("restocked %v, and its events put back %v", restocked, t.restocked)
 	}

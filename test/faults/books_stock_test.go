@@ -73,6 +73,9 @@ func (e event) changes() map[string]levels {
 
 // breachOf says which rule an event breaks for one SKU, or returns "".
 func breachOf(e event, before, after modelItem) string {
+	if e.Type == "order.shipment_voided" && after.leftToSell() <= before.leftToSell() {
+		return "" // Its units were sold before, so it may hold more than there are.
+	}
 	transfers := e.Type == "stock.transferred"
 	enoughElsewhere := after.leftToSell() >= after.backorderLimit
 	// Backorders leave units free where they are held only while those must make up for others.
@@ -93,6 +96,8 @@ func breachOf(e event, before, after modelItem) string {
 		gained += level.OnHand - earlier.OnHand
 	}
 	switch {
+	case e.Type == "order.shipment_voided":
+		return "puts units on sale in a void"
 	case transfers && gained != 0:
 		return "gains or loses units in a transfer"
 	case (holdsMore || transfers) && after.leftToSell() < min(0, before.leftToSell()):

@@ -105,6 +105,12 @@ func (o knownOrder) stage() string {
 
 func (c chooser) steps(slot int) []request {
 	o := &c.orders[slot]
+	switch {
+	case hasReference(slot) && (o.Status == "expired" && c.oneIn(2) || c.oneIn(12)):
+		return c.cart(slot)
+	case !c.layout.spread() && len(o.shipments) > 0 && !o.Shipped.none() && c.oneIn(2):
+		return []request{{Verb: void, Slot: slot, Version: o.Version, Ref: c.random.IntN(len(o.shipments))}}
+	}
 	verbs := verbsByStage[o.stage()]
 	switch {
 	case verbs == nil, c.oneIn(8):
@@ -144,6 +150,13 @@ func (c chooser) amendment(slot int) request {
 		r.Units[sku] = o.Ordered[sku] + 1
 	}
 	return r
+}
+
+// cart returns a hold, perhaps twice.
+func (c chooser) cart(slot int) []request {
+	r := c.amendment(slot)
+	r.Verb, r.Version = holdCart, 0
+	return slices.Repeat([]request{r}, pick(c, 1, 2))
 }
 
 func (c chooser) payment(slot int) request {

@@ -37,7 +37,8 @@ func shelfModel(l layout) porcupine.Model {
 	return porcupine.Model{
 		Init: func() any { return newModel(l) },
 		Step: func(state, input, output any) (bool, any) {
-			next, want := state.(model).apply(input.(request))
+			before := state.(model)
+			next, want := before.apply(input.(request).seenWith(&before, output.(answer)))
 			if !output.(answer).fits(want) {
 				return false, nil
 			}

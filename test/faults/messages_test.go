@@ -1,6 +1,9 @@
 package faults_test
 
-import "fmt"
+import (
+	"fmt"
+	"net/http"
+)
 
 // message spells a request out for the API.
 func (s *shelf) message(r request) message {
@@ -12,6 +15,12 @@ func (s *shelf) message(r request) message {
 		return s.placement(r)
 	case amend:
 		return message{path: orderPath + "/amend", body: s.amendment(r)}
+	case holdCart:
+		body := s.placement(r).body
+		delete(body, "external_ref")
+		return message{method: http.MethodPut, path: "/v1/holds/" + s.customer(r.Slot), body: body}
+	case void:
+		return message{path: orderPath + "/void-shipment", body: object{"expected_version": r.Version, "ref": fmt.Sprint(r.Ref)}}
 	case pay:
 		return message{path: orderPath + "/pay", body: payment(r)}
 	case addShipment:
@@ -48,11 +57,13 @@ func (s *shelf) placement(r request) message {
 	if r.Slot%3 != 0 {
 		m.key = name
 	}
-	if r.Slot%3 != 1 {
+	if hasReference(r.Slot) {
 		body["external_ref"] = name
 	}
 	return m
 }
+
+func hasReference(slot int) bool { return slot%3 != 1 }
 
 func (s *shelf) amendment(r request) object {
 	body := object{"expected_version": r.Version, "lines": s.lines(r.Units, unitPrices)}

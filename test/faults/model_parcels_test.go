@@ -35,7 +35,7 @@ func (m *model) addShipment(o *modelOrder, r request) outcome {
 	case !r.Units.beyond(o.unshipped()).none():
 		return "quantity_exceeded"
 	}
-	return m.ship(o, r.Units, r.At)
+	return m.ship(o, r.Units, r.At, &o.takings[r.Ref])
 }
 
 func (m *model) shipTheRest(o *modelOrder) outcome {
@@ -45,10 +45,14 @@ func (m *model) shipTheRest(o *modelOrder) outcome {
 	case "shipped":
 		return accepted
 	}
-	return m.ship(o, o.unshipped(), unnamed)
+	if slices.ContainsFunc(o.takings[:], func(t taking) bool { return t.voided }) {
+		return "order_changed"
+	}
+	return m.ship(o, o.unshipped(), unnamed, new(taking))
 }
 
-func (m *model) ship(o *modelOrder, sent units, from location) outcome {
+func (m *model) ship(o *modelOrder, sent units, from location, t *taking) outcome {
+	before := m.stock
 	if given := o.owed()[preorder] - o.Held[preorder].backordered(); from == unnamed && sent[preorder] > given {
 		if m.fillDue() {
 			return jumps
@@ -72,6 +76,7 @@ func (m *model) ship(o *modelOrder, sent units, from location) outcome {
 		}
 		o.lastShippedFrom[sku] = sources[len(sources)-1]
 	}
+	m.noteTaking(t, sent, before)
 	o.Shipped = o.Shipped.plus(sent)
 	if o.unshipped().none() {
 		o.become("shipped")

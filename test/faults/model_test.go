@@ -11,7 +11,8 @@ type model struct {
 	orders  [slotsPerShelf]modelOrder
 	applied [slotsPerShelf]bool // the adjustments and transfers
 
-	backorders int // how often an order has backordered more
+	backorders int           // how often an order has backordered more
+	overdrawn  [bundle]int16 // the units that have shipped beyond those on hand
 }
 
 type modelOrder struct {
@@ -21,6 +22,7 @@ type modelOrder struct {
 	payment            int
 	backorderedAt      int                     // by the model's count
 	shipments, returns [noticesPerOrder]parcel // by ref
+	takings            [noticesPerOrder]taking // of the shipments
 	lastShippedFrom    [skusPerShelf]location
 }
 
@@ -55,7 +57,7 @@ func (m model) apply(r request) (model, answer) {
 			a.Status = http.StatusCreated
 		}
 	case "not_found":
-		return m, answer{Status: http.StatusNotFound, Code: string(result)}
+		next, a = m, answer{Status: http.StatusNotFound, Code: string(result)}
 	case "external_ref_reused":
 		next, a = m, answer{Status: http.StatusUnprocessableEntity, Code: string(result)}
 	default:
@@ -92,6 +94,8 @@ func (m *model) carryOut(r request) outcome {
 		return m.expire(o)
 	case r.Verb == fill:
 		return m.fill(o)
+	case r.Verb == holdCart:
+		return m.holdCart(o, r)
 	case o.Status == "cancelled", o.Status == "expired" && !r.Reacquire:
 		return outcome("order_" + o.Status)
 	}
@@ -104,6 +108,8 @@ func (m *model) carryOut(r request) outcome {
 		return m.shipTheRest(o)
 	case addShipment:
 		return m.addShipment(o, r)
+	case void:
+		return m.void(o, r)
 	case addReturn:
 		return m.addReturn(o, r)
 	}
@@ -159,6 +165,10 @@ func (m *model) amend(o *modelOrder, r request) outcome {
 	case o.Status == "shipped", !o.Shipped.beyond(r.Units).none():
 		return "invalid_transition"
 	}
+	return m.replace(o, r)
+}
+
+func (m *model) replace(o *modelOrder, r request) outcome {
 	held, moves := o.owed(), r.Locations != o.Locations && r.Locations != (namedLocations{})
 	if wanted := r.Units.beyond(o.Shipped)[preorder]; m.fillDue() && (wanted > held[preorder] || wanted > 0 && moves) {
 		return jumps

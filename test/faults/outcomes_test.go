@@ -17,6 +17,7 @@ var neededOutcomes = map[int][]string{
 		"pay: order_expired", "pay: order_changed", "amend: order_expired", "amend: insufficient_stock",
 		"add shipment: replayed", "add shipment: quantity_exceeded", partlyShipped, hungUp,
 		"add return", "add return: replayed", "add return: quantity_exceeded",
+		"hold cart", "void",
 		"transfer: replayed", "transfer: insufficient_stock", heldWhereNamed, heldBundle, backordered,
 	},
 }

@@ -80,6 +80,8 @@ type verb string
 const (
 	place       verb = "place"
 	amend       verb = "amend"
+	holdCart    verb = "hold cart"
+	void        verb = "void"
 	pay         verb = "pay"
 	cancel      verb = "cancel"
 	ship        verb = "ship"
@@ -103,20 +105,22 @@ type request struct {
 	Verb verb
 	Slot int // which order, or which adjustment or transfer
 
-	Units     units          `json:",omitzero"` // place, amend, add shipment, add return
-	Locations namedLocations `json:",omitzero"` // place, amend
+	Units     units          `json:",omitzero"` // place, amend, hold cart, add shipment, add return
+	Locations namedLocations `json:",omitzero"` // place, amend, hold cart
 	Short     bool           `json:",omitzero"` // place: the hold lapses during the run
-	Version   int            `json:",omitzero"` // amend: the one expected
+	Version   int            `json:",omitzero"` // amend, void: the one expected
 	Payment   int            `json:",omitzero"` // pay
 	Total     int64          `json:",omitzero"` // pay: the one expected, if any
 	Reacquire bool           `json:",omitzero"` // pay
-	Ref       int            `json:",omitzero"` // add shipment, add return
+	Ref       int            `json:",omitzero"` // add shipment, void, add return
 	Restock   bool           `json:",omitzero"` // add return
 
 	SKU   int      `json:",omitzero"` // adjust, transfer, read stock
 	Delta int64    `json:",omitzero"` // adjust, transfer: what the level gains
 	At    location `json:",omitzero"` // adjust, transfer, add shipment, add return
 	From  location `json:",omitzero"` // transfer
+
+	extends bool // hold cart: see [request.seenWith]
 }
 
 type answer struct {

@@ -3,6 +3,7 @@ package faults_test
 import (
 	"encoding/json"
 	"fmt"
+	"slices"
 	"time"
 )
 
@@ -33,9 +34,10 @@ type allocation struct {
 
 // A notice is a shipment or a return.
 type notice struct {
-	Ref     string `json:"ref"`
-	Lines   []line `json:"lines"`
-	Restock bool   `json:"restock"`
+	Ref      string    `json:"ref"`
+	Lines    []line    `json:"lines"`
+	Restock  bool      `json:"restock"`
+	VoidedAt time.Time `json:"voided_at,omitzero"`
 }
 
 type item struct {
@@ -98,7 +100,7 @@ func (r reply) answer() (a answer, orderID string, err error) {
 }
 
 func (o order) contents() contents {
-	c := contents{Ordered: unitsOf(o.Lines), Shipped: unitsIn(o.Shipments), Returned: unitsIn(o.Returns)}
+	c := contents{Ordered: unitsOf(o.Lines), Shipped: unitsIn(o.Shipments).beyond(o.voided()), Returned: unitsIn(o.Returns)}
 	copy(c.Locations[:], o.Locations)
 	var held [skusPerShelf][]hold
 	for _, a := range o.Allocations {
@@ -108,6 +110,10 @@ func (o order) contents() contents {
 		copy(c.Held[sku][:], held[sku])
 	}
 	return c
+}
+
+func (o order) voided() units {
+	return unitsIn(slices.DeleteFunc(slices.Clone(o.Shipments), func(n notice) bool { return n.VoidedAt.IsZero() }))
 }
 
 func unitsOf(lines []line) (u units) {
