@@ -2,11 +2,12 @@ package contract
 
 import (
 	"context"
-	"encoding/json"
 	"errors"
 	"slices"
 	"strings"
 	"sync/atomic"
+
+	"github.com/go-json-experiment/json"
 
 	"github.com/orderd/orderd/app"
 	"github.com/orderd/orderd/domain"
