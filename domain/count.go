@@ -10,6 +10,7 @@ type count struct {
 	delta     Delta
 	changes   bool      // whether it changes the level, or creates it
 	takenAt   time.Time // zero if there is no count, or a later one is in
+	live      bool      // it was taken now
 	overdrawn int64     // by how much more has left since than it found
 }
 
@@ -36,7 +37,7 @@ func (l *Ledger) needMovements(sku, named string, since time.Time, missing *Keys
 // newCount brings a count that was taken earlier up to date with what has moved since, unless a later count is in.
 func (l *Ledger) newCount(sku, location string, all levels, onHand int64, asOf *time.Time) (count, error) {
 	level := all.at(location)
-	c := count{delta: newDelta(sku, location, Counts{}), takenAt: l.now}
+	c := count{delta: newDelta(sku, location, Counts{}), takenAt: l.now, live: asOf == nil}
 	if asOf != nil {
 		if err := l.checkCountTime(*asOf); err != nil {
 			return c, err
@@ -105,6 +106,7 @@ func (l *Ledger) setCountedAt(c count, lastEvent uint64) {
 	l.changeLevel(c.delta.SKU, c.delta.Where(), func(level *Level) {
 		level.CountedAt = c.takenAt
 		level.CountedAfter = lastEvent
+		level.CountedLive = c.live
 		level.Overdrawn += c.overdrawn
 	})
 }

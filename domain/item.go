@@ -47,6 +47,7 @@ type Item struct {
 	CountedAt time.Time // the time that the latest count was taken
 
 	CountedAfter uint64 // the number of the last event when that count came in
+	CountedLive  bool   // it was taken as it came in, and had no as_of
 	Overdrawn    int64  // the running total of units that left beyond those on hand
 }
 
@@ -77,7 +78,7 @@ func (i *Item) onlyLevel() Level {
 	return Level{
 		SKU: i.SKU, Location: DefaultLocation, OnHand: i.OnHand, Reserved: i.Reserved, Parts: i.Parts, Since: i.Since,
 		TrimmedOnHand: i.Trimmed.OnHand, TrimmedReserved: i.Trimmed.Reserved, Moved: i.Moved, CountedAt: i.CountedAt,
-		CountedAfter: i.CountedAfter, Overdrawn: i.Overdrawn,
+		CountedAfter: i.CountedAfter, CountedLive: i.CountedLive, Overdrawn: i.Overdrawn,
 	}
 }
 
@@ -89,6 +90,7 @@ func (i *Item) setOnlyLevel(level Level) {
 	i.Moved = level.Moved
 	i.CountedAt = level.CountedAt
 	i.CountedAfter = level.CountedAfter
+	i.CountedLive = level.CountedLive
 	i.Overdrawn = level.Overdrawn
 }
 

@@ -22,6 +22,7 @@ type Level struct {
 	Moved           int64     `json:"moved,omitzero"`
 	CountedAt       time.Time `json:"counted_at,omitzero"`
 	CountedAfter    uint64    `json:"counted_after,omitzero"`
+	CountedLive     bool      `json:"counted_live,omitzero"`
 	Overdrawn       int64     `json:"overdrawn,omitzero"`
 }
 

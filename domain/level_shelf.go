@@ -95,6 +95,7 @@ func (l *Ledger) putLevels(item *Item, all levels) {
 	item.Moved = 0
 	item.CountedAt = time.Time{}
 	item.CountedAfter = 0
+	item.CountedLive = false
 	item.Overdrawn = 0
 	l.items.put(item.SKU, item)
 	l.levels.put(item.SKU, &all)

@@ -95,6 +95,7 @@ func (l *Ledger) voidDeltas(o *Order, s *Shipment) ([]Delta, error) {
 // misses reports whether the level's count still lacks the shipment's units. It does not if the
 // level has been counted since, which found them on the shelf, or has been removed.
 func (v Level) misses(o *Order, s *Shipment) bool {
-	countedSince := v.CountedAt.After(s.At) || v.CountedAt.Equal(s.At) && v.CountedAfter >= s.Seq
+	// Clocks can disagree, so times are compared only for a count that came in later and names its own.
+	countedSince := v.CountedAfter >= s.Seq && (v.CountedLive || !v.CountedAt.Before(s.At))
 	return v.Since != 0 && v.Since <= max(o.Seq, s.Seq) && !countedSince
 }

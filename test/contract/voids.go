@@ -9,6 +9,7 @@ import (
 var voidChecks = []check{
 	{"AVoidGivesNoUnitToARival", inShop(aVoidGivesNoUnitToARival)},
 	{"ALateCountKnowsOfAVoid", inShopWith(retaining, aLateCountKnowsOfAVoid)},
+	{"AVoidTrustsNoClockToPlaceACount", inShop(aVoidTrustsNoClockToPlaceACount)},
 }
 
 func (s *shop) void(id domain.OrderID, version int64) reply {
@@ -49,4 +50,19 @@ func aLateCountKnowsOfAVoid(s *shop) {
 		s.is(accepted, s.put(domain.StockRequest{SKU: "A", OnHand: &onHand, AsOf: &asOf}))
 		s.expectCounts("A", onHand, 2, onHand-2)
 	}
+}
+
+// The clock steps back between a count and a shipment, in either order.
+func aVoidTrustsNoClockToPlaceACount(s *shop) {
+	s.pass(time.Hour)
+	s.stock("before", 5)
+	s.pass(-time.Minute)
+	s.stock("after", 5)
+	id := s.buy("ann", units(2, "before"), units(2, "after"))
+	s.take(id, domain.Pay, domain.Ship)
+	s.pass(-time.Minute)
+	s.stock("after", 5)
+	s.is(accepted, s.void(id, 3))
+	s.expectCounts("before", 5, 2, 3)
+	s.expectCounts("after", 5, 2, 3)
 }

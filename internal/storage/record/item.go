@@ -28,6 +28,7 @@ type ItemMore struct {
 	CountedAt      Time   `json:"counted_at,omitzero" cbor:"16,keyasint,omitempty"`
 	CountedAfter   uint64 `json:"counted_after,omitzero" cbor:"30,keyasint,omitempty"`
 	Overdrawn      int64  `json:"overdrawn,omitzero" cbor:"31,keyasint,omitempty"`
+	CountedLive    bool   `json:"counted_live,omitzero" cbor:"32,keyasint,omitempty"`
 
 	Unpaid            int64             `json:"unpaid,omitzero" cbor:"17,keyasint,omitempty"`
 	Backordered       int64             `json:"backordered,omitzero" cbor:"18,keyasint,omitempty"`
@@ -49,7 +50,7 @@ func NewItem(i *domain.Item) Item {
 			BackorderLimit: i.BackorderLimit, Untracked: i.Untracked,
 			SaleStartsAt: NewTime(i.SaleStartsAt), SaleEndsAt: NewTime(i.SaleEndsAt),
 			HasComponents: i.HasComponents, UsedBy: i.UsedBy,
-			Located: i.Located, Moved: i.Moved, CountedAt: NewTime(i.CountedAt), CountedAfter: i.CountedAfter, Overdrawn: i.Overdrawn,
+			Located: i.Located, Moved: i.Moved, CountedAt: NewTime(i.CountedAt), CountedAfter: i.CountedAfter, CountedLive: i.CountedLive, Overdrawn: i.Overdrawn,
 			Unpaid: i.Unpaid, Backordered: i.Backordered, UnpaidBackordered: i.UnpaidBackordered,
 			Name: i.Name, WaitingLimit: i.WaitingLimit, Waiting: i.Waiting, AwaitedBy: i.AwaitedBy,
 			LowStockAt: i.LowStockAt, StockLevel: i.StockLevel,
@@ -65,7 +66,7 @@ func (i *Item) Domain() domain.Item {
 		BackorderLimit: i.BackorderLimit, Untracked: i.Untracked,
 		SaleStartsAt: i.SaleStartsAt.Time(), SaleEndsAt: i.SaleEndsAt.Time(),
 		HasComponents: i.HasComponents, UsedBy: i.UsedBy,
-		Located: i.Located, Moved: i.Moved, CountedAt: i.CountedAt.Time(), CountedAfter: i.CountedAfter, Overdrawn: i.Overdrawn,
+		Located: i.Located, Moved: i.Moved, CountedAt: i.CountedAt.Time(), CountedAfter: i.CountedAfter, CountedLive: i.CountedLive, Overdrawn: i.Overdrawn,
 		Parts: domain.Parts{Unpaid: i.Unpaid, Backordered: i.Backordered, UnpaidBackordered: i.UnpaidBackordered},
 		Name:  i.Name, WaitingLimit: i.WaitingLimit, Waiting: i.Waiting, AwaitedBy: i.AwaitedBy,
 		LowStockAt: i.LowStockAt, StockLevel: i.StockLevel,
