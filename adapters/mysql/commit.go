@@ -5,6 +5,7 @@ import (
 	"database/sql"
 	"errors"
 	"fmt"
+	"slices"
 
 	"github.com/orderd/orderd/domain"
 	"github.com/orderd/orderd/internal/storage/sqldb"
@@ -37,7 +38,8 @@ func (s *store) commitOne(ctx context.Context, tx *sqldb.Tx, p ports.Proposal) (
 // advanceVersion returns a statement that changes one row only if the tenant's version is the proposal's From.
 func (s *store) advanceVersion(p ports.Proposal) *sqldb.Batch {
 	assignments := " SET " + sqlstore.Each(s.Heads.State, "# = ?")
-	values := append(sqlstore.HeadRow(&p)[1:], string(p.Tenant))
+	row := sqlstore.HeadRow(&p)
+	values := slices.Concat(row[1:], row[:1]) // The tenant comes last.
 	b := new(sqldb.Batch)
 	if p.From == (ports.Version{}) {
 		b.Add("INSERT INTO "+s.Heads.Name+assignments+", tenant = ?", values...)

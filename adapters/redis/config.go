@@ -22,7 +22,7 @@ const (
 	Cluster    Mode = "cluster"    // redis://user:password@host:6379?addr=host2:6379
 )
 
-// NoWait, as [Config.WaitReplicas], acknowledges writes that no replica has, and that a failover loses.
+// NoWait is the [Config.WaitReplicas] that acknowledges writes that no replica has, and that a failover loses.
 const NoWait = -1
 
 // Config says where a store is.
