@@ -46,7 +46,7 @@ func (p skuPrefix) spellingFrom(text string) (spelling string, ok bool) {
 		if later < 0 {
 			continue
 		}
-		first := append(sku[:at], p[at][later])
+		first := slices.Concat(sku[:at], p[at][later:later+1])
 		for _, ways := range p[at+1:] {
 			first = append(first, ways[0])
 		}

@@ -81,7 +81,7 @@ func TestTheOverviewIsTrueOfABusyShop(t *testing.T) {
 	})
 	s.put("/v1/stock/DROP", `{"on_hand": 0, "waiting_limit": 100}`)
 	for n := range 10 {
-		s.joinLine(fmt.Sprint("fan-", n), "DROP") // These give up before any hold lapses.
+		s.joinLine(fmt.Sprint("fan-", n)) // These give up before any hold lapses.
 	}
 	s.inBatches("/v1/stock/batch", "items", 1200, func(n int) string { return fmt.Sprintf(`{"sku": "SKU-%d", "on_hand": 1}`, n) })
 	p := s.browse("/console")

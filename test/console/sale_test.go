@@ -5,10 +5,10 @@ import (
 	"testing"
 )
 
-func (s *shop) joinLine(reference, sku string) string {
+func (s *shop) joinLine(reference string) string {
 	s.t.Helper()
 	return s.post("/v1/orders", fmt.Sprintf(`{"external_ref": %q, "customer_id": %[1]q, "wait_seconds": 600,
-		"lines": [{"sku": %q, "quantity": 1}]}`, reference, sku)).field("id")
+		"lines": [{"sku": "DROP", "quantity": 1}]}`, reference)).field("id")
 }
 
 func (p *page) showsSale(waiting, unpaid, paid, left string) {
@@ -22,7 +22,7 @@ func TestASaleIsStartedPausedAndStopped(t *testing.T) {
 	t.Parallel()
 	s := openShop(t, onRedis(t)...)
 	s.put("/v1/stock/DROP", `{"name": "Rare beans", "on_hand": 2, "waiting_limit": 10, "sale_starts_at": "2099-01-01T00:00:00Z"}`)
-	first, second := s.joinLine("fan-1", "DROP"), s.joinLine("fan-2", "DROP")
+	first, second := s.joinLine("fan-1"), s.joinLine("fan-2")
 	p := s.browse("/console/orders/" + first)
 	p.see("Its place is drawn")
 	p.click("DROP")
@@ -33,8 +33,8 @@ func TestASaleIsStartedPausedAndStopped(t *testing.T) {
 	p.send(button("Start"))
 	p.showsSale("0", "2", "0", "0")
 	s.post("/v1/orders/"+first+"/pay", `{}`)
-	s.joinLine("fan-3", "DROP")
-	last := s.joinLine("fan-4", "DROP")
+	s.joinLine("fan-3")
+	last := s.joinLine("fan-4")
 	p.showsSale("2", "1", "1", "0")
 	p.paints("--info")
 	p.look("sale")

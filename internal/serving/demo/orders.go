@@ -32,7 +32,7 @@ func (s *Shop) placeOrder(ctx context.Context) error {
 	order := placed.Order
 	switch {
 	case s.chance(15):
-		s.after(order.ExpiresAt.Sub(s.now)+time.Millisecond, s.service.ReleaseHolds)
+		s.after(order.ExpiresAt.Sub(s.now)+time.Millisecond, s.releaseHolds)
 	case s.chance(5):
 		s.after(s.about(time.Minute), s.step(order, domain.StepRequest{Step: domain.Cancel, Reason: "ordered by mistake"}))
 	default:
@@ -40,6 +40,9 @@ func (s *Shop) placeOrder(ctx context.Context) error {
 	}
 	return nil
 }
+
+// releaseHolds finds the service when it runs, since a plan can outlive the one that made the history.
+func (s *Shop) releaseHolds(ctx context.Context) error { return s.service.ReleaseHolds(ctx) }
 
 // untilNextCustomer is about 12 seconds, in waves that give a chart something to show.
 func (s *Shop) untilNextCustomer() time.Duration {
