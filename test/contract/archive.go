@@ -18,9 +18,6 @@ var archiveChecks = []check{
 	{"ASnapshotHoldsStillOrSaysSo", aSnapshotHoldsStillOrSaysSo},
 	{"TheMarkIsSharedAndKept", theMarkIsSharedAndKept},
 	{"EraseLeavesOnlyTheMark", eraseLeavesOnlyTheMark},
-}
-
-var archivedFormat2Checks = []check{
 	{"DocumentsAreSnapshottedAndErased", documentsAreSnapshottedAndErased},
 }
 
