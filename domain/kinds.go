@@ -60,22 +60,22 @@ type shelves struct {
 	listing     listingShelf
 }
 
-func (s *shelves) all() []shelf {
+func (s *shelves) allShelves() []shelf {
 	return []shelf{
 		&s.checkpoints, &s.voidNotes, &s.erasures, &s.levels, &s.bundles, &s.directory,
 		&s.claims, &s.lines, &s.awaited, &s.reviews, &s.listing,
 	}
 }
 
-// need asks for the documents that any command may read.
-func (s *shelves) need(missing *Keys) {
+// needShelves asks for the documents that any command may read.
+func (s *shelves) needShelves(missing *Keys) {
 	s.directory.need(missing)
 	s.listing.need(ListingKey.Name, missing)
 }
 
-// of returns nil for a kind that is not the domain's.
-func (s *shelves) of(kind Kind) shelf {
-	for _, candidate := range s.all() {
+// shelfOf returns nil for a kind that is not the domain's.
+func (s *shelves) shelfOf(kind Kind) shelf {
+	for _, candidate := range s.allShelves() {
 		if candidate.kind() == kind {
 			return candidate
 		}
@@ -89,7 +89,7 @@ var declared shelves
 // DocumentKinds returns the kinds of a shop's own data, in byte order.
 func DocumentKinds() []Kind {
 	var kinds []Kind
-	for _, s := range declared.all() {
+	for _, s := range declared.allShelves() {
 		if _, own := s.(ownShelf); own {
 			kinds = append(kinds, s.kind())
 		}
@@ -100,7 +100,7 @@ func DocumentKinds() []Kind {
 
 // Check returns an error unless orderd could have written the document as one of [DocumentKinds].
 func (d Document) Check() error {
-	s, own := declared.of(d.Kind).(ownShelf)
+	s, own := declared.shelfOf(d.Kind).(ownShelf)
 	if !own {
 		return errors.New("its kind is unknown")
 	}
@@ -109,7 +109,7 @@ func (d Document) Check() error {
 
 // deadline returns the zero time for a document that never needs attention.
 func (d Document) deadline() time.Time {
-	if s, timed := declared.of(d.Kind).(timedShelf); timed {
+	if s, timed := declared.shelfOf(d.Kind).(timedShelf); timed {
 		return s.deadline(d)
 	}
 	return time.Time{}

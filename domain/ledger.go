@@ -71,7 +71,7 @@ func NewLedger(stamp uint64, policy Policy, commands int) *Ledger {
 // returned. Loaded records can lead to more: an order names its SKUs.
 func (l *Ledger) Missing(commands ...Command) Keys {
 	var missing Keys
-	l.shelves.need(&missing)
+	l.needShelves(&missing)
 	for _, c := range commands {
 		c.need(l, &missing)
 	}
@@ -102,12 +102,12 @@ func (l *Ledger) Fill(found Records, now time.Time) {
 		l.pastEvents.store(found.Events[i].Seq, &found.Events[i])
 	}
 	for _, document := range found.Documents {
-		if s := l.shelves.of(document.Kind); s != nil {
+		if s := l.shelfOf(document.Kind); s != nil {
 			l.damage = cmp.Or(l.damage, s.fill(document))
 		}
 	}
 	for _, listing := range found.Listings {
-		if s := l.shelves.of(listing.Range.Kind); s != nil {
+		if s := l.shelfOf(listing.Range.Kind); s != nil {
 			l.damage = cmp.Or(l.damage, s.fillRange(listing))
 		}
 	}
@@ -151,7 +151,7 @@ func (l *Ledger) Change() Change {
 	}
 	l.orders.write(&c)
 	l.items.write(&c)
-	for _, s := range l.shelves.all() {
+	for _, s := range l.allShelves() {
 		s.write(&c)
 	}
 	if c.Empty() {

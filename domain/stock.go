@@ -98,7 +98,7 @@ func Survey(skus []string, now time.Time, load func(Keys) (Records, error)) ([]S
 			return nil, err
 		}
 		l.items.forget()
-		for _, s := range l.shelves.all() {
+		for _, s := range l.allShelves() {
 			s.forget()
 		}
 		l.Fill(found, now)

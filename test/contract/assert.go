@@ -108,5 +108,3 @@ func listOf[T any](n int, element func(i int) T) []T {
 	}
 	return list
 }
-
-func every[T any](list []T, holds func(T) bool) bool { return len(only(list, holds)) == len(list) }

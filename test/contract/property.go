@@ -1,13 +1,14 @@
 package contract
 
 import (
-	"encoding/json"
 	"errors"
 	"flag"
 	"fmt"
 	"slices"
 	"strings"
 	"time"
+
+	"github.com/go-json-experiment/json"
 
 	"github.com/orderd/orderd/domain"
 	"github.com/orderd/orderd/internal/testkit/model"

@@ -52,7 +52,10 @@ func TestSmallRequestsForALargeOrderStayUnderAMemoryCap(t *testing.T) {
 	}
 
 	batch := `{"orders": [` + strings.Repeat(","+orderBody("c", "A", 1, `, "external_ref": "r"`), 1000)[1:] + `]}`
-	answer := orPanic(usualClient.Post(api.url+"/v1/orders/batch", "application/json", strings.NewReader(batch)))
+	answer, err := usualClient.Post(api.url+"/v1/orders/batch", "application/json", strings.NewReader(batch))
+	if err != nil {
+		t.Fatal(err)
+	}
 	defer answer.Body.Close()
 	if cut := strings.Count(string(orPanic(io.ReadAll(answer.Body))), "answers have passed 16 MiB"); cut < 900 || cut > 990 {
 		t.Errorf("the batch got %d, and %d of its entries were cut off", answer.StatusCode, cut)

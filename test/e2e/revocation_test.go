@@ -54,7 +54,8 @@ func TestARequestDoesNotOutliveItsKey(t *testing.T) {
 
 	p.revoke("acme", id)
 	owner.put("/v1/stock/C", `{"on_hand": 1}`).want(200)
-	p.writeFile(p.readFile()[:strings.Index(p.readFile(), "- admin")])
+	withoutAdmin, _, _ := strings.Cut(p.readFile(), "- admin")
+	p.writeFile(withoutAdmin)
 	p.hangUp("read the keys file again")
 
 	for _, late := range []response{write(), hook(), mint(), <-polled} {

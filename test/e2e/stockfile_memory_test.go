@@ -88,8 +88,11 @@ func watchMemory(t *testing.T, cmd *exec.Cmd) (peak int) {
 	if err := cmd.Start(); err != nil {
 		t.Fatal(err)
 	}
-	ended := make(chan error)
-	go func() { ended <- cmd.Wait() }()
+	ended := make(chan struct{})
+	go func() {
+		_ = cmd.Wait() // The caller reads the exit status.
+		close(ended)
+	}()
 	for {
 		peak = max(peak, peakMiB(cmd.Process.Pid))
 		select {
