@@ -254,6 +254,10 @@ func (t tour) finding() {
 	from(shop.Pay(ctx, paid.ID, client.PayRequest{PaymentRef: "p1"})).must(t)
 	unpaid := from(shop.PlaceOrder(ctx, cupsFor("c2", 1))).must(t)
 
+	t.equal(len(allOf(shop.Items(ctx, client.ItemFilter{Availability: domain.Available, Location: "default"})).must(t)), 1)
+	t.equal(len(allOf(shop.Items(ctx, client.ItemFilter{Availability: domain.SoldOut})).must(t)), 0)
+	t.equal(len(allOf(shop.Events(ctx, client.Oldest, domain.Paid.Event())).must(t)[0].Events), 1)
+
 	summary := from(shop.Summary(ctx)).must(t)
 	t.equal([]int64{summary.Unpaid, summary.Paid}, []int64{1, 1})
 	t.equal([]string{summary.NextToLapse[0].ID, summary.NextToShip[0].ID}, []string{unpaid.ID, paid.ID})
@@ -271,6 +275,9 @@ func (t tour) finding() {
 		{ExpiresBefore: later}:                      {unpaid.ID},
 		{SKU: "CUP", CustomerID: "c1"}:              {paid.ID},
 		{CreatedBefore: later, Status: domain.Paid}: {paid.ID},
+		{OldestFirst: true}:                         {paid.ID, unpaid.ID},
+		{Location: "default"}:                       {unpaid.ID, paid.ID},
+		{Backordered: true}:                         nil,
 	} {
 		var found []string
 		for _, order := range allOf(shop.Orders(ctx, filter)).must(t) {
