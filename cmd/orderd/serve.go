@@ -66,15 +66,18 @@ func serviceOptions(c *config.Serve, store *commit.Store, cache replayCache, m *
 		Policy: domain.Policy{ReceiptFloor: c.ReceiptFloor, Retain: c.Retain},
 		Consumed: func(ctx context.Context, tenant domain.Tenant) (uint64, error) {
 			sent, err := webhook.Consumed(ctx, store, tenant)
-			if err != nil || m == nil {
-				return sent, err
+			if err != nil {
+				return 0, err
+			}
+			if m == nil {
+				return sent, mirror.CheckNone(ctx, store)
 			}
 			mirrored, err := m.Consumed(ctx, tenant)
 			return min(sent, mirrored), err
 		},
 		EraseCopies: func(ctx context.Context, tenant domain.Tenant, erasure domain.Erasure) error {
 			if m == nil {
-				return nil
+				return mirror.CheckNone(ctx, store)
 			}
 			return m.EraseCustomer(ctx, tenant, erasure)
 		},
@@ -107,6 +110,7 @@ func newOperator(
 		}
 	}
 	settings := operator.Config{Store: store, Keys: keys, Timeout: c.RequestTimeout}
+	settings.Forget = func(ctx context.Context, _ domain.Tenant) error { return mirror.CheckNone(ctx, store) }
 	if m != nil {
 		settings.Forget = m.Forget
 	}

@@ -96,10 +96,16 @@ func (r *runner) isEntered(ctx context.Context, tenant domain.Tenant) (bool, err
 	return len(found.Documents) > 0, err
 }
 
-// Reseed makes the next instance that starts look at every tenant. It follows the restore of a whole store.
-func Reseed(ctx context.Context, store *commit.Store) error {
+// HasBeenServed reports whether any instance has served the topic on this store.
+func HasBeenServed(ctx context.Context, store ports.Reader, topic agenda.Topic) (bool, error) {
+	found, err := store.Load(ctx, reserved.Agenda, domain.Keys{Documents: []domain.DocumentKey{seededKey(topic)}})
+	return len(found.Documents) > 0, err
+}
+
+// Reseed makes the topics count as never served, so that the next instance to serve one looks at every tenant.
+func Reseed(ctx context.Context, store *commit.Store, topics ...agenda.Topic) error {
 	var change domain.Change
-	for _, topic := range agenda.Topics {
+	for _, topic := range topics {
 		change.RemovedDocuments = append(change.RemovedDocuments, seededKey(topic))
 	}
 	return store.Maintain(ctx, reserved.Agenda, commit.Blindly(change))

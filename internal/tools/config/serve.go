@@ -38,6 +38,7 @@ type Serve struct {
 	WebhookAllow []string
 
 	Mirror            Mirror
+	ForgetMirror      bool
 	CompensationDelay time.Duration
 }
 
@@ -66,6 +67,7 @@ func (s *Serve) AddFlags(flags *pflag.FlagSet) {
 	flags.StringSliceVar(&s.WebhookAllow, "webhook-allow", nil,
 		"ranges beside the public ones that webhooks may connect to, such as 127.0.0.0/8")
 	s.Mirror.AddFlags(flags)
+	flags.BoolVar(&s.ForgetMirror, "forget-mirror", false, "the store's mirror is gone for good, so nothing need wait for it")
 	flags.DurationVar(&s.CompensationDelay, "compensation-delay", mirror.DefaultDelay,
 		"how old a task of the mirror is before the worker takes it")
 }
@@ -85,6 +87,8 @@ func (s *Serve) Check() error {
 		return fmt.Errorf("--max-batch must be at least 1; its default is %d", app.DefaultMaxBatch)
 	case s.StaleReads < 0 || s.ReceiptFloor < 0 || s.Retain < 0:
 		return errors.New("--stale-reads, --receipt-floor and --retain must not be negative; 0 turns each off")
+	case s.ForgetMirror && s.Mirror.DSN != "":
+		return errors.New("--forget-mirror gives up the mirror that --mirror-dsn names: leave one of them out")
 	case s.CompensationDelay <= 0:
 		return errors.New("--compensation-delay must be more than 0, such as 30s")
 	case s.Retain > 0 && s.Retain < s.ReceiptFloor:

@@ -10,6 +10,7 @@ import (
 	"github.com/orderd/orderd/domain"
 	"github.com/orderd/orderd/internal/serving/apikey"
 	"github.com/orderd/orderd/internal/serving/webhook"
+	"github.com/orderd/orderd/internal/storage/agenda"
 	"github.com/orderd/orderd/internal/storage/chore"
 	"github.com/orderd/orderd/internal/storage/commit"
 	"github.com/orderd/orderd/internal/tools/progress"
@@ -59,7 +60,7 @@ func (r *Reader) restoreAll(ctx context.Context, store *commit.Store, display io
 	if err := b.access.restoreKeys(ctx, store, &counts); err != nil {
 		return Counts{}, err
 	}
-	if err := chore.Reseed(ctx, store); err != nil {
+	if err := chore.Reseed(ctx, store, agenda.Topics...); err != nil {
 		return Counts{}, err
 	}
 	return counts, store.SetRestoring(ctx, false)
