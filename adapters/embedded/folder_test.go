@@ -9,6 +9,7 @@ import (
 	"regexp"
 	"slices"
 	"strings"
+	"sync"
 	"sync/atomic"
 	"syscall"
 	"testing"
@@ -120,9 +121,15 @@ func TestSomebodysFolderIsRefused(t *testing.T) {
 func TestAFirstStartThatIsCutShortCanBeRepeated(t *testing.T) {
 	disk := vfs.NewMem()
 	must(t, disk.MkdirAll("data/lost+found", 0o700))
-	var moments []vfs.FS
+	var (
+		mu      sync.Mutex // The store also writes in the background.
+		moments []vfs.FS
+		opened  bool
+	)
 	store, err := open(t.Context(), errorfs.Wrap(disk, errorfs.InjectorFunc(func(op errorfs.Op) error {
-		if op.Kind.ReadOrWrite() != errorfs.OpIsWrite {
+		mu.Lock()
+		defer mu.Unlock()
+		if opened || op.Kind.ReadOrWrite() != errorfs.OpIsWrite {
 			return nil
 		}
 		moment := vfs.NewMem()
@@ -131,6 +138,9 @@ func TestAFirstStartThatIsCutShortCanBeRepeated(t *testing.T) {
 		return err
 	})), "data", readWrite)
 	must(t, err)
+	mu.Lock()
+	opened = true
+	mu.Unlock()
 	for _, moment := range moments {
 		service, _ := serve(t, moment)
 		stock(t, service)
