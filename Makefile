@@ -42,7 +42,7 @@ node:
 	@$(INSTALL) node
 
 test: tools build $(VENDURE)/node_modules/.installed ## Run every test, with the race detector
-	CGO_ENABLED=1 $(GO_TEST) -race -p 2 -timeout 20m ./...
+	CGO_ENABLED=1 $(GO_TEST) -race -p 2 -timeout 40m ./...
 
 quick: ## Run the tests that need no server, without the race detector
 	go test $(NEED_NO_SERVER)

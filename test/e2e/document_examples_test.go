@@ -22,7 +22,7 @@ var needs = map[string]string{
 	"list-movements": "set-stock", "list-events": "set-stock", "remove-location": "set-location", "delete-tenant": "create-key",
 	"transfer-stock": "set-stock set-location", "remove-stock": "transfer-stock",
 	"ship-order": "pay-order", "add-shipment": "pay-order", "complete-order": "ship-order", "add-return": "ship-order",
-	"hold-cart": "set-stock", "void-shipment": "add-shipment",
+	"hold-cart": "set-stock", "list-bundles": "set-stock", "void-shipment": "add-shipment",
 }
 
 // makers gives the example whose answer has the ID that a path takes.

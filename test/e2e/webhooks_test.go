@@ -257,7 +257,8 @@ func TestBatchesAreFullAndWithinAMebibyte(t *testing.T) {
 	ids := s.feedIDs()
 	large.wantEvents(ids[1:401])
 	small.wantEvents(slices.Concat(ids[:1], ids[401:]))
-	if size := len(large.received()[0].body); size > 1<<20 || size < 1<<20-5000 || len(large.received()) != 2 {
+	const full = 3 << 20 / 4 // The rest of the mebibyte is for its orders to grow into before a retry.
+	if size := len(large.received()[0].body); size > full || size < full-5000 || len(large.received()) != 3 {
 		t.Errorf("the first of %d large batches has %d bytes", len(large.received()), size)
 	}
 	if first := small.received()[0]; len(first.bodies(t)) != 500 || first.header.Get("Webhook-Id") != ids[0]+"-"+ids[899] {
