@@ -69,6 +69,19 @@ func (s *shop) rulesReachTheShopper(t *testing.T) {
 	expect(t, "stock shown before the sale", shown.StockLevel+" "+shown.Availability, "OUT_OF_STOCK upcoming")
 }
 
+func (s *shop) draftIsHeld(t *testing.T) {
+	v := s.stocked(t, 2)
+	draft := s.admin.do(t, `mutation { createDraftOrder { id code } }`)
+	b := &buyer{id: draft.ID, code: draft.Code}
+	s.admin.do(t, `mutation { addItemToDraftOrder(orderId: %q, input: {productVariantId: %q, quantity: 2}) { %s } }`, b.id, v, refusals)
+	s.admin.do(t, `mutation { setCustomerForDraftOrder(orderId: %q, customerId: "1") { %s } }`, b.id, refusals)
+	s.admin.do(t, `mutation { setDraftOrderShippingMethod(orderId: %q, shippingMethodId: "1") { %s } }`, b.id, refusals)
+	accepted(t, s.moveOrder(t, b, "ArrangingPayment"))
+	expect(t, "status", s.held(t, b).Status, "created")
+	s.admin.do(t, `mutation { addManualPaymentToOrder(input: {orderId: %q, method: "card", metadata: {}}) { %s } }`, b.id, refusals)
+	s.expectStatus(t, b, "paid")
+}
+
 func (s *shop) doubleClickChargesOnce(t *testing.T) {
 	b := s.atCheckout(t, s.stocked(t, 5), 1)
 	second, tab := make(chan reply), *b.session

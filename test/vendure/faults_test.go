@@ -7,7 +7,10 @@ import (
 	"testing"
 )
 
-const lostPayment = "Look for a charge at the provider"
+const (
+	lostPayment   = "Look for a charge at the provider"
+	cannotConfirm = "We cannot confirm stock right now, so you have not been charged."
+)
 
 // chargedAndRolledBack returns a buyer whose payment failed in Vendure after the provider had taken it.
 func (s *shop) chargedAndRolledBack(t *testing.T, v variant) *buyer {
@@ -56,9 +59,8 @@ func (s *shop) orderdIsKilled(t *testing.T) {
 	s.provider.duringCharge(charged, func(http.ResponseWriter) { s.orderd.Kill() })
 	charged.do(t, pay)
 
-	const message = "We cannot confirm stock right now, so you have not been charged."
-	expectText(t, paying.try(t, pay).refusal(), message)
-	expectText(t, shopping.try(t, checkOut).refusal(), message)
+	expectText(t, paying.try(t, pay).refusal(), cannotConfirm)
+	expectText(t, shopping.try(t, checkOut).refusal(), cannotConfirm)
 	expect(t, "charges", s.provider.chargesOf(paying, shopping), 0)
 	expect(t, "stock shown from Vendure's copy", s.shown(t, v).StockLevel != "OUT_OF_STOCK", true)
 	s.update(t, v, "stockOnHand: 7")
@@ -88,7 +90,10 @@ func (s *shop) vendureIsKilled(t *testing.T) {
 	s.expectStatus(t, recorded, "paid")
 	accepted(t, s.fulfil(t, recorded, 1))
 
-	s.provider.duringCharge(lost, func(http.ResponseWriter) { s.vendure.Kill() })
+	s.provider.duringCharge(lost, func(http.ResponseWriter) {
+		s.vendure.Kill()
+		s.worker.Kill()
+	})
 	_, err = lost.send(pay)
 	expectError(t, err)
 	must(t, gate.Rollback())
@@ -98,7 +103,7 @@ func (s *shop) vendureIsKilled(t *testing.T) {
 	expect(t, "shipments before the restart", len(s.held(t, recorded).Shipments), 0)
 	s.lapse(t, lost)
 
-	s.vendure.Restart()
+	s.vendure = s.withPlugin(t, "both")
 	s.expectStock(t, v, 4, 1)
 	s.expectState(t, lost, "AddingItems")
 	s.expectProblem(t, lost, lostPayment)

@@ -18,6 +18,7 @@ import (
 // shop is a Vendure with its database and its payment provider, and an orderd that it may use.
 type shop struct {
 	dir, addr, key string
+	worker         *testbed.Process
 	vendure        *testbed.Process
 	postgres       *testbed.PostgresServer
 	orderd         *testbed.OrderdServer
@@ -39,22 +40,22 @@ func newShop(t *testing.T) *shop {
 	s.books, err = client.New(s.orderd.URL, client.Options{APIKey: strings.TrimSpace(key)})
 	must(t, err)
 
-	s.open(t, "ORDERD_URL=")
+	s.vendure = s.start(t, "ORDERD_URL=", "ROLE=server")
 	s.admin = &session{url: "http://" + s.addr + "/admin-api"}
 	s.admin.do(t, `mutation { login(username: "superadmin", password: "superadmin") { %s } }`, refusals)
 	return s
 }
 
-func (s *shop) addPlugin(t *testing.T) {
-	s.vendure.Kill()
-	s.open(t, "ORDERD_URL="+s.orderd.URL, "ORDERD_KEY="+s.key)
+// withPlugin starts Vendure as a "server", a "worker" or "both". It runs until t ends.
+func (s *shop) withPlugin(t *testing.T, role string) *testbed.Process {
+	return s.start(t, "ORDERD_URL="+s.orderd.URL, "ORDERD_KEY="+s.key, "ROLE="+role)
 }
 
-func (s *shop) open(t *testing.T, env ...string) {
+func (s *shop) start(t *testing.T, env ...string) *testbed.Process {
 	_, port, err := net.SplitHostPort(s.addr)
 	must(t, err)
 	env = append(env, "PORT="+port, "DATABASE_URL="+s.postgres.URL, "PROVIDER_URL="+s.provider.URL)
-	s.vendure = testbed.Start(t, testbed.Command{
+	return testbed.Start(t, testbed.Command{
 		Path: testbed.Program(t, "node"), Args: []string{"shop.js"}, Dir: s.dir, Env: nodeEnviron(t, env...),
 		Ready: func(log string) error {
 			if !strings.Contains(log, "the shop is open") {

@@ -29,6 +29,11 @@ func (s *shop) stockFollowsBothSides(t *testing.T) {
 	expectError(t, err) // The second variant rolls the first one's edit back.
 	s.update(t, v, "stockOnHand: 7")
 	s.expectStock(t, v, 7, 0)
+
+	s.adjustInOrderd(t, v, 1e11)
+	await(t, 1e9, func() int64 {
+		return s.admin.do(t, `{ productVariant(id: %q) { stockLevels { stockOnHand } } }`, v).StockLevels[0].StockOnHand
+	})
 }
 
 func (s *shop) termsFollow(t *testing.T) {

@@ -15,7 +15,13 @@ func TestPlugin(t *testing.T) {
 		expect(t, "buyers charged", s.race(t, s.create(t, "stockOnHand: 5")), racers)
 	})
 	expectLoaded := s.tradeWithoutPlugin(t)
-	s.addPlugin(t)
+	early := s.cart(t, s.create(t, "stockOnHand: 1"), 1)
+	s.vendure.Kill()
+	s.vendure = s.withPlugin(t, "server")
+	t.Run("the checkout waits for the first sync", func(t *testing.T) {
+		expectText(t, early.try(t, checkOut).refusal(), cannotConfirm)
+	})
+	s.worker = s.withPlugin(t, "worker")
 	s.awaitTasks(t, `"firstSync"`)
 	t.Run("the first sync loads stock and open orders", expectLoaded)
 	t.Run("with it a race sells what there is", s.raceIsFair)
@@ -26,6 +32,7 @@ func TestPlugin(t *testing.T) {
 			"terms follow":                         s.termsFollow,
 			"a cart keeps its units":               s.cartKeepsItsUnits,
 			"a lapse reopens the cart":             s.lapseReopensTheCart,
+			"a draft order":                        s.draftIsHeld,
 			"a guest who signs in":                 s.guestSignsIn,
 			"orderd's rules reach the shopper":     s.rulesReachTheShopper,
 			"a second try after a rollback":        s.secondTryIsNoted,
@@ -41,8 +48,8 @@ func TestPlugin(t *testing.T) {
 	t.Run("locations and channels", s.locationsMap)
 	t.Run("a stock edit that is sent twice", s.editArrivesOnce)
 	t.Run("orderd is killed during a charge", s.orderdIsKilled)
-	t.Run("Vendure is killed during a charge and a job", s.vendureIsKilled)
 	t.Run("orderd is restored from a backup", s.orderdIsRestored)
+	t.Run("Vendure is killed during a charge and a job", s.vendureIsKilled)
 }
 
 // together runs tests that mostly wait all at once, where t.Parallel would run only one for each core.

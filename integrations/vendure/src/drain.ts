@@ -33,8 +33,16 @@ export class Drain {
     }
     const copies = sent.filter(({ kind }) => kind === "copy");
     if (copies.length > 0) {
-      await this.copy.refresh(ctx, [...new Set(copies.map(({ subject }) => subject))]);
-      await this.outbox.finish(ctx, copies);
+      await this.copyStock(ctx, copies);
+    }
+  }
+
+  private async copyStock(ctx: RequestContext, tasks: OrderdTask[]): Promise<void> {
+    try {
+      await this.copy.refresh(ctx, [...new Set(tasks.map(({ subject }) => subject))]);
+      await this.outbox.finish(ctx, tasks);
+    } catch (error) {
+      await this.failed(ctx, "Copying stock", tasks, error);
     }
   }
 

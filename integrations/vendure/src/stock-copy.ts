@@ -49,7 +49,7 @@ export class StockCopy {
     let flipped = false;
     for (const place of places) {
       const theirs = item.levels.find(({ location }) => location === locations.of(place.id));
-      const next = { stockOnHand: theirs?.on_hand ?? 0, stockAllocated: theirs?.reserved ?? 0 };
+      const next = { stockOnHand: fitted(theirs?.on_hand), stockAllocated: fitted(theirs?.reserved) };
       const level = own.find(({ stockLocationId }) => stockLocationId === place.id);
       const seen = { stockOnHand: level?.stockOnHand ?? 0, stockAllocated: level?.stockAllocated ?? 0 };
       if (next.stockOnHand === seen.stockOnHand && next.stockAllocated === seen.stockAllocated) {
@@ -77,6 +77,11 @@ export class StockCopy {
   private levels(ctx: RequestContext) {
     return this.connection.getRepository(ctx, StockLevel);
   }
+}
+
+/** Vendure's columns have 32 bits, and it adds to them. */
+function fitted(units = 0): number {
+  return Math.min(units, 1_000_000_000);
 }
 
 function hasFreeUnits(level: Pick<StockLevel, "stockOnHand" | "stockAllocated">): boolean {

@@ -1,8 +1,10 @@
 // The shop that the tests in test/vendure run. It has the plugin if ORDERD_URL is set.
+// ROLE makes it only a "server" or only a "worker".
 import type { IncomingMessage, ServerResponse } from "node:http";
 import type { INestApplication } from "@nestjs/common";
 import {
   bootstrap,
+  bootstrapWorker,
   DefaultJobQueuePlugin,
   DefaultLogger,
   isGraphQlErrorResult,
@@ -19,7 +21,7 @@ import {
 } from "@vendure/core";
 import { OrderdPlugin } from "vendure-plugin-orderd";
 
-const { PORT, DATABASE_URL, PROVIDER_URL, ORDERD_URL, ORDERD_KEY } = process.env;
+const { ROLE, PORT, DATABASE_URL, PROVIDER_URL, ORDERD_URL, ORDERD_KEY } = process.env;
 
 let app: INestApplication;
 
@@ -69,14 +71,17 @@ function webhook(request: IncomingMessage, response: ServerResponse): void {
 const config: VendureConfig = {
   apiOptions: { hostname: "127.0.0.1", port: Number(PORT), middleware: [{ route: "webhook", handler: webhook }] },
   authOptions: { tokenMethod: "bearer", requireVerification: false },
-  // The pool has room for every buyer of the race, since Vendure takes a second connection within a transaction.
-  dbConnectionOptions: { type: "postgres", url: DATABASE_URL, synchronize: true, poolSize: 60 },
+  dbConnectionOptions: { type: "postgres", url: DATABASE_URL, synchronize: true },
   paymentOptions: { paymentMethodHandlers: [card] },
   logger: new DefaultLogger({ level: LogLevel.Error }),
   plugins: [DefaultJobQueuePlugin, ...(ORDERD_URL ? [OrderdPlugin.init({ url: ORDERD_URL, key: ORDERD_KEY })] : [])],
 };
 
-async function main(): Promise<void> {
+async function work(): Promise<void> {
+  await (await bootstrapWorker(config)).startJobQueue();
+}
+
+async function serve(): Promise<void> {
   // As in Vendure's starter, which runs each plugin's configuration a second time.
   await runMigrations(config);
   app = await bootstrap(config);
@@ -91,8 +96,9 @@ async function main(): Promise<void> {
       collections: [],
     });
   }
-  await app.get(JobQueueService).start();
-  console.log("the shop is open");
+  if (ROLE !== "server") {
+    await app.get(JobQueueService).start();
+  }
 }
 
-void main();
+void (ROLE === "worker" ? work() : serve()).then(() => console.log("the shop is open"));
