@@ -33,7 +33,7 @@ func (s *shop) lapseReopensTheCart(t *testing.T) {
 	v := s.stocked(t, 1)
 	b := s.atCheckout(t, v, 1)
 	s.lapse(t, b)
-	s.expectState(t, b, "AddingItems")
+	s.expectReopened(t, b)
 	s.expectProblem(t, b, "")
 
 	b.do(t, checkOut)

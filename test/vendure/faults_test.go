@@ -105,7 +105,7 @@ func (s *shop) vendureIsKilled(t *testing.T) {
 
 	s.vendure = s.withPlugin(t, "both")
 	s.expectStock(t, v, 4, 1)
-	s.expectState(t, lost, "AddingItems")
+	s.expectReopened(t, lost)
 	s.expectProblem(t, lost, lostPayment)
 	s.awaitIdle(t)
 }

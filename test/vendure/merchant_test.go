@@ -11,9 +11,9 @@ func (s *shop) order(t *testing.T, b *buyer) reply {
 	return s.admin.do(t, `{ order(id: %q) { state totalWithTax payments { id } } }`, b.id)
 }
 
-func (s *shop) expectState(t *testing.T, b *buyer, state string) {
+func (s *shop) expectReopened(t *testing.T, b *buyer) {
 	t.Helper()
-	await(t, state, func() string { return s.order(t, b).State })
+	await(t, "AddingItems", func() string { return s.order(t, b).State })
 }
 
 // expectProblem waits until an order is flagged with a text, or is not flagged if that is empty.

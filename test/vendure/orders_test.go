@@ -60,7 +60,7 @@ func (s *shop) latePaymentTakesItsUnits(t *testing.T) {
 	v := s.stocked(t, 1)
 	b := s.atCheckout(t, v, 1)
 	s.lapse(t, b)
-	s.expectState(t, b, "AddingItems")
+	s.expectReopened(t, b)
 	s.notify(t, b)
 	s.expectStatus(t, b, "paid")
 	s.expectStock(t, v, 1, 1)
@@ -70,7 +70,7 @@ func (s *shop) latePaymentIsFlagged(t *testing.T) {
 	v := s.stocked(t, 1)
 	late := s.atCheckout(t, v, 1)
 	s.lapse(t, late)
-	s.expectState(t, late, "AddingItems")
+	s.expectReopened(t, late)
 	rival := s.buy(t, v, 1)
 
 	s.notify(t, late)

@@ -85,7 +85,7 @@ func (s *shop) locationsMap(t *testing.T) {
 	b.do(t, checkOut)
 	s.expectLevels(t, v, "[location-1 0/2][location-2 4/5]")
 	s.lapse(t, b)
-	s.expectState(t, b, "AddingItems")
+	s.expectReopened(t, b)
 
 	s.expectStock(t, v, 7, 3)
 	s.admin.do(t, `mutation { deleteStockLocation(input: {id: %q, transferToLocationId: "1"}) { message } }`, north)
