@@ -3,6 +3,7 @@ import {
   EventBus,
   FulfillmentStateTransitionEvent,
   GlobalSettingsEvent,
+  HistoryEntryEvent,
   Logger,
   LoginEvent,
   Order,
@@ -45,7 +46,8 @@ export class Changes implements OnModuleInit {
     this.on(OrderStateTransitionEvent, ({ fromState, order }) =>
       fromState === "Created" ? [] : [task("order", order.code)],
     );
-    this.on(OrderLineEvent, (event) => this.lineChanged(event));
+    this.on(OrderLineEvent, ({ type, order }) => (type === "created" ? [] : [task("order", order.code)]));
+    this.on(HistoryEntryEvent, (event) => this.unitsCancelled(event));
     this.on(FulfillmentStateTransitionEvent, (event) => this.parcelMoved(event));
     this.on(LoginEvent, (event) => this.signedIn(event));
   }
@@ -58,12 +60,9 @@ export class Changes implements OnModuleInit {
     this.events.registerBlockingEventHandler({ id: "orderd", event, handler });
   }
 
-  private async lineChanged({ ctx, type, order, orderLine }: OrderLineEvent): Promise<NewTask[]> {
-    if (type === "created") {
-      return []; // It has no units yet, and an update follows.
-    }
-    const back = type === "cancelled" ? await this.earlier.lineCancelled(ctx, orderLine) : [];
-    return [...back, task("order", order.code)];
+  /** Only this entry says how many units were cancelled: a line's event has its old quantity in 3.7, its new in 3.8. */
+  private unitsCancelled({ ctx, entity }: HistoryEntryEvent): Promise<NewTask[]> {
+    return this.earlier.linesCancelled(ctx, entity.type === "ORDER_CANCELLATION" ? entity.data.lines : []);
   }
 
   private async parcelMoved({ ctx, toState, fulfillment }: FulfillmentStateTransitionEvent): Promise<NewTask[]> {

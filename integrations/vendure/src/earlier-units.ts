@@ -23,11 +23,15 @@ export class EarlierUnits {
     private readonly firstSync: FirstSync,
   ) {}
 
-  /** Vendure's event has the line as it was. */
-  async lineCancelled(ctx: RequestContext, before: OrderLine): Promise<NewTask[]> {
-    const out = await this.unitsOut(ctx, before.id);
-    const after = await this.connection.getEntityOrThrow(ctx, OrderLine, before.id);
-    return this.restock(ctx, after, Math.min(before.quantity, out) - Math.min(after.quantity, out));
+  /** Units that have not left are cancelled first. */
+  async linesCancelled(ctx: RequestContext, cancelled: { orderLineId: ID; quantity: number }[]): Promise<NewTask[]> {
+    const tasks: NewTask[] = [];
+    for (const { orderLineId, quantity } of cancelled) {
+      const out = await this.unitsOut(ctx, orderLineId);
+      const line = await this.connection.getEntityOrThrow(ctx, OrderLine, orderLineId);
+      tasks.push(...(await this.restock(ctx, line, Math.min(quantity, out - line.quantity))));
+    }
+    return tasks;
   }
 
   async parcelCancelled(ctx: RequestContext, parcel: Fulfillment): Promise<NewTask[]> {
