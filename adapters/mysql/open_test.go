@@ -39,6 +39,7 @@ func TestServer(t *testing.T) {
 		{"ThousandsOfDocumentsCostWhatTheyReturn", testThousandsOfDocumentsCostWhatTheyReturn},
 		{"UnknownFieldIsDamage", testUnknownFieldIsDamage},
 		{"SweepPassesOverDamage", testSweepPassesOverDamage},
+		{"TurnsLeaveAConnectionForTheAgenda", testTurnsLeaveAConnectionForTheAgenda},
 		{"PurgeRemovesOneTenantAtOneVersion", testPurgeRemovesOneTenantAtOneVersion},
 		{"DSNCannotChangeTheAnswers", testDSNCannotChangeTheAnswers},
 		{"ClockIsTheServers", testClockIsTheServers},

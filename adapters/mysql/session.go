@@ -17,8 +17,9 @@ type session struct {
 	tenant domain.Tenant
 
 	// turn is the transaction that holds the tenant's row, if there is one.
-	turn    *sqldb.Tx
-	turnCtx context.Context
+	turn     *sqldb.Tx
+	turnCtx  context.Context
+	tookTurn bool
 }
 
 func (s *store) Begin(ctx context.Context, tenant domain.Tenant, takeTurn bool) (ports.Session, error) {
@@ -26,11 +27,16 @@ func (s *store) Begin(ctx context.Context, tenant domain.Tenant, takeTurn bool) 
 		return nil, errors.New("the store is in format 1, and was opened only to be read")
 	}
 	begun := &session{store: s, tenant: tenant, turnCtx: ctx}
-	var err error
-	if takeTurn {
-		begun.turn, err = s.db.Begin(ctx)
+	if !takeTurn || !s.turns.Take(s.db.Writers()) {
+		return begun, nil
 	}
-	return begun, err
+	turn, err := s.db.Begin(ctx)
+	if err != nil {
+		s.turns.GiveBack()
+		return nil, err
+	}
+	begun.turn, begun.tookTurn = turn, true
+	return begun, nil
 }
 
 func (s *session) Load(ctx context.Context, keys domain.Keys) (domain.Records, ports.Version, error) {
@@ -79,6 +85,10 @@ func (s *session) commit(ctx context.Context, proposals []ports.Proposal) (verdi
 func (s *session) Close() {
 	if s.turn != nil {
 		s.turn.Close(s.turnCtx)
+	}
+	if s.tookTurn {
+		s.tookTurn = false
+		s.store.turns.GiveBack()
 	}
 }
 

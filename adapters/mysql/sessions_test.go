@@ -1,13 +1,16 @@
 package mysql_test
 
 import (
+	"context"
 	"slices"
 	"strings"
 	"testing"
+	"time"
 
 	gormmysql "gorm.io/driver/mysql"
 	"gorm.io/gorm"
 
+	"github.com/orderd/orderd/domain"
 	"github.com/orderd/orderd/internal/testkit/testbed"
 )
 
@@ -33,6 +36,19 @@ func (s *site) awaitStatement(start string) {
 	s.t.Helper()
 	running := func(p session) bool { return strings.HasPrefix(p.Info, s.named(start)) }
 	s.until("a session runs "+start, func() bool { return slices.ContainsFunc(s.sessions(), running) })
+}
+
+func testTurnsLeaveAConnectionForTheAgenda(t *testing.T, s *site, _ *testbed.MySQLServer) {
+	s.MaxConnections = 4
+	store := s.open()
+	ctx, cancel := context.WithTimeout(t.Context(), time.Minute)
+	defer cancel()
+	for _, other := range []domain.Tenant{"a", "b"} {
+		turn, err := store.Begin(ctx, other, true)
+		must(t, err)
+		defer turn.Close()
+	}
+	must(t, restock(ctx, store, nil))
 }
 
 func testCommitShowsAmongTheProcesses(t *testing.T, s *site, _ *testbed.MySQLServer) {

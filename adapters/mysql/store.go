@@ -49,6 +49,7 @@ type Config struct {
 
 type store struct {
 	*sqlstore.Store
+	turns     sqlstore.Turns
 	db        *sqldb.DB
 	inFormat1 bool
 }

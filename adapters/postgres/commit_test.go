@@ -17,6 +17,18 @@ import (
 	"github.com/orderd/orderd/ports"
 )
 
+func TestTurnsLeaveAConnectionForTheAgenda(t *testing.T) {
+	t.Parallel()
+	store := open(t, postgres.Config{URL: testbed.PostgresURLOf(testbed.Postgres(t).Addr), MaxConnections: 4})
+	for _, tenant := range []domain.Tenant{"a", "b"} {
+		_, _, err := begin(t, store, tenant, true).Load(t.Context(), domain.Keys{})
+		must(t, err)
+	}
+	ctx, cancel := context.WithTimeout(t.Context(), time.Minute)
+	defer cancel()
+	must(t, send(ctx, store, propose(t, store, "@agenda", 1))[0].Err)
+}
+
 // The proxy lets nothing come back, so a commit that needed a second round trip could not apply.
 func TestACommitOfManyTenantsIsOneRoundTrip(t *testing.T) {
 	t.Parallel()

@@ -16,19 +16,25 @@ type session struct {
 	tenant domain.Tenant
 
 	// turn is the transaction that holds the tenant's row, if there is one.
-	turn    *transaction
-	turnCtx context.Context
+	turn     *transaction
+	turnCtx  context.Context
+	tookTurn bool
 
 	replicatedSince sql.NullTime // of the server that answered the latest load
 }
 
 func (s *store) Begin(ctx context.Context, tenant domain.Tenant, takeTurn bool) (ports.Session, error) {
 	begun := &session{store: s, tenant: tenant, turnCtx: ctx}
-	var err error
-	if takeTurn {
-		begun.turn, err = s.db.begin(ctx, writing)
+	if !takeTurn || !s.turns.Take(s.db.writers.Stats().MaxOpenConnections) {
+		return begun, nil
 	}
-	return begun, err
+	turn, err := s.db.begin(ctx, writing)
+	if err != nil {
+		s.turns.GiveBack()
+		return nil, err
+	}
+	begun.turn, begun.tookTurn = turn, true
+	return begun, nil
 }
 
 func (s *session) Load(ctx context.Context, keys domain.Keys) (found domain.Records, version ports.Version, err error) {
@@ -90,5 +96,9 @@ func (s *session) finish(ctx context.Context, work func(*transaction) error) err
 func (s *session) Close() {
 	if s.turn != nil {
 		s.turn.close(s.turnCtx)
+	}
+	if s.tookTurn {
+		s.tookTurn = false
+		s.store.turns.GiveBack()
 	}
 }

@@ -43,6 +43,7 @@ type Config struct {
 
 type store struct {
 	*sqlstore.Store
+	turns  sqlstore.Turns
 	db     *database
 	prefix string
 }

@@ -134,5 +134,8 @@ func (db *DB) Query(ctx context.Context, b *Batch) error {
 	return conn.Close()
 }
 
+// Writers returns the most connections that writers have.
+func (db *DB) Writers() int { return db.writers.Stats().MaxOpenConnections }
+
 // Close closes every connection.
 func (db *DB) Close() error { return errors.Join(db.readers.Close(), db.writers.Close()) }

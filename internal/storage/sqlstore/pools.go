@@ -2,6 +2,7 @@ package sqlstore
 
 import (
 	"database/sql"
+	"sync/atomic"
 	"time"
 )
 
@@ -26,3 +27,19 @@ func limit(pool *sql.DB, connections int) {
 	pool.SetConnMaxIdleTime(time.Minute)
 	pool.SetConnMaxLifetime(10 * time.Minute)
 }
+
+// Turns keeps the sessions that take a turn to half of the writers' pool. Each holds a connection while it
+// decides, and may then need a second for the agenda, so that many of them could wait for each other for ever.
+type Turns struct{ taken atomic.Int64 }
+
+// Take reports whether there is room for another turn. A session without one only loses more races.
+func (t *Turns) Take(writers int) bool {
+	if t.taken.Add(1) > int64(writers/2) {
+		t.GiveBack()
+		return false
+	}
+	return true
+}
+
+// GiveBack follows each Take that succeeded.
+func (t *Turns) GiveBack() { t.taken.Add(-1) }
