@@ -7,6 +7,7 @@ import (
 	"fmt"
 	"time"
 
+	"github.com/orderd/orderd/internal/process/background"
 	"github.com/orderd/orderd/internal/process/metrics"
 	"github.com/orderd/orderd/internal/process/pause"
 	"github.com/orderd/orderd/internal/storage/index"
@@ -108,8 +109,15 @@ func (w *Writer) send(ctx context.Context, p ports.Proposal) ports.Verdict {
 	return verdict
 }
 
-func (w *Writer) sendAlone(ctx context.Context, p ports.Proposal) ports.Verdict {
-	return w.session.Commit(ctx, []ports.Proposal{p})[0]
+func (w *Writer) sendAlone(ctx context.Context, p ports.Proposal) (verdict ports.Verdict) {
+	err := background.CatchPanic(func() error {
+		verdict = w.session.Commit(ctx, []ports.Proposal{p})[0]
+		return nil
+	})
+	if err != nil {
+		verdict.Err = fmt.Errorf("%w: %w", ports.ErrUnknownOutcome, err) // The panic may have come after the write.
+	}
+	return verdict
 }
 
 const maxResends = 4

@@ -100,7 +100,9 @@ func (k *known) noteCommit(version ports.Version, c *domain.Change) {
 	}
 }
 
-func (k *known) noteItem(item *domain.Item) { k.items.put(item.SKU, *item, recordBytes+len(item.SKU)) }
+func (k *known) noteItem(item *domain.Item) {
+	k.items.put(item.SKU, *item, recordBytes+len(item.SKU)+len(item.Name))
+}
 
 func (k *known) noteOrder(o *domain.Order) {
 	if o.Status.Open() {
