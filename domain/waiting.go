@@ -103,7 +103,7 @@ func (l *Ledger) join(o *Order, w *wish) error {
 		line.Latest = max(line.Latest, l.timeForPlace(l.linesOn(draws, new(Keys))))
 	} else {
 		if line.openDraw() == nil {
-			line.Draws = append(line.Draws, Draw{Number: o.Seq, Secret: w.secret})
+			line.Draws = append(line.Draws, Draw{Number: o.Seq, Secret: l.secretForDraw(draws, w.secret)})
 		}
 		o.Wait.Draw = line.openDraw().Number
 	}
@@ -118,6 +118,17 @@ func (l *Ledger) join(o *Order, w *wish) error {
 	l.updateTallies(o.CustomerID, nil, counted)
 	l.recordOrder(o, Event{Type: Waiting.Event()})
 	return nil
+}
+
+// secretForDraw returns that of an open draw for the same stock, if there is one.
+// A customer then has one rank for it, and gains nothing by entering several of its lines.
+func (l *Ledger) secretForDraw(draws []Units, fresh string) string {
+	for _, line := range l.linesOn(draws, new(Keys)) {
+		if d := line.openDraw(); d != nil && !l.items.saleOf(l.drawsOf(line.SKU)).started(l.now) {
+			return d.Secret
+		}
+	}
+	return fresh
 }
 
 // timeForPlace returns the time of a place that is behind all those of the lines.

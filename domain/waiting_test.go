@@ -77,6 +77,22 @@ func TestEveryCustomerIsAsLikelyToTakeEachPlaceInADraw(t *testing.T) {
 	}
 }
 
+func TestACustomerHasOneRankInAllLinesForTheSameStock(t *testing.T) {
+	s := newLine(t, epoch.Add(time.Hour))
+	ranks := map[uint64]bool{}
+	for _, sku := range []string{"STALLS", "CIRCLE", "A"} {
+		if sku != "A" {
+			hall := []Units{{SKU: "A", Quantity: 1}}
+			s.must(StockRequest{SKU: sku, Tracked: new(false), Components: &hall, WaitingLimit: new(int64(9))}.Command())
+		}
+		o := s.enter("ann", sku+":1")
+		ranks[s.lines.get(sku).ClaimOf(&o).Rank] = true
+	}
+	if len(ranks) != 1 {
+		t.Errorf("three entries have the ranks %v, want one", ranks)
+	}
+}
+
 func TestADrawStandsWhereItsSaleStarts(t *testing.T) {
 	for name, start := range map[string]func(*shop){
 		"by the clock": func(s *shop) { s.now = epoch.Add(time.Hour) },
