@@ -20,25 +20,36 @@ func (s *Service) EraseCustomer(ctx context.Context, tenant domain.Tenant, custo
 	}
 	ctx, cancel := context.WithTimeout(ctx, s.options.Timeout)
 	defer cancel()
-	for query := (ports.OrderQuery{CustomerID: customerID}); ; {
-		orders, more, err := s.nextOrders(ctx, tenant, &query)
-		if err != nil {
-			return err
-		}
-		for i := range orders {
-			if err := orders[i].CheckErasable(); err != nil {
-				return err
-			}
-		}
-		if !more {
-			break
-		}
+	newest, err := s.checkErasable(ctx, tenant, ports.OrderQuery{CustomerID: customerID})
+	if err != nil {
+		return err
 	}
 	if _, err := s.write(ctx, tenant, domain.Erase(customerID), ordinary); err != nil {
 		return err
 	}
 	s.agenda.Visit(agenda.Erasures, tenant)
-	return nil
+	// An order that was revived between the check and the write is not erased, and the caller must know to ask again.
+	_, err = s.checkErasable(ctx, tenant, ports.OrderQuery{CustomerID: customerID, Before: newest + 1})
+	return err
+}
+
+// checkErasable returns the number of the newest order that it has checked.
+func (s *Service) checkErasable(ctx context.Context, tenant domain.Tenant, query ports.OrderQuery) (newest uint64, _ error) {
+	for {
+		orders, more, err := s.nextOrders(ctx, tenant, &query)
+		if err != nil {
+			return 0, err
+		}
+		for i := range orders {
+			if err := orders[i].CheckErasable(); err != nil {
+				return 0, err
+			}
+			newest = max(newest, orders[i].Seq)
+		}
+		if !more {
+			return newest, nil
+		}
+	}
 }
 
 // nextOrders reads a page, and moves the query past it.
