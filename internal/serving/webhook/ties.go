@@ -131,8 +131,13 @@ func (s *Service) checkTies(ctx context.Context, tenant domain.Tenant, e *Endpoi
 }
 
 func (s *Service) isRevoked(ctx context.Context, tenant domain.Tenant, tie Tie) (bool, error) {
-	if !tie.Stored {
-		return !tie.InFileAt.IsZero() && s.Keys.LeftFile(tenant, tie.KeyID, tie.InFileAt), nil
+	switch {
+	case tie.KeyID == "":
+		return false, nil
+	case !tie.InFileAt.IsZero():
+		return s.Keys.LeftFile(tenant, tie.KeyID, tie.InFileAt), nil
+	case !tie.Stored && !s.Keys.LeftFile(tenant, tie.KeyID, time.Time{}):
+		return false, nil // It is a tie of format 2, whose key may be in either place.
 	}
 	stored, err := apikey.IsStored(ctx, s.Store, tenant, tie.KeyID)
 	return !stored, err
