@@ -62,6 +62,19 @@ func TestAnExportSellsTheSameInAnEmptyShop(t *testing.T) {
 	}
 }
 
+func TestAnExportKeepsAPausedOrStoppedSaleOffSale(t *testing.T) {
+	from, to := newMerchant(t, "--backend", "memory"), newMerchant(t, "--backend", "memory")
+	for sku, end := range map[string]string{"PAUSED": "2080", "STOPPED": "2020"} {
+		from.put("/v1/stock/"+sku, `{"on_hand": 1, "sale_ends_at": "`+end+`-01-01T00:00:00Z"}`).want(200)
+		from.put("/v1/stock/"+sku, `{"sale_starts_at": "2090-01-01T00:00:00Z"}`).want(200)
+	}
+	file := from.stock("", "export", 0)
+	from.stock(file, "import -", 0, "2 unchanged")
+	to.stock(file, "import -", 0, "2 created")
+	to.get("/v1/stock/PAUSED").want(200, `"availability":"upcoming"`, `"sale_starts_at":"9999-`)
+	to.get("/v1/stock/STOPPED").want(200, `"availability":"ended"`)
+}
+
 func TestTermsOfStockThatExistsChangeOnlyOnRequest(t *testing.T) {
 	m := newMerchant(t, "--backend", "memory")
 	m.stock("sku,qty,limit_per_customer\nCUP,5,1\nPOT,5,\nPEN,5,\nCARD,Unlimited,\n", "import -", 0, `untracked: row 5 ("CARD")`)

@@ -93,6 +93,7 @@ func newBatch() *batch {
 func (p *Plan) request(e entry, said terms) client.StockRequest {
 	r := p.countRequest(e)
 	said.applyTo(&r)
+	keepOffSale(&r)
 	if p.expectsExported(e) {
 		r.ExpectedOnHand = new(e.exported)
 	}

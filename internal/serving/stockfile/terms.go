@@ -6,6 +6,7 @@ import (
 	"fmt"
 	"slices"
 	"strings"
+	"time"
 
 	"github.com/orderd/orderd/client"
 	"github.com/orderd/orderd/domain"
@@ -43,10 +44,28 @@ func (t terms) differences(item *client.Item) (text string, matter bool) {
 	return text, matter
 }
 
+// pausedForGood is the start of a sale that waits for somebody to start it.
+var pausedForGood = time.Date(9999, 1, 1, 0, 0, 0, 0, time.UTC)
+
+// keepOffSale replaces a sale that ends before it starts by one that a request can set, and that sells as little.
+// A shop gets such a sale by stopping one that has yet to start, or by pausing one past its end.
+func keepOffSale(r *client.StockRequest) {
+	switch {
+	case r.SaleStartsAt == nil || r.SaleEndsAt == nil || r.SaleEndsAt.IsZero() || r.SaleEndsAt.After(*r.SaleStartsAt):
+	case r.SaleEndsAt.Before(time.Now()):
+		r.SaleStartsAt = new(time.Time)
+	default:
+		r.SaleStartsAt, r.SaleEndsAt = new(pausedForGood), new(time.Time)
+	}
+}
+
 // check has the domain judge the terms that only make sense together, before anything is written.
-func (t terms) check(sku string) error {
+func (t terms) check(sku string, exported bool) error {
 	var sent client.StockRequest
 	t.applyTo(&sent)
+	if exported {
+		keepOffSale(&sent)
+	}
 	if len(sent.Components) == 0 && sent.SaleStartsAt == nil && sent.SaleEndsAt == nil {
 		return nil
 	}
@@ -151,7 +170,7 @@ func (r *reader) readTerms(row int, cells []string) (terms, error) {
 		said[t.header] = text
 	}
 	sku, _ := domain.CleanName("sku", unmark(l.sku.of(cells))) // A bad one is reported with its column.
-	if err := said.check(cmp.Or(sku, "any")); err != nil {
+	if err := said.check(cmp.Or(sku, "any"), l.exportMark.of(cells) != ""); err != nil {
 		return nil, &Problem{Row: row, Err: err}
 	}
 	return said, nil
