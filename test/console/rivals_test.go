@@ -219,3 +219,42 @@ func TestTwoOperatorsAtOneTenant(t *testing.T) {
 	r.slow.see("There is no such tenant")
 	r.send(http.MethodGet, read+"/bakery", "").is(http.StatusNotFound)
 }
+
+func TestTwoPeopleAddAWebhookEraseACustomerAndImport(t *testing.T) {
+	t.Parallel()
+	r := openRivals(t)
+	r.put("/v1/stock/MUG", `{"on_hand": 10}`)
+
+	first, second := newReceiver(t, http.StatusOK), newReceiver(t, http.StatusOK)
+	r.slow.visit("/console/webhooks")
+	r.slow.prepare(form{"Add webhook", typing{"URL": first.url}, "Add"})
+	r.quick.visit("/console/webhooks")
+	r.quick.send(form{"Add webhook", typing{"URL": second.url}, "Add"})
+	r.quick.see("It cannot be shown again")
+	quickSecret := r.quick.takeSecret()
+	r.slow.click("Add")
+	r.slow.see("It cannot be shown again")
+	if r.slow.takeSecret() == quickSecret {
+		t.Error("two webhooks have one secret")
+	}
+	r.slow.see(first.url, second.url)
+
+	id := r.placeOrder("cart-1", "ada-1815", "MUG", 1)
+	r.post("/v1/orders/"+id+"/cancel", `{}`)
+	erase := form{"Erase customer", typing{"Type their ID to confirm": "ada-1815"}, "Erase customer"}
+	r.play(rivalry{"erase", "/console/orders/" + id, erase, erase, "Customer erased", "/v1/stock/MUG", []string{`"reserved":0`}})
+	r.slow.miss("ada-1815")
+
+	// The slow one's count was taken before the quick one's parcel left, and must not bring that back.
+	id = r.placeOrder("cart-2", "bob", "MUG", 2)
+	r.post("/v1/orders/"+id+"/pay", `{}`)
+	r.slow.visit("/console/files")
+	r.slow.drop("stock.csv", "sku,on_hand,exported_on_hand\nMUG,12,10\n")
+	r.slow.tallies("0 new, 1 changed, 0 unchanged, 0 skipped")
+	r.quick.visit("/console/orders/" + id)
+	r.quick.send(button("Ship all"))
+	r.quick.hasNoDialog()
+	r.slow.importFile("stock.csv")
+	r.slow.see("1 in conflict")
+	r.get("/v1/stock/MUG").has(`"on_hand":8,`)
+}
