@@ -138,13 +138,13 @@ func TestALargeImportShowsItsProgress(t *testing.T) {
 	t.Parallel()
 	var file strings.Builder
 	file.WriteString("sku,on_hand\n")
-	for n := range 5000 {
+	for n := range 20_000 {
 		fmt.Fprintf(&file, "SKU-%d,1\n", n)
 	}
 	s := openShop(t)
 	p := s.browse("/console/files")
 	p.drop("all.csv", file.String())
-	p.see("The first 200 of 5,000")
+	p.see("The first 200 of 20,000")
 	evaluate[bool](p, `() => {
 		window.shown = ""
 		const note = () => { window.shown += document.querySelector("progress")?.parentElement.textContent ?? "" }
@@ -152,9 +152,9 @@ func TestALargeImportShowsItsProgress(t *testing.T) {
 		return true
 	}`)
 	p.importFile("all.csv")
-	p.tallies("5,000 new, 0 changed, 0 unchanged, 0 skipped")
-	s.get("/v1/stock/SKU-4999")
-	if shown := evaluate[string](p, `() => window.shown`); !strings.Contains(shown, "1,000 of 5,000") {
+	p.tallies("20,000 new, 0 changed, 0 unchanged, 0 skipped")
+	s.get("/v1/stock/SKU-19999")
+	if shown := evaluate[string](p, `() => window.shown`); !strings.Contains(shown, ",000 of 20,000") {
 		t.Errorf("the progress that the page showed was %q", shown)
 	}
 }

@@ -105,6 +105,7 @@ func TestTheDemoShopFitsEveryScreen(t *testing.T) {
 	p.see("Over its last", "Orders that hold it")
 	p.look("demo-item")
 	p.visit("/console/stock/DROP-GEISHA-100G/sale")
-	p.paints("--info")
+	p.see("Its line takes 1,000 units")
+	await[bool](p, "draw the sale's chart", `() => !!document.querySelector(".chart canvas")`)
 	p.look("demo-sale")
 }

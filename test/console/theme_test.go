@@ -35,7 +35,7 @@ func TestTextIsLegibleInLightAndDark(t *testing.T) {
 	s.post("/v1/orders/"+s.placeOrder("cart-2", "bo", "TEE", 1)+"/pay", `{}`)
 	p := s.browse("/console/locations")
 	for path, loaded := range map[string]string{
-		"/console":              "from the newest",
+		"/console":              "Soonest first",
 		"/console/orders":       "cart-1",
 		"/console/orders/" + id: "Timeline",
 		"/console/stock/MUG":    "Over its last",
