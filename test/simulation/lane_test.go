@@ -57,7 +57,8 @@ func (l *lane) takeQueue(ctx context.Context) (batch []*request) {
 	if requestOf(ctx) == nil {
 		batch, l.queue = l.queue, nil
 	}
-	return batch
+	// A chore that has nothing for the lane may end at any moment, and must not pass for a caller who has given up.
+	return slices.DeleteFunc(batch, func(r *request) bool { return len(r.operations) == 0 })
 }
 
 // update plays a decision that writes nothing. One that writes is played when its commit reaches the store.
