@@ -15,8 +15,9 @@ const (
 	// scarce is the SKU with a line. It is on no shelf, because its history lasts for the whole run.
 	scarce = "line-a"
 
-	crowdClients = 2
-	neededFans   = 30
+	crowdClients     = 2
+	neededFans       = 30
+	neededAdmissions = 3
 )
 
 // A crowd waits for one SKU, leaves, restocks it and tries to jump its line. The order of the events is its history.
@@ -90,7 +91,19 @@ func (c *crowd) acknowledged() []order {
 	return slices.Clone(c.fans)
 }
 
-func (c *crowd) enough() error { return atLeast("orders", len(c.acknowledged()), neededFans) }
+// enough takes an order's later order.created for its admission, since the crowd revives none.
+func (c *crowd) enough() error {
+	waited, admitted := map[string]bool{}, 0
+	for _, e := range c.follower.sightings() {
+		switch {
+		case e.Type == "order.waiting":
+			waited[e.OrderID] = true
+		case e.Type == "order.created" && waited[e.OrderID]:
+			admitted++
+		}
+	}
+	return errors.Join(atLeast("orders", len(c.acknowledged()), neededFans), atLeast("admissions", admitted, neededAdmissions))
+}
 
 func (c *crowd) judge(b books) error {
 	for _, fan := range c.acknowledged() {
@@ -99,7 +112,7 @@ func (c *crowd) judge(b books) error {
 		}
 	}
 	line, err := b.replayLine()
-	return errors.Join(err, atLeast("admissions", line.admitted, 3))
+	return errors.Join(err, atLeast("admissions", line.admitted, neededAdmissions))
 }
 
 // A replayedLine is what the events say of the scarce SKU.
