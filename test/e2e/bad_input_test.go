@@ -10,6 +10,7 @@ import (
 	"strings"
 	"sync"
 	"testing"
+	"time"
 
 	"github.com/orderd/orderd/internal/testkit/testbed"
 )
@@ -154,20 +155,26 @@ func TestLargeAnswersAndChunkedBodiesStayUnderAMemoryCap(t *testing.T) {
 	lines := strings.Repeat(`,{"sku": "`+sku+`", "quantity": 1}`, 500)[1:]
 	api.post("/v1/orders", `{"customer_id": "c", "external_ref": "r", "lines": [`+lines+`]}`).want(201)
 
-	// Each entry is refused with the large order, so that an answer is over 70 MB.
+	// Each entry is refused with the large order, so that an answer is as large as any can be.
 	batch := `{"orders": [` + strings.Repeat(","+orderBody("c", "A", 1, `, "external_ref": "r"`), 1000)[1:] + `]}`
 	var clients sync.WaitGroup
 	for range 6 {
 		clients.Go(func() {
-			// Go sends a reader of unknown length in chunks.
-			answer, err := usualClient.Post(api.url+"/v1/orders/batch", "application/json", io.MultiReader(strings.NewReader(batch)))
-			if err != nil {
-				t.Error(err)
-				return
-			}
-			defer answer.Body.Close()
-			if size, err := io.CopyN(io.Discard, answer.Body, 10<<20); answer.StatusCode != 200 || err != nil {
-				t.Errorf("got status %d, %d bytes and %v", answer.StatusCode, size, err)
+			// While other large answers wait to be read, a caller is told to send its request again.
+			for status, giveUpAt := 503, time.Now().Add(time.Minute); status == 503; time.Sleep(50 * time.Millisecond) {
+				// Go sends a reader of unknown length in chunks.
+				answer, err := usualClient.Post(api.url+"/v1/orders/batch", "application/json", io.MultiReader(strings.NewReader(batch)))
+				if err != nil {
+					t.Error(err)
+					return
+				}
+				status = answer.StatusCode
+				size, err := io.CopyN(io.Discard, answer.Body, 10<<20)
+				answer.Body.Close()
+				if retries := status == 503 && time.Now().Before(giveUpAt); !retries && (status != 200 || err != nil) {
+					t.Errorf("got status %d, %d bytes and %v", status, size, err)
+					return
+				}
 			}
 		})
 	}
