@@ -8,9 +8,8 @@ package main
 
 import (
 	"context"
-	"net/http"
-
 	"github.com/orderd/orderd/internal/tools/config"
+	"net/http"
 )
 
 // Injectors from wire.go:
