@@ -169,6 +169,15 @@ func TestTheCheckerRejectsBadBooksOfLocations(t *testing.T) {
 	})
 }
 
+func TestTheCheckerAcceptsATransferThatMakesUpForMissingUnits(t *testing.T) {
+	// West holds backorders, and a free unit that is owed to the order whose unit is missing at home.
+	before := modelItem{levels: levels{home: {0, 1}, west: {3, 5}}, backorderLimit: 4}
+	after := modelItem{levels: levels{home: {1, 1}, west: {2, 5}}, backorderLimit: 4}
+	if breach := breachOf(event{Type: "stock.transferred"}, before, after); breach != "" {
+		t.Errorf("the transfer %s", breach)
+	}
+}
+
 func TestTheCheckerRejectsAFeedWithAGapOrARepeat(t *testing.T) {
 	b := plainBooks()
 	match := func(places ...int) error {

@@ -79,7 +79,7 @@ func breachOf(e event, before, after modelItem) string {
 	transfers := e.Type == "stock.transferred"
 	enoughElsewhere := after.leftToSell() >= after.backorderLimit
 	// Backorders leave units free where they are held only while those must make up for others.
-	missingElsewhere := after.notGiven(home) < 0 || after.notGiven(storeroom) < 0
+	missingElsewhere := before.notGiven(home) < 0 || before.notGiven(storeroom) < 0
 	var holdsMore bool
 	var gained int64
 	for at, level := range after.levels {
