@@ -41,8 +41,12 @@ func documentedQueriesRun(s *scene) {
 	levels := []string{"A south 1 0", "A 北 4 1", "kit é default 100000 0"}
 	shipments, returns := []string{id.String() + " s1 T1 A 北 1"}, []string{id.String() + " r1 too big A 1"}
 	s.expectRows([]string{release1Query}, sold)
-	s.expectRows(s.examplesIn("backends.md"), levels, shipments, returns)
-	s.expectRows(s.examplesIn("mirror.md"), sold, levels, shipments, returns, []string{"kit é A 3"})
+	s.expectRows(s.examplesIn("mysql.md"), levels)
+	examples := s.examplesIn("mirror.md")
+	s.expectRows(examples, sold, levels, shipments, returns, []string{"kit é A 3"})
+	// These are the changes that mysql.md asks for.
+	forStore := strings.NewReplacer("orderd_mirror_orders", "orderd_orders", "o.id", "LOWER(HEX(o.id))", "AND NOT o.lost", "")
+	s.expectRows([]string{forStore.Replace(examples[2]), forStore.Replace(examples[3])}, shipments, returns)
 }
 
 func (s *scene) examplesIn(page string) (queries []string) {
