@@ -1,4 +1,4 @@
-# docs/operations.md has a section for each alert, under its name.
+# docs/monitoring.md has a section for each alert, under its name.
 groups:
   - name: orderd
     rules:

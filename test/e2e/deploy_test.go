@@ -22,7 +22,7 @@ const (
 	alertsFile     = "../../deploy/prometheus/alerts.yaml"
 	dashboardFile  = "../../deploy/grafana/dashboard.json"
 	exampleConfig  = "../../deploy/orderd.example.yaml"
-	operationsPage = "../../docs/operations.md"
+	monitoringPage = "../../docs/monitoring.md"
 )
 
 func shippedText(t *testing.T, path string) string {
@@ -98,10 +98,10 @@ func TestWhatIsShippedAgreesWithARunningOrderd(t *testing.T) {
 	})
 	store.Heal()
 	var page metricsPage
-	documented := captures("(?m)^\\| `(orderd_\\w+)`", shippedText(t, operationsPage))
+	documented := captures("(?m)^\\| `(orderd_\\w+)`", shippedText(t, monitoringPage))
 	slices.Sort(documented)
 	// Some metrics appear only once their chore has run, or their first commit has ended.
-	testbed.Await(t, "the metrics to be those of "+operationsPage, func() error {
+	testbed.Await(t, "the metrics to be those of "+monitoringPage, func() error {
 		page = scrapeMetrics(c)
 		if exported := captures(`# TYPE (orderd_\w+)`, string(page)); !slices.Equal(exported, documented) {
 			return fmt.Errorf("orderd exports\n%v\nand the page lists\n%v", exported, documented)
@@ -160,7 +160,7 @@ func TestPromtoolAcceptsTheRulesAndTheDashboard(t *testing.T) {
 }
 
 func TestEachAlertHasItsSection(t *testing.T) {
-	alerts, sections := captures(`- alert: (\w+)`, shippedText(t, alertsFile)), captures(`(?m)^### (Orderd\w+)\n\n[^#\s]`, shippedText(t, operationsPage))
+	alerts, sections := captures(`- alert: (\w+)`, shippedText(t, alertsFile)), captures(`(?m)^### (Orderd\w+)\n\n[^#\s]`, shippedText(t, monitoringPage))
 	if alerts == nil || !slices.Equal(alerts, sections) {
 		t.Errorf("the alerts are\n%v\nand the sections are\n%v", alerts, sections)
 	}
