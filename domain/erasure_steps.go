@@ -14,6 +14,7 @@ func (o *Order) WithoutPerson() *Order {
 	next.CustomerID = ErasedCustomer
 	next.Metadata = nil
 	next.Placed = Fingerprint{} // It is a hash of the customer's ID too.
+	next.Receipts = nil         // So are their fingerprints.
 	next.setCounted(nil)
 	next.Shipments = slices.Clone(o.Shipments)
 	for i := range next.Shipments {
@@ -38,6 +39,8 @@ type orderErasure struct {
 	version int64
 }
 
+func (x *orderErasure) size(l *Ledger) int { return x.expiry.size(l) + MaxStepReceipts*recordSize }
+
 func (x *orderErasure) apply(l *Ledger) (Result, error) {
 	before := l.orders.get(OrderID(x.expiry))
 	if before == nil || before.Seq != x.seq || before.Erased {
@@ -47,6 +50,7 @@ func (x *orderErasure) apply(l *Ledger) (Result, error) {
 		return Result{}, &Refusal{Code: OrderChanged, Detail: "an order changed while it was being erased"}
 	}
 	l.updateTallies(before.CustomerID, before.CountedUnits(), nil)
+	l.moveReceiptsOut(before)
 	l.recordOrder(before.WithoutPerson(), Event{Type: OrderErased})
 	return Result{}, nil
 }

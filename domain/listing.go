@@ -1,5 +1,7 @@
 package domain
 
+import "errors"
+
 // Orders that were stored before format 3 are not counted in their items' [Parts], and their backorders are
 // in no queue. They are listed from the newest down, and one document says how far that has come.
 
@@ -7,11 +9,18 @@ package domain
 var ListingKey = DocumentKey{Kind: ListingKind}
 
 type listing struct {
+	Older    uint64 `json:"older"` // the number up to which orders are from before format 3
 	Unlisted uint64 `json:"unlisted"`
 }
 
 func (listing) key() DocumentKey { return ListingKey }
-func (listing) check() error     { return nil }
+
+func (l listing) check() error {
+	if l.Unlisted > l.Older {
+		return errors.New("unlisted is above older")
+	}
+	return nil
+}
 
 // Unlisted returns the number up to which orders have yet to be listed, from records that were loaded with [ListingKey].
 func Unlisted(found Records) (uint64, error) {
@@ -20,19 +29,24 @@ func Unlisted(found Records) (uint64, error) {
 	return l.unlisted(), l.Err()
 }
 
-func (l *Ledger) unlisted() uint64 {
+func (l *Ledger) unlisted() uint64    { return l.presentListing().Unlisted }
+func (l *Ledger) olderOrders() uint64 { return l.presentListing().Older }
+
+func (l *Ledger) presentListing() listing {
 	if stored := l.listing.get(ListingKey.Name); stored != nil {
-		return stored.Unlisted
+		return *stored
 	}
-	return l.feed.Last - uint64(len(l.events))
+	return listingUpTo(l.feed.Last - uint64(len(l.events)))
 }
+
+func listingUpTo(seq uint64) listing { return listing{Older: seq, Unlisted: seq} }
 
 type listingShelf struct{ documents[listing] }
 
 // write fixes the number with the tenant's first event in format 3.
 func (s *listingShelf) write(c *Change) {
 	if s.get(ListingKey.Name) == nil && len(c.Events) > 0 {
-		s.save(listing{Unlisted: c.Events[0].Seq - 1})
+		s.save(listingUpTo(c.Events[0].Seq - 1))
 	}
 	s.documents.write(c)
 }
@@ -72,7 +86,7 @@ func (c *listCommand) apply(l *Ledger) (Result, error) {
 		}
 	}
 	l.claims.moveBackorders(nil, c.order)
-	l.listing.save(listing{Unlisted: c.unlisted})
+	l.listing.save(listing{Older: l.olderOrders(), Unlisted: c.unlisted})
 	if c.unlisted == 0 {
 		l.reviewAll()
 	}

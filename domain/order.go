@@ -85,6 +85,7 @@ type Order struct {
 
 	BackorderDates []BackorderDate // those that are later than Seq
 	Wait           Wait
+	Receipts       []StepReceipt // of the first writes to it that had a key
 }
 
 // Total returns the order's price in minor units, with its charges.

@@ -24,9 +24,9 @@ func newOrderCommand(action string, id OrderID, key string, payload digest, v ve
 }
 
 func (c *orderCommand) need(l *Ledger, missing *Keys) {
-	l.receipts.need(c.identity, missing)
 	expiry(c.id).need(l, missing)
 	if o := l.orders.get(c.id); o != nil {
+		l.needStepReceipt(c.identity, o, missing)
 		l.needErasure(o, missing)
 		c.verb.need(l, o, missing)
 	}
@@ -42,20 +42,19 @@ func (c *orderCommand) apply(l *Ledger) (Result, error) {
 	if o == nil {
 		return Result{}, NoSuchOrder()
 	}
-	if r := l.receipts.live(c.identity, l.now); r != nil && r.OrderSeq == o.Seq {
+	if r := l.stepReceipt(c.identity, o); r != nil {
 		return c.repeat(r, o)
 	}
 	replayed, err := c.verb.decide(l, o)
 	if err != nil {
 		return Result{}, err
 	}
-	o = l.orders.get(c.id)
-	l.receipts.issueForOrder(c.identity, o, l.policy, l.now)
-	return Result{Order: *o, Replayed: replayed}, nil
+	l.issueStepReceipt(c.identity, l.orders.get(c.id))
+	return Result{Order: *l.orders.get(c.id), Replayed: replayed}, nil
 }
 
 func (c *orderCommand) repeat(r *Receipt, o *Order) (Result, error) {
-	if r.Fingerprint != c.identity.fingerprint {
+	if r.Fingerprint.short() != c.identity.fingerprint.short() {
 		return Result{}, keyReused(o)
 	}
 	if err := o.checkNotReleased(); err != nil && !c.anyStatus {

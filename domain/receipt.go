@@ -37,14 +37,14 @@ const (
 	slaMillis = 200
 )
 
-// orderReceiptTTL is base × risk × sla, raised to outlast an unpaid hold and to meet the floor.
-func (p Policy) orderReceiptTTL(o *Order, now time.Time) time.Duration {
+// orderReceiptExpiry gives a receipt base × risk × sla, raised to outlast an unpaid hold and to meet the floor.
+func (p Policy) orderReceiptExpiry(o *Order, now time.Time) time.Time {
 	const slaPerMillion = max(500_000, 1_000_000-slaMillis)
 	ttl := baseTTL(o.Status) / 100 * riskPercent(o.RiskLevel) / 1_000_000 * slaPerMillion
 	if o.Status.Lapses() {
 		ttl = max(ttl, o.ExpiresAt.Sub(now)+holdMargin)
 	}
-	return max(ttl, p.ReceiptFloor)
+	return timeAfter(now, max(ttl, p.ReceiptFloor))
 }
 
 func baseTTL(s Status) time.Duration {
@@ -108,7 +108,7 @@ func (t *receiptTable) issueForOrder(id identity, o *Order, policy Policy, now t
 	if id.keyed {
 		t.put(id.key, &Receipt{
 			Key: id.key, Fingerprint: id.fingerprint, OrderID: o.ID, OrderSeq: o.Seq,
-			ExpiresAt: timeAfter(now, policy.orderReceiptTTL(o, now)),
+			ExpiresAt: policy.orderReceiptExpiry(o, now),
 		})
 	}
 }

@@ -26,7 +26,7 @@ func TestReceiptTTL(t *testing.T) {
 		{Cancelled, 3, 0, time.Hour, time.Hour},
 	} {
 		o := Order{Status: tc.status, RiskLevel: tc.risk, ExpiresAt: epoch.Add(tc.hold)}
-		if got := (Policy{ReceiptFloor: tc.floor}).orderReceiptTTL(&o, epoch); got != tc.want {
+		if got := (Policy{ReceiptFloor: tc.floor}).orderReceiptExpiry(&o, epoch).Sub(epoch); got != tc.want {
 			t.Errorf("%+v: got %v", tc, got)
 		}
 	}

@@ -88,7 +88,11 @@ func Survey(skus []string, now time.Time, load func(Keys) (Records, error)) ([]S
 	l := NewLedger(0, Policy{}, 0)
 	var keys Keys
 	for range maxSurveyLoads {
-		missing := l.Missing(loadCommand(skus))
+		var missing Keys
+		l.directory.need(&missing) // The other shelves that a command needs would only slow a read.
+		for _, sku := range skus {
+			l.needStock(sku, &missing)
+		}
 		if missing.Len() == 0 {
 			return l.stocksOf(skus), nil
 		}
@@ -145,15 +149,3 @@ func (l *Ledger) stocksOf(skus []string) []Stock {
 	}
 	return stocks
 }
-
-// A loadCommand asks for the stock of its SKUs, and changes nothing.
-type loadCommand []string
-
-func (skus loadCommand) need(l *Ledger, missing *Keys) {
-	for _, sku := range skus {
-		l.needStock(sku, missing)
-	}
-}
-
-func (loadCommand) size(*Ledger) int              { return 0 }
-func (loadCommand) apply(*Ledger) (Result, error) { return Result{}, nil }

@@ -127,7 +127,7 @@ func (all *fullTenant) documents() map[domain.DocumentKey]any {
 		{Kind: domain.LocationsKind}:                                                &all.Locations,
 
 		claim.Key():       &map[string]string{"order_id": all.Order.ID.String()},
-		domain.ListingKey: &map[string]uint64{"unlisted": all.Order.Seq},
+		domain.ListingKey: &map[string]uint64{"older": all.Order.Seq, "unlisted": all.Order.Seq},
 		{Kind: domain.LineKind, Name: all.Line.SKU}:                                                        &all.Line,
 		{Kind: domain.AwaitedKind, Name: all.Awaited.SKU}:                                                  &all.Awaited,
 		{Kind: domain.ReviewKind, Name: fmt.Sprintf("%012x%s", all.Review.At.UnixMilli(), all.Review.SKU)}: &all.Review,

@@ -38,6 +38,7 @@ type OrderMore struct {
 
 	BackorderDates []backorderDate `json:"backorder_dates,omitempty" cbor:"40,keyasint,omitempty"`
 	Wait           wait            `json:"wait,omitzero" cbor:"41,keyasint,omitzero"`
+	Receipts       []stepReceipt   `json:"receipts,omitempty" cbor:"23,keyasint,omitempty"`
 }
 
 // A Line is a [domain.Line].
@@ -63,6 +64,7 @@ func NewOrder(o *domain.Order) Order {
 			Shipments: convert(o.Shipments, newShipment), Returns: convert(o.Returns, newReturn),
 			Placed: Digest(o.Placed), Charges: convert(o.Charges, newCharge), Billed: Digest(o.Billed), Erased: o.Erased,
 			BackorderDates: convert(o.BackorderDates, newBackorderDate), Wait: wait(o.Wait),
+			Receipts: convert(o.Receipts, newStepReceipt),
 		},
 	}
 }
@@ -82,6 +84,7 @@ func (o *Order) Domain() domain.Order {
 		Placed: domain.Fingerprint(o.Placed), Charges: convert(o.Charges, charge.domain), Billed: domain.Fingerprint(o.Billed),
 		Erased:         o.Erased,
 		BackorderDates: convert(o.BackorderDates, backorderDate.domain), Wait: domain.Wait(o.Wait),
+		Receipts: convert(o.Receipts, stepReceipt.domain),
 	}
 	if len(o.Metadata) > 0 {
 		order.Metadata = o.Metadata

@@ -50,7 +50,9 @@ func fillMain(s *Shop) {
 	s.Stock(Awkward, 10, 3)
 	s.Do(domain.StepRequest{Key: "key-3", OrderID: s.Place(Keyed()), Step: domain.Pay, PaymentRef: "p-1"}.Command())
 	s.Do(Breakage().Command())
-	s.Advance(s.Place(Buy("shipped", "c2", Awkward, 2)), domain.Pay, domain.Ship)
+	shipped := Buy("shipped", "c2", Awkward, 2)
+	shipped.Key = "key-4"
+	s.Advance(s.Place(shipped), domain.Pay, domain.Ship)
 	s.Advance(s.Place(Buy("completed", "c2", "mug", 4)), domain.Pay, domain.Ship, domain.Complete)
 	s.Do(domain.StepRequest{OrderID: s.Place(Buy("cancelled", "c1", Awkward, 1)), Step: domain.Cancel, Reason: "changed their mind"}.Command())
 	lapsing := s.Place(Buy("expired", "c3", "mug", 5))

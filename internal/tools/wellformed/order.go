@@ -34,6 +34,7 @@ func Order(tenant domain.Tenant, o *domain.Order) error {
 		require(o.Version >= 1, "version must be at least 1"), seq("seq", o.Seq),
 		timestamp("created_at", o.CreatedAt), timestamp("updated_at", o.UpdatedAt),
 		optionalTimestamp("expires_at", o.ExpiresAt), optionalTimestamp("paid_at", o.PaidAt),
+		require(len(o.Receipts) <= domain.MaxStepReceipts, "it has more receipts than an order keeps"),
 		holdings(o), parcels(o), claims(o))
 }
 

@@ -9,9 +9,10 @@ local function plan(...)
 end
 
 -- check_plan ends the script if the user may not run a planned command on its keys.
+-- Each has one key, so its first arguments tell, and Redis need not copy the rest.
 local function check_plan()
   for _, call in ipairs(planned) do
-    if not redis.acl_check_cmd(unpack(call)) then
+    if not redis.acl_check_cmd(unpack(call, 1, math.min(#call, 4))) then
       error(redis.error_reply('NOPERM the Redis user may not run ' .. call[1] ..
         ' on the keys of this namespace: grant that with ACL SETUSER'))
     end
