@@ -18,15 +18,13 @@ func (l *Ledger) needMovements(sku, named string, since time.Time, missing *Keys
 	if l.feed.Trimmed.Seq > 0 {
 		l.pastEvents.want(l.feed.Trimmed.Seq+1, &missing.Events)
 	}
+	if l.checkpoints.sweep.widen(sku, missing) || l.checkpoints.sweep.isStill(sku, since) {
+		return
+	}
 	if item := l.items.get(sku); item != nil && named == "" {
 		named = l.levels.of(item).first()
 	}
 	location := cmp.Or(named, DefaultLocation)
-	// A shop's first import is its largest, and has nothing to look up for each level.
-	l.checkpoints.want(anyCheckpoint, &missing.Ranges)
-	if l.checkpoints.get(anyCheckpoint) == nil {
-		return
-	}
 	first := firstCheckpointAfter(sku, location, since)
 	l.checkpoints.want(first, &missing.Ranges)
 	if l.checkpoints.get(first) != nil {

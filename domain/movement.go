@@ -30,9 +30,6 @@ func checkpointKey(sku, location string, at time.Time, seq uint64) DocumentKey {
 // the clocks of two instances can put a commit before the one that it followed.
 const firstCheckpoints = 16
 
-// anyCheckpoint is empty until something has moved. No SKU begins with its end, which is not UTF-8.
-var anyCheckpoint = Range{Kind: checkpointKind, To: "\xff", Limit: 1}
-
 // firstCheckpointAfter takes the zero time for the first of all.
 func firstCheckpointAfter(sku, location string, t time.Time) Range {
 	r := prefixRange(checkpointKind, checkpointPrefix(sku, location), firstCheckpoints)
@@ -67,6 +64,7 @@ func (d Delta) moved(kind EventType) int64 {
 // A checkpointShelf has the first checkpoint of each range that was asked for.
 type checkpointShelf struct {
 	table[Range, checkpoint]
+	sweep   sweep
 	fresh   map[string]*checkpoint // those of this commit, by level
 	added   []Document
 	removed []DocumentKey
@@ -98,6 +96,10 @@ func (s *checkpointShelf) move(level *Level, units int64, at time.Time, seq uint
 }
 
 func (s *checkpointShelf) fillRange(listing Listing) error {
+	if listing.Range == s.sweep.Range {
+		s.sweep.fill(listing.Documents)
+		return nil
+	}
 	if len(listing.Documents) == 0 {
 		return nil
 	}
