@@ -62,36 +62,19 @@ func readings(cell string, numbers []notation) (found []*big.Rat) {
 
 func isNumber(cell string) bool { return readings(cell, notations[""]) != nil }
 
-// numberForms say how one file writes its numbers.
-type numberForms struct {
-	notations []notation
-	typed     bool // cells may hold numbers and not only text, as in a workbook
-}
-
-// notationsFor returns the notations that a cell may be in. A workbook's number
-// arrives in its shortest form and with a point, whatever it looked like.
-func (f numberForms) notationsFor(cell string) []notation {
-	if !f.typed {
-		return f.notations
-	}
+// isCellsNumber reports whether a cell is as a workbook's number arrives: in its shortest form and with a point, whatever it looked like.
+func isCellsNumber(cell string) bool {
 	n, err := strconv.ParseFloat(cell, 64)
-	if err == nil && strconv.FormatFloat(n, 'f', -1, 64) == cell {
-		return notations["point"]
-	}
-	return f.notations
+	return err == nil && strconv.FormatFloat(n, 'f', -1, 64) == cell
 }
 
 // parseCount returns the whole number in a cell of the given row. It may be negative.
-func (f numberForms) parseCount(cell string, row int) (int64, error) {
-	// WooCommerce marks a negative count as text, so that it cannot be run as a formula.
-	if len(cell) <= maxNumberBytes {
-		cell = unmark(cell)
-	}
+func parseCount(cell string, numbers []notation, row int) (int64, error) {
 	n, err := strconv.ParseInt(cell, 10, 64)
 	if err == nil && n <= domain.MaxUnits {
 		return max(n, -domain.MaxUnits), nil
 	}
-	found := readings(cell, f.notationsFor(cell))
+	found := readings(cell, numbers)
 	switch {
 	case len(found) > 1:
 		return 0, fmt.Errorf("%s is %s with --decimal point, and %s with --decimal comma: "+

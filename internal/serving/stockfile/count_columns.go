@@ -26,9 +26,7 @@ func (c countColumns) columnFor(cells []string) column {
 }
 
 // cell returns a row's count as it is written.
-func (c countColumns) cell(cells []string) string {
-	return c.columnFor(cells).of(cells)
-}
+func (c countColumns) cell(cells []string) string { return c.columnFor(cells).of(cells) }
 
 // countCandidates returns the columns that may hold the counts, and whether they were chosen or have a usual header.
 // They are either one for each location, or alternatives of which only one can be right.
@@ -39,16 +37,13 @@ func (h header) countCandidates(o Options) (found []countColumns, usual bool) {
 	case len(o.CountColumns) > 0:
 		return h.chosenLocations(o.CountColumns), true
 	}
-	found = alternatives(h.having(quantityHeaders), h.having(recountHeaders))
-	if found != nil {
+	if found = alternatives(h.having(known.Usual.Quantity), h.having(known.Usual.Recount)); found != nil {
 		return found, true
 	}
-	found = slices.Concat(h.prefixedLocations(), h.trailingLocations())
-	if found != nil {
+	if found = slices.Concat(h.prefixedLocations(), h.trailingLocations()); found != nil {
 		return found, false
 	}
-	quantities := h.having(slices.Concat(rareQuantityHeaders, h.vendor.quantity))
-	return alternatives(quantities, h.having(h.vendor.recount)), false
+	return alternatives(h.having(slices.Concat(known.Rare.Quantity, h.vendor.Quantity)), h.having(h.vendor.Recount)), false
 }
 
 func alternatives(quantities, recounts []column) (found []countColumns) {
@@ -76,47 +71,33 @@ func (h header) chosenLocations(options []string) (found []countColumns) {
 }
 
 func (h header) prefixedLocations() (found []countColumns) {
-	prefixes := h.vendor.prefixes
-	quantities := h.byLocationAfter(prefixes.quantity)
-	recounts := h.byLocationAfter(prefixes.recount)
-	enabled := h.byLocationAfter(prefixes.enabled)
+	type place struct{ prefix, location string }
+	p, columns := h.vendor.Prefixes, map[place]column{}
 	for i, name := range h.names {
-		c := countColumns{quantity: column(i + 1)}
-		current := afterPrefix(prefixes.quantity, name)
-		recounted := afterPrefix(prefixes.recount, name)
-		switch {
-		case current != "":
-			c.location = current
-			c.recount = recounts[locationKey(current)]
-		case recounted != "" && quantities[locationKey(recounted)] == 0:
-			c.location = recounted
-		default:
-			continue
+		for _, prefix := range []string{p.Quantity, p.Recount, p.Enabled} {
+			if location := afterPrefix(prefix, name); location != "" {
+				columns[place{prefix, locationKey(location)}] = column(i + 1)
+			}
 		}
-		c.enabled = enabled[locationKey(c.location)]
-		found = append(found, c)
+	}
+	for i, name := range h.names {
+		current, recounted := afterPrefix(p.Quantity, name), afterPrefix(p.Recount, name)
+		key := locationKey(cmp.Or(current, recounted))
+		c := countColumns{quantity: column(i + 1), location: cmp.Or(current, recounted), enabled: columns[place{p.Enabled, key}]}
+		if current != "" {
+			c.recount = columns[place{p.Recount, key}]
+		}
+		if current != "" || recounted != "" && columns[place{p.Quantity, key}] == 0 {
+			found = append(found, c)
+		}
 	}
 	return found
 }
 
-// byLocationAfter returns the columns whose header is a prefix and a location, by that location's key.
-func (h header) byLocationAfter(prefix string) map[string]column {
-	columns := map[string]column{}
-	for i, name := range h.names {
-		if location := afterPrefix(prefix, name); location != "" {
-			columns[locationKey(location)] = column(i + 1)
-		}
-	}
-	return columns
-}
-
 // afterPrefix returns what follows the words of a prefix in a header, or "" if it does not begin with them.
 func afterPrefix(prefix, header string) string {
-	if prefix == "" {
-		return ""
-	}
-	for word := range strings.FieldsSeq(prefix) {
-		if len(header) <= len(word) || !strings.EqualFold(header[:len(word)], word) {
+	for word := range strings.SplitSeq(prefix, " ") {
+		if word == "" || len(header) <= len(word) || !strings.EqualFold(header[:len(word)], word) {
 			return ""
 		}
 		rest := header[len(word):]
@@ -132,67 +113,51 @@ func afterPrefix(prefix, header string) string {
 }
 
 func (h header) trailingLocations() (found []countColumns) {
-	last := first(h.having(h.vendor.locationsAfter))
-	if last == 0 || h.having(h.vendor.notLocations) != nil {
+	last := h.first(h.vendor.LocationsAfter)
+	if last == 0 || h.first(h.vendor.NotLocations) != 0 {
 		return nil
 	}
-	trailing := h.where(func(c column) bool { return c > last && c.of(h.names) != "" })
-	for _, c := range trailing {
+	for _, c := range h.where(func(c column) bool { return c > last && c.of(h.names) != "" }) {
 		found = append(found, countColumns{quantity: c, location: c.of(h.names), trailing: true})
 	}
 	return found
 }
 
-// isVendorCountColumn reports whether a column is one that holds counts in the files of the header's vendor.
-func (h header) isVendorCountColumn(quantity column) bool {
-	known, _ := h.countCandidates(Options{})
-	return slices.ContainsFunc(known, func(c countColumns) bool {
-		return c.quantity == quantity || c.recount == quantity
-	})
-}
-
-// countLayout settles which columns of counts are read.
-func (h header) countLayout(o Options) ([]countColumns, error) {
-	counts, _ := h.countCandidates(o)
+// findCounts settles which columns of counts are read.
+func (l *layout) findCounts(o Options) {
+	counts, _ := l.countCandidates(o)
 	switch {
 	case counts == nil && len(o.CountColumns) > 0:
-		return nil, h.problem("not all of --count-columns %s are there: name each by header or number",
-			quoteAll(o.CountColumns))
+		l.refuse("not all of --count-columns %s are there: name each by header or number", quoteAll(o.CountColumns))
 	case counts == nil:
-		return nil, h.problem("found no column of counts: name one with --quantity-column, by header or number, " +
+		l.refuse("found no column of counts: name one with --quantity-column, by header or number, " +
 			"or one for each location with --count-columns")
 	case counts[0].location != "":
-		return h.selectLocations(counts, o.Location)
+		l.selectLocations(counts, o.Location)
+	case len(counts) > 1:
+		l.required([]column{counts[0].quantity, counts[1].quantity}, "counts", "--quantity-column")
+	default:
+		l.counts = counts
 	}
-	var candidates []column
-	for _, c := range counts {
-		candidates = append(candidates, c.quantity)
-	}
-	_, err := h.required(candidates, "counts", "--quantity-column")
-	return counts, err
 }
 
-// selectLocations returns the columns of the only location that is wanted, or of all if none is named.
-func (h header) selectLocations(all []countColumns, only string) (selected []countColumns, err error) {
+// selectLocations takes the columns of the only location that is wanted, or of all if none is named.
+func (l *layout) selectLocations(all []countColumns, only string) {
 	const fix = "name the locations' columns with --count-columns"
 	seen := map[string]column{}
 	for _, c := range all {
-		key := locationKey(c.location)
-		switch {
+		switch key := locationKey(c.location); {
 		case only != "" && key != locationKey(only):
-			continue
 		case only == "" && totalLabel.MatchString(c.location):
-			return nil, h.problem("column %d (%s) looks like the sum of other locations: %s",
-				c.quantity, h.label(c.quantity), fix)
+			l.refuse("column %d (%s) looks like the sum of other locations: %s", c.quantity, l.label(c.quantity), fix)
 		case seen[key] != 0:
-			return nil, h.problem("columns %d and %d are both of the location %s: %s",
-				seen[key], c.quantity, quote(c.location), fix)
+			l.refuse("columns %d and %d are both of the location %s: %s", seen[key], c.quantity, quote(c.location), fix)
+		default:
+			seen[key] = c.quantity
+			l.counts = append(l.counts, c)
 		}
-		seen[key] = c.quantity
-		selected = append(selected, c)
 	}
-	if selected == nil {
-		return nil, h.problem("no column is of --location %s", quote(only))
+	if l.counts == nil {
+		l.refuse("no column is of --location %s", quote(only))
 	}
-	return selected, nil
 }

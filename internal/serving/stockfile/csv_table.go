@@ -2,7 +2,6 @@ package stockfile
 
 import (
 	"bufio"
-	"context"
 	"encoding/csv"
 	"errors"
 	"fmt"
@@ -24,33 +23,28 @@ var (
 )
 
 // openCSV splits the file at the separator that reveals the best header.
-func openCSV(ctx context.Context, file *io.SectionReader, d dialect, o Options, advance func(int)) (*openTable, error) {
+func (r *reader) openCSV(file *io.SectionReader) (_ table, err error) {
 	var best guess
-	for i, separator := range separators(file, d) {
-		g, err := guessHeader(newCSVTable(fromStart(file), d, separator), o)
+	for i, separator := range separators(file, r.options) {
+		g, err := guessHeader(newCSVTable(file, r.options, separator), r.options)
 		if err != nil {
 			return nil, err
 		}
 		if i == 0 || g.compare(best) > 0 {
-			best = g
-			d.separator = separator
+			best, r.separator = g, separator
 		}
 	}
-	l, err := best.layout(o)
-	if err != nil {
-		return nil, err
-	}
-	rows := newCSVTable(watchedReader{ctx, fromStart(file), advance}, d, d.separator)
-	return &openTable{table: rows, Closer: io.NopCloser(nil), layout: l, separator: d.separator}, nil
+	r.layout, err = best.layout(r.options)
+	return newCSVTable(file, r.options, r.separator), err
 }
 
 // separators returns those worth trying: the one given, the one on Excel's "sep=" line, or the usual ones.
-func separators(file *io.SectionReader, d dialect) []rune {
-	if d.separator != 0 {
-		return []rune{d.separator}
+func separators(file *io.SectionReader, o Options) []rune {
+	if o.separator != 0 {
+		return []rune{o.separator}
 	}
 	// A line that cannot be read names no separator, and the search for the header reports it.
-	line, _ := bufio.NewReader(newLineReader(fromStart(file), d)).ReadString('\n')
+	line, _ := newCSVTable(file, o, 0).lines.ReadString('\n')
 	name, named := strings.CutPrefix(strings.ToLower(strings.Trim(line, "\"\n")), "sep=")
 	if named && separatorNamed(name) != 0 {
 		return []rune{separatorNamed(name)}
@@ -60,18 +54,17 @@ func separators(file *io.SectionReader, d dialect) []rune {
 
 // A csvTable reads a text file's rows, and numbers them as a spreadsheet does.
 type csvTable struct {
-	dialect
-	text          *lineReader
+	*lineReader
 	lines         *bufio.Reader
 	csv           *csv.Reader
 	row           int // the number of the row last read
 	breaksInCells int // the line ends so far that were inside cells, and so began no row
 }
 
-func newCSVTable(file io.Reader, d dialect, separator rune) *csvTable {
-	d.separator = separator
-	t := &csvTable{dialect: d, text: newLineReader(file, d)}
-	t.lines = bufio.NewReader(t.text)
+func newCSVTable(file *io.SectionReader, o Options, separator rune) *csvTable {
+	o.separator = separator
+	t := &csvTable{lineReader: newLineReader(io.NewSectionReader(file, 0, file.Size()), o)}
+	t.lines = bufio.NewReader(t.lineReader)
 	t.csv = t.parser(t.lines)
 	return t
 }
@@ -87,11 +80,11 @@ func (t *csvTable) parser(text io.Reader) *csv.Reader {
 
 func (t *csvTable) next() (int, []string, error) {
 	read := t.readRecord
-	if t.literalQuotes {
+	if t.LiteralQuotes {
 		read = t.readLine
 	}
 	for {
-		t.text.inRow = rowSize{}
+		t.rowBytes, t.rowSeparators = 0, 0
 		cells, err := read()
 		if len(cells) > maxColumns {
 			return 0, nil, &Problem{Row: t.row, Err: errLongRow}
@@ -138,7 +131,7 @@ func (t *csvTable) readRecord() ([]string, error) {
 func (t *csvTable) quoteAdvice() string {
 	const correct = "put the cell in quotes and double those inside it"
 	switch {
-	case t.text.sawBackslashQuote && !t.backslashQuotes:
+	case t.sawBackslashQuote && !t.BackslashQuotes:
 		return `pass --backslash-quotes if the file writes \" for a quote inside a cell, as PHP does`
 	case t.breaksInCells > 0:
 		return correct

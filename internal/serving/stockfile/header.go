@@ -1,12 +1,14 @@
 package stockfile
 
 import (
+	"cmp"
 	"fmt"
 	"slices"
 	"strconv"
 	"strings"
 	"unicode"
 
+	"go.yaml.in/yaml/v3"
 	"golang.org/x/text/unicode/norm"
 )
 
@@ -27,15 +29,21 @@ func fold(header string) string {
 // names are headers as fold leaves them. One that ends in * stands for all that begin so.
 type names []string
 
-func named(headers ...string) names {
-	folded := make(names, len(headers))
-	for i, header := range headers {
-		folded[i] = fold(header)
-		if strings.HasSuffix(header, "*") {
-			folded[i] += "*"
+func named(header string) names { return names{fold(header)} }
+
+// UnmarshalYAML takes a header, or a list of headers and of other such lists.
+func (n *names) UnmarshalYAML(node *yaml.Node) error {
+	if node.Kind == yaml.ScalarNode {
+		*n = named(node.Value)
+		if strings.HasSuffix(node.Value, "*") {
+			(*n)[0] += "*"
 		}
+		return nil
 	}
-	return folded
+	var lists []names
+	err := node.Decode(&lists)
+	*n = slices.Concat(lists...)
+	return err
 }
 
 func (n names) has(folded string) bool {
@@ -53,13 +61,6 @@ func (c column) of(cells []string) string {
 		return ""
 	}
 	return cells[c-1]
-}
-
-func first(columns []column) column {
-	if len(columns) == 0 {
-		return 0
-	}
-	return columns[0]
 }
 
 // A header is a row of column names.
@@ -84,6 +85,9 @@ func (h header) having(wanted names) []column {
 	return h.where(func(c column) bool { return c.of(h.names) != "" && wanted.has(c.of(h.folded)) })
 }
 
+// first returns the zero column if none has any of the names.
+func (h header) first(wanted names) column { return cmp.Or(h.having(wanted)...) }
+
 func (h header) where(matches func(column) bool) (found []column) {
 	for c := column(1); int(c) <= len(h.names); c++ {
 		if matches(c) {
@@ -95,15 +99,13 @@ func (h header) where(matches func(column) bool) (found []column) {
 
 // chosen returns the columns that an option names, by header or by number.
 func (h header) chosen(name string) []column {
-	exact := h.where(func(c column) bool { return c.of(h.names) == name })
-	if exact != nil {
+	if exact := h.where(func(c column) bool { return c.of(h.names) == name }); exact != nil {
 		return exact
 	}
-	n, err := strconv.Atoi(name)
-	if err == nil && n >= 1 && n <= len(h.names) {
+	if n, err := strconv.Atoi(name); err == nil && n >= 1 && n <= len(h.names) {
 		return []column{column(n)}
 	}
-	return h.having(names{fold(name)})
+	return h.having(named(name))
 }
 
 // find returns the columns that an option names or, if it is empty, those with a usual header.
@@ -136,23 +138,4 @@ func (h header) problem(format string, args ...any) error {
 	}
 	cause := fmt.Sprintf(format, args...)
 	return &Problem{Row: h.row, Err: fmt.Errorf("%s. The headers are %s", cause, quoteAll(h.names))}
-}
-
-// only returns the one candidate for a role, or the zero column if there is none.
-func (h header) only(candidates []column, holds, fix string) (column, error) {
-	if len(candidates) > 1 {
-		a, b := candidates[0], candidates[1]
-		return 0, h.problem("columns %d (%s) and %d (%s) could both hold the %s: %s",
-			a, quote(a.of(h.names)), b, quote(b.of(h.names)), holds, fix)
-	}
-	return first(candidates), nil
-}
-
-// required returns the one candidate for a role that the file must have.
-func (h header) required(candidates []column, holds, flag string) (column, error) {
-	fix := "name one with " + flag + ", by header or number"
-	if len(candidates) == 0 {
-		return 0, h.problem("found no column of %s: %s", holds, fix)
-	}
-	return h.only(candidates, holds, fix)
 }

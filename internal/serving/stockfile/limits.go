@@ -1,6 +1,10 @@
 package stockfile
 
-import "fmt"
+import (
+	"context"
+	"fmt"
+	"io"
+)
 
 const (
 	maxFileBytes = 256 << 20
@@ -28,33 +32,47 @@ var usualLimits = Limits{
 	WhatElseToDo: "split it, keeping each SKU's rows together, and import the parts",
 }
 
-// An allowance is what is left of a limit.
-type allowance struct {
-	left     int
-	exceeded error
+// A budget is what one file may still take. Its context ends, with the cause, once the file is past a limit.
+type budget struct {
+	ctx  context.Context
+	stop context.CancelCauseFunc
+
+	spendCounts, spendNames, spendUnpacked, spendCells func(amount int)
 }
 
-func (a *allowance) spend(n int) error {
-	a.left -= n
-	if a.left < 0 {
-		return a.exceeded
+func (l Limits) budget(parent context.Context) *budget {
+	ctx, stop := context.WithCancelCause(parent)
+	allow := func(stated, unit int, what string) func(int) {
+		left := stated * unit
+		return func(amount int) {
+			if left -= amount; left < 0 {
+				stop(fmt.Errorf("the file has more than %d %s: %s", stated, what, l.WhatElseToDo))
+			}
+		}
 	}
-	return nil
-}
-
-// A budget holds the allowances of one file.
-type budget struct{ counts, names, unpacked, cells allowance }
-
-func (l Limits) budget() *budget {
-	allow := func(amount int, what string, stated int) allowance {
-		return allowance{amount, fmt.Errorf("the file has more than %d %s: %s", stated, what, l.WhatElseToDo)}
-	}
-	// A workbook stores a text once, however many cells hold it.
-	cellsMiB := 4 * l.UnpackedMiB
 	return &budget{
-		counts:   allow(l.Counts, "counts", l.Counts),
-		names:    allow(l.NamesMiB<<20, "MiB of SKUs, locations and merged cells", l.NamesMiB),
-		unpacked: allow(l.UnpackedMiB<<20, "MiB in it once it is unpacked", l.UnpackedMiB),
-		cells:    allow(cellsMiB<<20, "MiB in its cells", cellsMiB),
+		ctx: ctx, stop: stop,
+		spendCounts:   allow(l.Counts, 1, "counts"),
+		spendNames:    allow(l.NamesMiB, 1<<20, "MiB of SKUs, locations and merged cells"),
+		spendUnpacked: allow(l.UnpackedMiB, 1<<20, "MiB in it once it is unpacked"),
+		// A workbook stores a text once, however many cells hold it.
+		spendCells: allow(4*l.UnpackedMiB, 1<<20, "MiB in its cells"),
 	}
+}
+
+type watchedFile struct {
+	file  io.ReaderAt
+	check func(from, to int) error
+}
+
+// watch returns a file that shows check the span of each read, and fails if that does.
+func watch(file *io.SectionReader, check func(from, to int) error) *io.SectionReader {
+	return io.NewSectionReader(watchedFile{file, check}, 0, file.Size())
+}
+
+func (w watchedFile) ReadAt(p []byte, offset int64) (int, error) {
+	if err := w.check(int(offset), int(offset)+len(p)); err != nil {
+		return 0, err
+	}
+	return w.file.ReadAt(p, offset)
 }

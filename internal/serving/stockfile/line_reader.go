@@ -15,57 +15,44 @@ const maxRowSeparators = 8 * maxColumns
 // A lineReader turns a file into the text that encoding/csv knows, and bounds a row.
 // Lines end in LF, and with --backslash-quotes \" becomes "".
 type lineReader struct {
-	text            *bufio.Reader
-	separator       []byte
-	backslashQuotes bool
-
-	previous          byte
-	inRow             rowSize
-	sawBackslashQuote bool
+	Options
+	text                    *bufio.Reader
+	rowBytes, rowSeparators int
+	sawBackslashQuote       bool
 }
 
-type rowSize struct{ bytes, separators int }
-
-func newLineReader(file io.Reader, d dialect) *lineReader {
-	text := transform.NewReader(file, unicode.BOMOverride(d.encoding.NewDecoder()))
-	return &lineReader{text: bufio.NewReader(text), separator: []byte(string(d.separator)), backslashQuotes: d.backslashQuotes}
+func newLineReader(file io.Reader, o Options) *lineReader {
+	text := transform.NewReader(file, unicode.BOMOverride(o.encoding.NewDecoder()))
+	return &lineReader{Options: o, text: bufio.NewReader(text)}
 }
 
 func (r *lineReader) Read(p []byte) (int, error) {
-	if r.inRow.bytes > maxRowBytes || r.inRow.separators > maxRowSeparators {
+	if r.rowBytes > maxRowBytes || r.rowSeparators > maxRowSeparators {
 		return 0, errLongRow
 	}
-	n, err := r.text.Read(p)
-	kept := p[:0]
-	for i, b := range p[:n] {
+	for i := range p {
+		b, err := r.text.ReadByte()
 		switch {
+		case err != nil:
+			return i, err
+		case b == '\r' && r.isNext('\n'):
+			b, _ = r.text.ReadByte() // It is in the buffer.
 		case b == '\r':
-			kept = append(kept, '\n')
-		case b == '\n' && r.previous == '\r':
-		case b == '\\' && r.quoteFollows(p[i+1:n]):
+			b = '\n'
+		case b == '\\' && r.isNext('"'):
 			r.sawBackslashQuote = true
-			kept = append(kept, r.backslashBeforeQuote())
-		default:
-			kept = append(kept, b)
+			if r.BackslashQuotes {
+				b = '"'
+			}
 		}
-		r.previous = b
+		p[i] = b
 	}
-	r.inRow.bytes += len(kept)
-	r.inRow.separators += bytes.Count(kept, r.separator)
-	return len(kept), err
+	r.rowBytes += len(p)
+	r.rowSeparators += bytes.Count(p, []byte(string(r.separator)))
+	return len(p), nil
 }
 
-// quoteFollows looks at the rest of what has been read or, if that is nothing, at what comes next.
-func (r *lineReader) quoteFollows(rest []byte) bool {
-	if len(rest) == 0 {
-		rest, _ = r.text.Peek(1) // The decoder repeats an error at the next read.
-	}
-	return len(rest) > 0 && rest[0] == '"'
-}
-
-func (r *lineReader) backslashBeforeQuote() byte {
-	if r.backslashQuotes {
-		return '"'
-	}
-	return '\\'
+func (r *lineReader) isNext(b byte) bool {
+	next, _ := r.text.Peek(1) // The decoder repeats an error at the next read.
+	return len(next) == 1 && next[0] == b
 }

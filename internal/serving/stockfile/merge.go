@@ -73,7 +73,7 @@ func (r *reader) withCommonTerms(rows []entry) []entry {
 			case !said:
 				common[header] = text
 			case earlier != text && (header != nameHeader || r.layout.isExport()):
-				r.addProblem(&Problem{Row: int(e.row), Err: fmt.Errorf(
+				r.problems.add(&Problem{Row: int(e.row), Err: fmt.Errorf(
 					"the %s of SKU %s is %s, and %s in another row: give all its rows the same",
 					header, quote(e.sku), quote(text), quote(earlier))})
 			}
@@ -132,7 +132,7 @@ func (r *reader) mergeSKU(counts []entry) {
 		case !r.layout.byLocation:
 			first = e
 			err = kept.addCounts(e)
-		case r.locationIndex.all[e.location].name == "" || r.locationIndex.all[first.location].name == "":
+		case r.locations[e.location].name == "" || r.locations[first.location].name == "":
 			err = fmt.Errorf("SKU %s has a location in only one of rows %d and %d: "+
 				"fill in the other, or leave it out with --skip-rows", quote(e.sku), first.row, e.row)
 		default:
@@ -140,7 +140,7 @@ func (r *reader) mergeSKU(counts []entry) {
 			r.entries = append(r.entries, e)
 		}
 		if err != nil {
-			r.addProblem(&Problem{Row: int(e.row), Err: err})
+			r.problems.add(&Problem{Row: int(e.row), Err: err})
 		}
 	}
 }
@@ -150,7 +150,7 @@ func (r *reader) addRepeat(kept *entry, earlier, e entry) error {
 	const fix = "leave one out with --skip-rows, add them up with --sum-rows, " +
 		"or name the column that tells them apart with --location-column"
 	switch {
-	case r.options.SumRows || r.layout.vendor.sumsRows:
+	case r.options.SumRows || r.layout.vendor.SumsRows:
 		return kept.addCounts(e)
 	case earlier.count != e.count:
 		return fmt.Errorf("SKU %s has two counts, %d in row %d and %d in row %d: %s",

@@ -60,6 +60,8 @@ type Options struct {
 	Limits Limits // no flag; lower ones, for a process that has other work
 
 	severalLocations bool // in the shop
+	encoding         encoding.Encoding
+	separator        rune // 0 until it is known
 }
 
 // The readings of a count, which --counts chooses between.
@@ -68,19 +70,15 @@ const (
 	countsAvailable = "available"
 )
 
-// checked refuses options that contradict each other, and fills in those that others imply.
-func (o Options) checked() (Options, error) {
-	if o.QuantityColumn != "" && len(o.CountColumns) > 0 {
-		return o, errors.New("--quantity-column and --count-columns both name the counts: pass one of them")
+// settle refuses options that are wrong or contradict each other, and fills in those that others imply.
+func (o *Options) settle() error {
+	o.encoding, _ = htmlindex.Get(cmp.Or(o.Encoding, "utf-8")) // It is nil for an unknown name.
+	if o.encoding == unicode.UTF8 {
+		o.encoding = encoding.Nop // The UTF-8 decoder would replace invalid bytes, which must be refused.
 	}
-	if o.ByLocation && o.ToLocation != "" {
-		return o, errors.New("--by-location and --to-location both say where the counts go: pass one of them")
-	}
-	if !slices.Contains([]string{"", countsOnHand, countsAvailable}, o.Counts) {
-		return o, fmt.Errorf("--counts is %q: pass %s or %s", o.Counts, countsOnHand, countsAvailable)
-	}
-	if err := cmp.Or(o.checkNames(), o.checkAsOf()); err != nil {
-		return o, err
+	o.separator = separatorNamed(o.Separator)
+	if err := o.check(); err != nil {
+		return err
 	}
 	o.Limits = cmp.Or(o.Limits, usualLimits)
 	o.ToLocation = strings.TrimSpace(o.ToLocation)
@@ -91,64 +89,34 @@ func (o Options) checked() (Options, error) {
 		o.QuantityColumn = cmp.Or(o.QuantityColumn, "2")
 	}
 	o.SkipRows = slices.Sorted(slices.Values(o.SkipRows))
-	return o, nil
-}
-
-// checkNames has the domain judge the options that go to the service, so that a dry run refuses them too.
-func (o Options) checkNames() error {
-	request := domain.StockRequest{SKU: "any", OnHand: new(int64(0)), Location: o.ToLocation, Reason: o.Reason}
-	_, err := request.Command()
-	if refusal, ok := errors.AsType[*domain.Refusal](err); ok {
-		return fmt.Errorf("check --to-location and --reason: %s", refusal.Detail)
-	}
-	return err
-}
-
-// checkAsOf refuses a time that is plainly wrong, before a location is created for
-// its counts. The service has the last word, by its own clock and the events that it keeps.
-func (o Options) checkAsOf() error {
-	const (
-		week       = 7 * 24 * time.Hour
-		clockSlack = 5 * time.Minute
-	)
-	age := time.Since(o.AsOf)
-	if !o.AsOf.IsZero() && (age < -clockSlack || age > week+clockSlack) {
-		return fmt.Errorf("--as-of %s is in the future, or more than 7 days ago: check it and its zone",
-			o.AsOf.Format(time.RFC3339))
-	}
 	return nil
 }
 
-// A dialect is the checked form of the options that say how a file is spelled.
-type dialect struct {
-	encoding        encoding.Encoding
-	separator       rune // 0 until it is known
-	numbers         []notation
-	literalQuotes   bool
-	backslashQuotes bool
-}
-
-func (o Options) dialect() (dialect, error) {
-	d := dialect{numbers: notations[o.Decimal], literalQuotes: o.LiteralQuotes, backslashQuotes: o.BackslashQuotes}
-	if d.numbers == nil {
-		return d, fmt.Errorf("--decimal is %q: pass point or comma", o.Decimal)
+// check also judges the options that go to the service, so that a dry run refuses them too, and an import does
+// before it creates a location. On a time, the service has the last word, by its own clock and the events that it keeps.
+func (o *Options) check() error {
+	const week, clockSlack = 7 * 24 * time.Hour, 5 * time.Minute
+	age := time.Since(o.AsOf)
+	refusal := judge(domain.StockRequest{SKU: "any", OnHand: new(int64(0)), Location: o.ToLocation, Reason: o.Reason})
+	switch {
+	case notations[o.Decimal] == nil:
+		return fmt.Errorf("--decimal is %q: pass point or comma", o.Decimal)
+	case o.encoding == nil:
+		return fmt.Errorf("--encoding %q is unknown: pass a name such as %s", o.Encoding, usualEncodings)
+	case o.Separator != "" && o.separator == 0:
+		return fmt.Errorf("--separator is %q: pass one character other than a quote, or tab", o.Separator)
+	case o.QuantityColumn != "" && len(o.CountColumns) > 0:
+		return errors.New("--quantity-column and --count-columns both name the counts: pass one of them")
+	case o.ByLocation && o.ToLocation != "":
+		return errors.New("--by-location and --to-location both say where the counts go: pass one of them")
+	case !slices.Contains([]string{"", countsOnHand, countsAvailable}, o.Counts):
+		return fmt.Errorf("--counts is %q: pass %s or %s", o.Counts, countsOnHand, countsAvailable)
+	case refusal != nil:
+		return fmt.Errorf("check --to-location and --reason: %w", refusal)
+	case !o.AsOf.IsZero() && (age < -clockSlack || age > week+clockSlack):
+		return fmt.Errorf("--as-of %s is in the future, or more than 7 days ago: check it and its zone", o.AsOf.Format(time.RFC3339))
 	}
-	var err error
-	d.encoding, err = htmlindex.Get(cmp.Or(o.Encoding, "utf-8"))
-	if err != nil {
-		return d, fmt.Errorf("--encoding %q is unknown: pass a name such as %s", o.Encoding, usualEncodings)
-	}
-	if d.encoding == unicode.UTF8 {
-		// The UTF-8 decoder would replace invalid bytes, which must be refused.
-		d.encoding = encoding.Nop
-	}
-	if o.Separator != "" {
-		d.separator = separatorNamed(o.Separator)
-		if d.separator == 0 {
-			return d, fmt.Errorf("--separator is %q: pass one character other than a quote, or tab", o.Separator)
-		}
-	}
-	return d, nil
+	return nil
 }
 
 // separatorNamed returns 0 for a name that is no separator.

@@ -10,121 +10,126 @@ import (
 	"strings"
 )
 
+// A table yields the rows of a CSV file or of a workbook's sheet.
+type table interface {
+	// next returns the trimmed cells of the next row that is not empty, and its number in
+	// a spreadsheet. It ends with io.EOF. A row that cannot be read is a *Problem.
+	next() (row int, cells []string, err error)
+}
+
+// A reader gathers a file's rows into a sheet.
+type reader struct {
+	*Sheet
+	*budget
+	sharedTexts textFile // of a workbook, of which they can be the most
+	separator   rune     // of a CSV file
+
+	row, parentRow int
+	cells, parent  []string // of the row at hand, and of the one that it belongs to, if the vendor has such rows
+	refused        bool     // the row at hand has a problem
+
+	widths          widths
+	ruleColumns     map[*clause]column
+	locationNumbers map[string]int32
+	skus            strings.Builder
+	sums            map[column]int64 // of the counts so far, by which a totals row is known
+	problems        Problems
+}
+
 // Read checks a whole file, and tells advance how many more bytes it has read.
 // The error is a *Problems if rows below the header are at fault.
 func (s *Shop) Read(ctx context.Context, file *io.SectionReader, o Options, advance func(bytes int)) (*Sheet, error) {
 	o.severalLocations = s.hasSeveralLocations()
-	d, err := o.dialect()
-	if err != nil {
+	if err := o.settle(); err != nil {
 		return nil, err
 	}
-	o, err = o.checked()
-	if err != nil {
-		return nil, err
+	r := &reader{
+		Sheet: &Sheet{shop: s, options: o}, budget: o.Limits.budget(ctx),
+		ruleColumns: map[*clause]column{}, locationNumbers: map[string]int32{}, sums: map[column]int64{},
 	}
-	b := o.Limits.budget()
-	opened, err := openFile(ctx, file, d, o, b, advance)
-	if err != nil {
-		return nil, err
-	}
-	defer opened.Close()
-	r := newReader(opened, d, o, b)
-	r.shop = s
-	if err := r.readAll(opened); err != nil {
+	defer r.stop(nil)
+	defer r.sharedTexts.Close()
+	r.skipped[skippedFraction].most = maxListedInFull
+	var reached int
+	err := r.readFile(watch(file, func(_, to int) error {
+		advance(max(0, to-reached))
+		reached = max(reached, to)
+		return r.ctx.Err()
+	}))
+	if err := cmp.Or(ctx.Err(), r.sharedTexts.err, context.Cause(r.ctx), err, r.terms.err); err != nil {
 		return nil, errors.Join(err, r.Close())
 	}
 	return r.Sheet, nil
 }
 
-func (r *reader) readAll(t table) error {
+func (r *reader) readFile(file *io.SectionReader) error {
+	t, err := r.open(file)
+	if err != nil {
+		return err
+	}
 	if err := r.readRows(t); err != nil {
 		return err
 	}
 	r.merge()
-	r.locations = r.locationIndex.all
-	switch only := r.options.Location; {
-	case r.problems.Count > 0:
+	if r.problems.Count > 0 {
 		return &r.problems
-	case only != "" && !r.layout.hasLocationColumns() && !r.locationIndex.has(only):
-		return fmt.Errorf("no row is at --location %s: the file has %s", quote(only), quoteAll(r.locationIndex.names()))
 	}
-	return r.terms.err
+	return r.checkWantedLocation()
 }
 
-// A reader gathers rows into a sheet.
-type reader struct {
-	*Sheet
-	numbers       numberForms
-	widthCheck    *widthCheck // nil for a workbook, whose cells cannot slip, and with --ragged-rows
-	locationIndex locationIndex
-	budget        *budget
-	parent        []string // the row that this one belongs to, if the vendor has such rows
-	skus          strings.Builder
-	parentRow     int
-	sums          []int64 // of each column of counts so far, by which a totals row is known
-	problems      Problems
+// open finds the layout. It tells .xlsx from text by a file's contents, because its name may be wrong or unknown.
+func (r *reader) open(file *io.SectionReader) (table, error) {
+	const zipSignature = "PK\x03\x04"
+	start, err := io.ReadAll(io.NewSectionReader(file, 0, int64(len(zipSignature))))
+	switch {
+	case err != nil:
+		return nil, err
+	case string(start) == zipSignature:
+		return r.openWorkbook(file)
+	case r.options.Sheet != "":
+		return nil, fmt.Errorf("the file is no workbook, and so has no sheet %s: leave out --sheet", quote(r.options.Sheet))
+	}
+	return r.openCSV(file)
 }
 
-func newReader(opened *openTable, d dialect, o Options, b *budget) *reader {
-	r := &reader{
-		Sheet:   &Sheet{options: o, layout: opened.layout, name: opened.sheet, otherSheets: opened.otherSheets},
-		numbers: numberForms{notations: d.numbers, typed: opened.sheet != ""},
-		budget:  b,
-		sums:    make([]int64, len(opened.layout.counts)),
-	}
-	r.skipped[skippedFraction].most = maxListedInFull
-	// A spreadsheet that writes a decimal comma also saves the file with another separator.
-	if o.Decimal == "" && r.layout.vendor.decimalPoint && opened.separator == ',' {
-		r.numbers.notations = notations["point"]
-	}
-	r.locationIndex = locationIndex{exact: r.hasExactLocations(), numbers: map[string]int32{}, room: &b.names}
-	if opened.separator != 0 && !o.RaggedRows {
-		r.widthCheck = newWidthCheck(opened.layout, opened.separator)
-	}
-	return r
-}
-
-func (r *reader) readRows(t table) error {
-	for {
-		row, cells, err := t.next()
+func (r *reader) readRows(t table) (err error) {
+	for r.ctx.Err() == nil {
+		r.row, r.cells, err = t.next()
+		r.refused = false
 		problem, unreadable := errors.AsType[*Problem](err)
 		switch {
 		case errors.Is(err, io.EOF):
-			r.addProblem(r.widthCheck.finish())
+			r.checkWidestRow()
 			return nil
 		case unreadable && problem.Row > r.layout.row:
 			// What follows a broken quote or a wrong encoding cannot be trusted.
-			r.addProblem(r.problemAt(problem.Row, column(problem.Column), problem.Err))
+			r.row = problem.Row
+			r.refuse(column(problem.Column), problem.Err)
 			return nil
 		case unreadable: // A title may hold anything.
 		case err != nil:
 			return err
-		case row > r.layout.row:
-			r.addProblem(r.readRow(row, cells))
-			if err := cmp.Or(r.budget.counts.spend(0), r.budget.names.spend(0)); err != nil {
-				return err
-			}
-		case row < r.layout.row:
-			r.readTitle(row, cells)
+		case r.row > r.layout.row:
+			r.readRow()
+		case r.row < r.layout.row && r.looksLikeStock():
+			r.skip(skippedAboveHeader)
 		}
 	}
+	return r.ctx.Err()
 }
 
-// readTitle reports a row above the header that looks like stock, as under an earlier header that is not known.
-func (r *reader) readTitle(row int, cells []string) {
-	sku := r.layout.sku.of(cells)
-	hasNumber := slices.ContainsFunc(r.layout.counts, func(c countColumns) bool { return isNumber(c.cell(cells)) })
-	if sku != "" && hasNumber {
-		r.skipped[skippedAboveHeader].add(row, sku)
+// looksLikeStock tells a title from a row under an earlier header that is not known.
+func (r *reader) looksLikeStock() bool {
+	hasNumber := func(c countColumns) bool { return isNumber(c.cell(r.cells)) }
+	return r.layout.sku.of(r.cells) != "" && slices.ContainsFunc(r.layout.counts, hasNumber)
+}
+
+func (r *reader) skip(kind skipKind) { r.skipped[kind].add(r.row, r.layout.sku.of(r.cells)) }
+
+// refuse notes the first problem of the row at hand. The error may be nil.
+func (r *reader) refuse(c column, err error) {
+	if err != nil && !r.refused {
+		r.refused = true
+		r.problems.add(&Problem{Row: r.row, Column: int(c), Header: c.of(r.layout.names), Err: err})
 	}
-}
-
-func (r *reader) addProblem(problem error) {
-	if problem != nil {
-		r.problems.add(problem)
-	}
-}
-
-func (r *reader) problemAt(row int, c column, err error) error {
-	return &Problem{Row: row, Column: int(c), Header: c.of(r.layout.names), Err: err}
 }

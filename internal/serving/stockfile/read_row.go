@@ -1,104 +1,168 @@
 package stockfile
 
 import (
+	"cmp"
+	"errors"
 	"fmt"
 	"slices"
 	"strings"
 )
 
-func (r *reader) readRow(row int, cells []string) error {
+func (r *reader) readRow() {
 	l := &r.layout
-	r.followFamily(row, cells)
-	if _, skip := slices.BinarySearch(r.options.SkipRows, row); skip {
-		r.skipped[skippedOnRequest].add(row, l.sku.of(cells))
-		return nil
+	r.followFamily()
+	_, isNamed := slices.BinarySearch(r.options.SkipRows, r.row)
+	switch sku := l.sku.of(r.cells); {
+	case isNamed:
+		r.skip(skippedOnRequest)
+	case l.repeatedBy(r.cells), !r.checkWidth():
+	case r.options.Location != "" && l.location != 0 && r.isElsewhere():
+		r.skip(skippedElsewhere)
+	case sku == "":
+		r.skip(skippedNoSKU)
+	case r.matches(l.vendor.Stockless):
+		r.skip(skippedStockless)
+	case r.options.SkipSKULists && strings.Contains(sku, ","):
+		r.skip(skippedSKUList)
+	default:
+		r.checkFormulas()
+		r.readEntries()
 	}
-	if l.repeatedBy(cells) {
-		return nil
-	}
-	if err := r.widthCheck.check(row, cells); err != nil {
-		return err
-	}
-	if kind, skip := r.reasonToSkip(cells); skip {
-		r.skipped[kind].add(row, l.sku.of(cells))
-		return nil
-	}
-	if err := r.checkFormulas(row, cells); err != nil {
-		return err
-	}
-	if l.unlimited.match(cells, r.parent) || !r.hasAnyCount(cells) {
-		return r.readCountless(row, cells)
-	}
-	return r.readCounts(row, cells)
 }
 
 // followFamily notes a product's row, and takes it back if the next shows that its variants or parts hold the stock.
-func (r *reader) followFamily(row int, cells []string) {
+func (r *reader) followFamily() {
 	switch {
-	case r.layout.child.match(cells, r.parent):
+	case r.matches(r.layout.vendor.Child):
 		for r.Len() > 0 && int(r.entries[r.Len()-1].row) == r.parentRow {
 			r.skipped[skippedStockless].add(r.parentRow, r.entries[r.Len()-1].sku)
 			r.entries = r.entries[:r.Len()-1]
 		}
-	case r.layout.parent.match(cells, r.parent):
-		r.parent, r.parentRow = cells, row
+	case r.matches(r.layout.vendor.Parent):
+		r.parent, r.parentRow = r.cells, r.row
 	}
 }
 
-func (r *reader) readCounts(row int, cells []string) error {
-	said, err := r.readTerms(row, cells)
-	if err != nil {
-		return err
-	}
-	terms, otherCells := r.terms.keep(said), r.layout.digestOtherCells(cells)
-	for i, counts := range r.layout.counts {
-		if !r.hasCount(counts, cells) {
-			continue
+// checkFormulas refuses a formula that has no result, unless nothing is read from its column.
+func (r *reader) checkFormulas() {
+	for i, cell := range r.cells {
+		if formula, found := strings.CutPrefix(cell, uncalculated); found && r.layout.reads(column(i+1)) {
+			r.refuse(column(i+1), fmt.Errorf(
+				"the formula %s was never calculated: open the workbook in a spreadsheet, recalculate it and save it",
+				quote("="+formula)))
 		}
-		e, err := r.parse(row, cells, i)
-		if err != nil {
-			return err
-		}
-		e.terms, e.otherCells = terms, otherCells
-		r.keep(e)
 	}
-	return nil
 }
 
-// readCountless keeps a row that has no count if it can still create its SKU, or has terms for it.
-func (r *reader) readCountless(row int, cells []string) error {
+// readEntries keeps a row's counts. A row that has none is kept if it can still create its SKU, or has terms for it.
+func (r *reader) readEntries() {
 	l := &r.layout
-	said, err := r.readTerms(row, cells)
-	if err != nil {
-		return err
-	}
-	e := entry{row: int32(row), count: uncounted, location: noLocation}
-	isUnlimited := l.unlimited.match(cells, r.parent) || slices.ContainsFunc(l.counts, func(c countColumns) bool {
-		return r.saysUnlimited(c.cell(cells))
-	})
-	isSold := slices.ContainsFunc(l.counts, func(c countColumns) bool { return r.isSold(cells, c) })
+	said := r.readTerms()
+	isUntracked := r.matches(l.vendor.Unlimited)
+	isUnlimited := isUntracked || slices.ContainsFunc(l.counts, r.saysUnlimited)
 	switch {
-	case isUnlimited && !isSold:
-		r.skipped[skippedStockless].add(row, l.sku.of(cells))
-		return nil
+	case !isUntracked && slices.ContainsFunc(l.counts, r.hasCount):
+		number, otherCells := r.terms.keep(said), l.digestOtherCells(r.cells)
+		for _, c := range l.counts {
+			if r.hasCount(c) && !r.refused {
+				r.readCount(c, entry{terms: number, otherCells: otherCells})
+			}
+		}
+	case isUnlimited && !slices.ContainsFunc(l.counts, r.isSold):
+		r.skip(skippedStockless)
 	case isUnlimited:
-		e.count = unlimited
+		r.keep(r.identify(entry{count: unlimited, location: noLocation, terms: r.terms.keep(said)}, false))
 	case len(said) == 0, said.areOnlyAName() && !l.isExport() && !r.options.SetTerms:
-		r.skipped[skippedNoCount].add(row, l.sku.of(cells))
-		return nil
+		r.skip(skippedNoCount)
+	default:
+		r.keep(r.identify(entry{count: uncounted, location: noLocation, terms: r.terms.keep(said)}, false))
 	}
-	e.terms = r.terms.keep(said)
-	if e.exported, err = r.parseExported(row, cells); err != nil {
-		return err
+}
+
+func (r *reader) hasCount(c countColumns) bool {
+	return !noCount.has(c.cell(r.cells)) && !r.saysUnlimited(c)
+}
+
+func (r *reader) saysUnlimited(c countColumns) bool {
+	return noLimit.has(c.cell(r.cells)) || r.layout.vendor.NoLimit.has(c.cell(r.cells))
+}
+
+func (r *reader) isSold(c countColumns) bool {
+	disabled := !r.options.LiteralCounts && no.has(c.enabled.of(r.cells))
+	return !disabled && !r.matches(r.layout.vendor.Unsold)
+}
+
+// readCount keeps an entry for one of a row's counts, with as many of its units as the shop would sell.
+func (r *reader) readCount(c countColumns, e entry) {
+	count, err := r.parseCount(c.columnFor(r.cells))
+	isFraction := r.options.SkipFractions && errors.Is(err, errFraction)
+	if !isFraction {
+		r.refuse(c.columnFor(r.cells), err)
 	}
-	if e.sku, err = r.parseSKU(row, l.sku.of(cells), false); err != nil {
-		return r.problemAt(row, l.sku, err)
+	e = r.identify(e, r.Len() > 1 && r.entries[0].sku != r.entries[r.Len()-1].sku && count == r.sums[c.quantity])
+	e.location = r.readLocation(cmp.Or(c.location, r.layout.location.of(r.cells)))
+	if r.refused {
+		return
+	}
+	r.sums[c.quantity] += count
+	switch {
+	case isFraction:
+		e.count = fractional
+	case r.isSold(c):
+		e.count = count - r.readUnavailable(e.sku)
+	case count > 0:
+		r.unsold.add(r.row, e.sku)
 	}
 	r.keep(e)
-	return nil
+}
+
+func (r *reader) parseCount(c column) (int64, error) {
+	cell, numbers := c.of(r.cells), notations[r.options.Decimal]
+	if len(cell) <= maxNumberBytes {
+		cell = unmark(cell) // WooCommerce marks a negative count as text, so that it cannot be run as a formula.
+	}
+	// A spreadsheet that writes a decimal comma also saves the file with another separator.
+	hasVendorsPoint := r.options.Decimal == "" && r.layout.vendor.DecimalPoint && r.separator == ','
+	switch {
+	case r.layout.vendor.Zero.has(cell):
+		return 0, nil
+	case hasVendorsPoint, r.separator == 0 && isCellsNumber(cell):
+		numbers = notations["point"]
+	}
+	return parseCount(cell, numbers, r.row)
+}
+
+func (r *reader) readUnavailable(sku string) int64 {
+	if noCount.has(r.layout.unavailable.of(r.cells)) {
+		return 0
+	}
+	units, err := r.parseCount(r.layout.unavailable)
+	r.refuse(r.layout.unavailable, err)
+	if units > 0 {
+		r.partlyUnavailable.add(r.row, sku)
+	}
+	return max(units, 0)
+}
+
+// identify gives an entry what all of a row's share. addsUp is whether its count is the sum of those above.
+func (r *reader) identify(e entry, addsUp bool) entry {
+	var err error
+	e.row, e.exported = int32(r.row), notExported
+	if r.layout.exported.of(r.cells) != "" {
+		if e.exported, err = r.parseCount(r.layout.exported); e.exported < 0 {
+			err = errors.New("an export holds no negative count: restore the cell, or pass --overwrite to ignore this column")
+		}
+		r.refuse(r.layout.exported, err)
+	}
+	e.sku, err = r.parseSKU(r.layout.sku.of(r.cells), addsUp)
+	r.refuse(r.layout.sku, err)
+	return e
 }
 
 func (r *reader) keep(e entry) {
+	if r.refused {
+		return
+	}
 	// The copy lets go of the rest of the row, which shares the SKU's memory. Copies are packed, to waste none.
 	if r.skus.Cap()-r.skus.Len() < len(e.sku) {
 		r.skus.Reset()
@@ -111,60 +175,6 @@ func (r *reader) keep(e entry) {
 		r.entries = append(make([]entry, 0, most), r.entries...)
 	}
 	r.entries = append(r.entries, e)
-	r.budget.counts.left--
-	r.budget.names.left -= len(e.sku)
-}
-
-// checkFormulas refuses a formula that has no result, unless nothing is read from its column.
-func (r *reader) checkFormulas(row int, cells []string) error {
-	for i, cell := range cells {
-		formula, found := strings.CutPrefix(cell, uncalculated)
-		if found && r.layout.reads(column(i+1)) {
-			return r.problemAt(row, column(i+1), fmt.Errorf(
-				"the formula %s was never calculated: open the workbook in a spreadsheet, recalculate it and save it",
-				quote("="+formula)))
-		}
-	}
-	return nil
-}
-
-func (r *reader) reasonToSkip(cells []string) (kind skipKind, skip bool) {
-	l := &r.layout
-	switch {
-	case r.isElsewhere(cells):
-		return skippedElsewhere, true
-	case l.sku.of(cells) == "":
-		return skippedNoSKU, true
-	case l.stockless.match(cells, r.parent):
-		return skippedStockless, true
-	case r.options.SkipSKULists && strings.Contains(l.sku.of(cells), ","):
-		return skippedSKUList, true
-	}
-	return 0, false
-}
-
-func (r *reader) isElsewhere(cells []string) bool {
-	if r.options.Location == "" || r.layout.location == 0 {
-		return false
-	}
-	number := r.locationIndex.number(r.layout.location.of(cells))
-	return !r.locationIndex.is(number, r.options.Location)
-}
-
-func (r *reader) hasAnyCount(cells []string) bool {
-	return slices.ContainsFunc(r.layout.counts, func(c countColumns) bool { return r.hasCount(c, cells) })
-}
-
-func (r *reader) hasCount(counts countColumns, cells []string) bool {
-	cell := counts.cell(cells)
-	return !noCount.has(cell) && !r.saysUnlimited(cell)
-}
-
-func (r *reader) saysUnlimited(cell string) bool {
-	return noLimit.has(cell) || r.layout.vendor.noLimit.has(cell)
-}
-
-func (r *reader) isSold(cells []string, counts countColumns) bool {
-	disabled := !r.options.LiteralCounts && no.has(counts.enabled.of(cells))
-	return !disabled && !r.layout.unsold.match(cells, r.parent)
+	r.spendCounts(1)
+	r.spendNames(len(e.sku))
 }

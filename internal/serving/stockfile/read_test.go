@@ -298,7 +298,7 @@ func TestNoAdviceCutsACellOfSeveralLinesApart(t *testing.T) {
 }
 
 func TestABackslashQuoteIsFoundAcrossTheEndOfARead(t *testing.T) {
-	text := newLineReader(strings.NewReader(`"a\"b\c"`), dialect{encoding: encoding.Nop, backslashQuotes: true})
+	text := newLineReader(strings.NewReader(`"a\"b\c"`), Options{encoding: encoding.Nop, BackslashQuotes: true})
 	if got, err := io.ReadAll(iotest.OneByteReader(text)); err != nil || string(got) != `"a""b\c"` {
 		t.Errorf("got %s, %v", got, err)
 	}

@@ -102,24 +102,6 @@ var skipReasons = [skipKinds]string{
 	skippedOnRequest:   "named by --skip-rows",
 }
 
-// Columns says how the file was understood, so that a wrong choice is seen.
-func (s *Sheet) Columns() string {
-	text := s.layout.String()
-	if s.layout.byLocation {
-		text += ", location by location"
-	}
-	if summed := len(s.locations); !s.layout.byLocation && summed > 1 && s.options.ToLocation+s.options.Location == "" {
-		text += fmt.Sprintf(", with its %d locations summed because the shop has only one (--by-location keeps them apart)", summed)
-	}
-	if s.name != "" {
-		text += ", in sheet " + quote(s.name)
-	}
-	if s.layout.vendor.name != "" {
-		text += ", read as an export from " + s.layout.vendor.name
-	}
-	return text
-}
-
 // describeRows names the rows that were not taken as they stand, and returns how many were skipped.
 func (s *Sheet) describeRows(w io.Writer) (skipped int) {
 	for kind, rows := range s.skipped {

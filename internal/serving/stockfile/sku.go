@@ -64,22 +64,29 @@ func unmark(cell string) string {
 	return cell
 }
 
-// checkSKU says why a cell may not be a SKU at all. addsUp is whether the row's count is the sum of those above.
-func (l *layout) checkSKU(cell string, row int, addsUp bool) error {
+// parseSKU refuses a cell that may not be a SKU at all. addsUp is whether the row's count is the sum of those above.
+func (r *reader) parseSKU(cell string, addsUp bool) (string, error) {
 	const orKeep = "or pass --literal-skus if it is a SKU"
-	switch {
+	switch l := &r.layout; {
+	case len(cell) > maxNameCellBytes:
+		return cleanName("SKU", cell, r.row)
+	// Only in an export is an apostrophe that keeps a cell text surely no part of it.
+	case r.options.LiteralSKUs && !l.isExport() && l.vendor.Name == "" && unmark(cell) != cell:
+		r.marked.add(r.row, cell)
+		return cleanName("SKU", cell, r.row)
+	case r.options.LiteralSKUs:
 	case damaged.MatchString(cell):
-		return fmt.Errorf("%s looks like a SKU that a spreadsheet has converted: "+
+		return "", fmt.Errorf("%s looks like a SKU that a spreadsheet has converted: "+
 			"save the file again with this column as text, %s", quote(cell), orKeep)
 	case totalLabel.MatchString(cell), addsUp && totalPrefix.MatchString(cell):
-		return fmt.Errorf("%s looks like a totals row: leave it out with --skip-rows %d, %s", quote(cell), row, orKeep)
-	case l.vendor.listsSKUs && strings.Contains(cell, ","):
-		return fmt.Errorf("%s lists several SKUs with one count for them all: "+
+		return "", fmt.Errorf("%s looks like a totals row: leave it out with --skip-rows %d, %s", quote(cell), r.row, orKeep)
+	case l.vendor.ListsSKUs && strings.Contains(cell, ","):
+		return "", fmt.Errorf("%s lists several SKUs with one count for them all: "+
 			"give each a row, leave out all such rows with --skip-sku-lists, %s", quote(cell), orKeep)
 	case !l.isExport() && strings.ContainsRune(cell, utf8.RuneError):
-		return fmt.Errorf("%s has lost a character to a wrong encoding: correct it, %s", quote(cell), orKeep)
+		return "", fmt.Errorf("%s has lost a character to a wrong encoding: correct it, %s", quote(cell), orKeep)
 	}
-	return nil
+	return cleanName("SKU", unmark(cell), r.row)
 }
 
 // cleanName checks the name of a SKU or of a location.

@@ -108,7 +108,7 @@ func parsePriority(cell string) (int64, error) {
 
 func parseBetween(cell string, least, most int64) (n int64, err error) {
 	if cell != "" {
-		n, err = numberForms{notations: notations[""]}.parseCount(cell, 0)
+		n, err = parseCount(unmark(cell), notations[""], 0)
 	}
 	if err != nil || n < least || n > most {
 		return 0, fmt.Errorf("%s is not a whole number from %d to %d, in plain digits", quote(cell), least, most)

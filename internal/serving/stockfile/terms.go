@@ -73,7 +73,11 @@ func (t terms) check(sku string, exported bool) error {
 	for _, part := range sent.Components {
 		parts = append(parts, domain.Units{SKU: part.SKU, Quantity: part.Quantity})
 	}
-	request := domain.StockRequest{SKU: sku, Components: &parts, SaleStartsAt: sent.SaleStartsAt, SaleEndsAt: sent.SaleEndsAt}
+	return judge(domain.StockRequest{SKU: sku, Components: &parts, SaleStartsAt: sent.SaleStartsAt, SaleEndsAt: sent.SaleEndsAt})
+}
+
+// judge returns the reason for which the service would refuse a request, if any.
+func judge(request domain.StockRequest) error {
 	_, err := request.Command()
 	if refusal, ok := errors.AsType[*domain.Refusal](err); ok {
 		return errors.New(refusal.Detail)
@@ -102,7 +106,7 @@ func (f *termFile) keep(t terms) uint32 {
 		f.latest = text
 		return f.add(text)
 	}
-	return uint32(len(f.ends) - 1)
+	return uint32(f.len())
 }
 
 func (f *termFile) load(number uint32) terms {
@@ -133,17 +137,16 @@ type termColumn struct {
 	column column
 }
 
-func (l *layout) termColumns() (found []termColumn, _ error) {
+func (l *layout) findTerms() {
 	for _, t := range allTerms {
 		candidates := slices.DeleteFunc(l.having(named(t.header)), l.reads)
-		if _, err := l.only(candidates, t.header, "rename one"); err != nil && t.header != nameHeader {
-			return nil, err
+		if t.header != nameHeader {
+			l.only(candidates, t.header, "rename one")
 		}
 		if len(candidates) > 0 {
-			found = append(found, termColumn{t, candidates[0]})
+			l.terms = append(l.terms, termColumn{t, candidates[0]})
 		}
 	}
-	return found, nil
 }
 
 func (l *layout) hasTerm(header string) bool {
@@ -151,27 +154,24 @@ func (l *layout) hasTerm(header string) bool {
 }
 
 // readTerms takes a blank cell to say nothing, except in a row that an export wrote, where it is the default.
-func (r *reader) readTerms(row int, cells []string) (terms, error) {
+func (r *reader) readTerms() terms {
 	l := &r.layout
 	if l.terms == nil {
-		return nil, nil
+		return nil
 	}
-	said := terms{}
+	said, isExported := terms{}, l.exportMark.of(r.cells) != ""
 	for _, t := range l.terms {
-		cell := t.column.of(cells)
-		cell = cell[:min(len(cell), maxTermBytes)]
-		if cell == "" && l.exportMark.of(cells) == "" {
+		cell := t.column.of(r.cells)
+		if cell == "" && !isExported {
 			continue
 		}
-		text, err := t.tidy(unmark(cell))
+		text, err := t.tidy(unmark(cell[:min(len(cell), maxTermBytes)]))
 		if err != nil {
-			return nil, r.problemAt(row, t.column, fmt.Errorf("%w: correct it, or rename the column if it means something else", err))
+			r.refuse(t.column, fmt.Errorf("%w: correct it, or rename the column if it means something else", err))
 		}
 		said[t.header] = text
 	}
-	sku, _ := domain.CleanName("sku", unmark(l.sku.of(cells))) // A bad one is reported with its column.
-	if err := said.check(cmp.Or(sku, "any"), l.exportMark.of(cells) != ""); err != nil {
-		return nil, &Problem{Row: row, Err: err}
-	}
-	return said, nil
+	sku, _ := domain.CleanName("sku", unmark(l.sku.of(r.cells))) // A bad one is reported with its column.
+	r.refuse(0, said.check(cmp.Or(sku, "any"), isExported))
+	return said
 }

@@ -25,10 +25,10 @@ func (f *textFile) add(text string) uint32 {
 		_, f.err = f.pending.WriteString(text)
 	}
 	f.ends = append(f.ends, f.ends[len(f.ends)-1]+uint32(len(text)))
-	return uint32(len(f.ends) - 1)
+	return uint32(f.len())
 }
 
-func (f *textFile) has(number int) bool { return number >= 1 && number < len(f.ends) }
+func (f *textFile) len() int { return len(f.ends) - 1 }
 
 func (f *textFile) get(number uint32) string {
 	text := make([]byte, f.ends[number]-f.ends[number-1])

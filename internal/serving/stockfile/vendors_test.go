@@ -172,7 +172,7 @@ func TestAPlatformIsNamedOnlyWhenItsHeadersLeaveNoDoubt(t *testing.T) {
 		"Item Name,SKU,Opening Stock,Stock On Hand,Item Type,Track Inventory": "Zoho",
 		"handle,fieldType,sku,inventory":                                      "Wix",
 	} {
-		if got := newHeader(1, strings.Split(headers, ",")).vendor.name; got != want {
+		if got := newHeader(1, strings.Split(headers, ",")).vendor.Name; got != want {
 			t.Errorf("%s: want %q, got %q", headers, want, got)
 		}
 	}

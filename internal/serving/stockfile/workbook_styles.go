@@ -28,9 +28,8 @@ type numberFormat struct {
 
 // styles are what a workbook says about the look of its numbers.
 type styles struct {
-	formats   map[string]numberFormat // by ID
-	ofCells   []numberFormat          // by the number of the style
-	inCellXfs bool
+	formats map[string]numberFormat // by ID
+	ofCells []numberFormat          // by the number of the style
 
 	canvas       *excelize.File // a workbook of one cell, on which excelize applies a format
 	canvasStyles map[string]int
@@ -47,24 +46,24 @@ func newStyles() *styles {
 	return &styles{formats: formats, canvas: excelize.NewFile(), canvasStyles: map[string]int{}}
 }
 
-func (st *styles) visit(s *scanner) error {
-	id, code := s.attribute("numFmtId"), s.attribute("formatCode")
-	switch {
-	case len(st.ofCells) > maxStyles || len(st.formats) > maxFormats || len(id)+len(code) > maxFormatBytes:
-		return fmt.Errorf("the workbook has more than %d styles or %d number formats, or an overlong one: "+
-			"save the sheet as CSV", maxStyles, maxFormats)
-	case s.name() == "numFmt":
-		digits := formatLiterals.ReplaceAllString(code, "")
-		if strings.ContainsAny(digits, "eE") || !strings.ContainsAny(digits, "0#") {
-			code = "" // An exponent would hide digits that the cell holds.
+func (st *styles) read(s *scanner) {
+	for inCellXfs := false; s.next(); {
+		switch id, code := s.attribute("numFmtId"), s.attribute("formatCode"); {
+		case len(st.ofCells) > maxStyles || len(st.formats) > maxFormats || len(id)+len(code) > maxFormatBytes:
+			s.stop(fmt.Errorf("the workbook has more than %d styles or %d number formats, or an overlong one: "+
+				"save the sheet as CSV", maxStyles, maxFormats))
+		case s.tag == "numFmt":
+			digits := formatLiterals.ReplaceAllString(code, "")
+			if strings.ContainsAny(digits, "eE") || !strings.ContainsAny(digits, "0#") {
+				code = "" // An exponent would hide digits that the cell holds.
+			}
+			st.formats[id] = numberFormat{code: code, isDate: strings.ContainsAny(digits, "ymdhYMDH")}
+		case s.tag == "cellXfs", s.tag == "/cellXfs":
+			inCellXfs = s.tag == "cellXfs"
+		case s.tag == "xf" && inCellXfs:
+			st.ofCells = append(st.ofCells, st.formats[id])
 		}
-		st.formats[id] = numberFormat{code: code, isDate: strings.ContainsAny(digits, "ymdhYMDH")}
-	case s.name() == "cellXfs", s.name() == "/cellXfs":
-		st.inCellXfs = s.name() == "cellXfs"
-	case s.name() == "xf" && st.inCellXfs:
-		st.ofCells = append(st.ofCells, st.formats[id])
 	}
-	return nil
 }
 
 // number returns a cell's number, to the 15 digits that a spreadsheet keeps. A name is returned as it is shown, and
@@ -97,7 +96,7 @@ func (st *styles) show(n float64, code string) (text string, err error) {
 	}
 	err = cmp.Or(err, st.canvas.SetCellFloat(sheet, cell, n, -1, 64), st.canvas.SetCellStyle(sheet, cell, cell, style))
 	if err != nil {
-		return "", errDamagedWorkbook(err)
+		return "", err
 	}
 	return st.canvas.GetCellValue(sheet, cell)
 }

@@ -25,101 +25,85 @@ type merge struct {
 }
 
 // readMerges takes a pass of its own, because merges are listed after the rows.
-func (w *workbook) readMerges(sheet *worksheet) error {
-	err := w.walk(sheet.part, func(s *scanner) error {
-		if s.name() != "mergeCell" {
-			return nil
-		}
+func (w *workbook) readMerges(sheet *worksheet) {
+	for s := w.scanOnce(sheet.part); s.find("mergeCell", ""); {
 		from, to, _ := strings.Cut(s.attribute("ref"), ":")
 		column, top, fromErr := excelize.CellNameToCoordinates(from)
 		_, bottom, toErr := excelize.CellNameToCoordinates(cmp.Or(to, from))
 		if fromErr != nil || toErr != nil {
-			return errDamagedWorkbook(errors.New("merged cells have no place"))
+			w.fail(errors.New("merged cells have no place"))
+		} else if bottom > top {
+			sheet.merges = append(sheet.merges, merge{column: column, top: top, bottom: bottom})
+			w.spendNames(keptOverhead)
 		}
-		if bottom <= top {
-			return nil
-		}
-		sheet.merges = append(sheet.merges, merge{column: column, top: top, bottom: bottom})
-		return w.budget.names.spend(keptOverhead)
-	})
+	}
 	slices.SortFunc(sheet.merges, func(a, b merge) int { return cmp.Compare(a.top, b.top) })
-	return err
 }
 
 // A sheetTable reads the rows of one sheet of a workbook.
 type sheetTable struct {
-	*workbook
 	*scanner
 	layout layout // empty while the header is looked for
 	row    int
+	cells  []string
+	size   int // of the cells in memory
 	ahead  []merge
 	open   map[int]merge // by column
 }
 
 func (w *workbook) table(sheet *worksheet, l layout) *sheetTable {
-	return &sheetTable{workbook: w, scanner: scan(w.ctx, sheet.part), layout: l, ahead: sheet.merges, open: map[int]merge{}}
+	return &sheetTable{scanner: w.scan(sheet.part), layout: l, ahead: sheet.merges, open: map[int]merge{}}
 }
 
 func (t *sheetTable) next() (int, []string, error) {
-	for t.scanner.next() {
-		if t.name() != "row" {
-			continue
-		}
+	for t.find("row", "") {
 		numbered, _ := strconv.ParseInt(t.attribute("r"), 10, 31) // A row without a number follows the one before.
-		t.row = max(t.row+1, int(numbered))
-		cells, err := t.readCells()
-		if err != nil {
-			return 0, nil, err
-		}
-		cells = t.fillMerged(cells)
-		size := 4 * len(cells)
-		for _, cell := range cells {
-			size += len(cell)
-		}
-		if size > maxRowBytes {
+		t.row, t.cells, t.size = max(t.row+1, int(numbered)), nil, 0
+		t.readCells()
+		t.fillMerged()
+		if t.isLong() {
 			return 0, nil, &Problem{Row: t.row, Err: errLongRow}
 		}
-		if err := t.budget.cells.spend(size); err != nil || filledWidth(cells) > 0 {
-			return t.row, cells, err
+		if t.spendCells(t.size); filledWidth(t.cells) > 0 {
+			return t.row, t.cells, nil
 		}
 	}
-	return 0, nil, cmp.Or(t.failure(), io.EOF)
+	return 0, nil, cmp.Or(t.ctx.Err(), io.EOF)
 }
 
-func (t *sheetTable) readCells() (cells []string, err error) {
-	var place, size int
-	for t.scanner.next() && t.name() != "/row" {
-		if t.name() != "c" {
-			continue
-		}
-		place++
+func (t *sheetTable) isLong() bool { return t.size > maxRowBytes || len(t.cells) > maxColumns }
+
+func (t *sheetTable) readCells() {
+	for place := 1; !t.isLong() && t.find("c", "/row"); place++ {
+		var err error
 		if name := t.attribute("r"); name != "" {
 			place, _, err = excelize.CellNameToCoordinates(name)
 		}
-		if err != nil || place <= len(cells) {
-			return nil, errDamagedWorkbook(errors.New("a cell is out of place"))
+		if err != nil || place <= len(t.cells) {
+			t.fail(errors.New("a cell is out of place"))
+			return
 		}
-		text, err := t.readCell(column(place))
-		if err != nil {
-			return nil, err
-		}
-		if size += len(text); size > maxRowBytes || place > maxColumns {
-			return nil, &Problem{Row: t.row, Err: errLongRow}
-		}
-		if err := t.budget.cells.spend(len(text) - len(strings.TrimSpace(text))); err != nil {
-			return nil, err
-		}
-		cells = withCell(cells, place, strings.TrimSpace(unescape(text)))
+		t.put(place, t.readCell(column(place)))
 	}
-	return cells, t.failure()
 }
 
-func (t *sheetTable) readCell(c column) (string, error) {
+// put counts the spaces that it trims, since they too take time.
+func (t *sheetTable) put(place int, text string) {
+	t.size += len(text)
+	if text = strings.TrimSpace(text); text != "" || place > maxColumns {
+		added := max(0, place-len(t.cells))
+		t.size += 4 * added
+		t.cells = append(t.cells, make([]string, added)...)
+		t.cells[place-1] = text
+	}
+}
+
+func (t *sheetTable) readCell(c column) string {
 	kind, style := t.attribute("t"), t.attribute("s")
 	var value, formula string
 	var hasValue, hasFormula bool
-	for t.scanner.next() && t.name() != "/c" {
-		switch t.name() {
+	for t.scanner.next() && t.tag != "/c" {
+		switch t.tag {
 		case "/v":
 			value, hasValue = string(t.inner), len(t.inner) > 0 || kind == "str"
 		case "/f":
@@ -130,42 +114,43 @@ func (t *sheetTable) readCell(c column) (string, error) {
 	}
 	switch {
 	case hasFormula && (!hasValue || t.recalculates && (value == "0" || value == "")):
-		return uncalculated + formula, nil
+		return uncalculated + formula
 	case value == "":
-		return "", nil
 	case kind == "s":
-		return t.sharedText(value)
+		value = t.sharedText(value)
 	case kind == "b":
-		return strings.ToUpper(strconv.FormatBool(value == "1")), nil
+		return strings.ToUpper(strconv.FormatBool(value == "1"))
 	case kind == "" || kind == "n":
-		return t.styles.number(value, style, c == t.layout.sku || c == t.layout.location)
+		text, err := t.styles.number(value, style, c == t.layout.sku || c == t.layout.location)
+		t.fail(err)
+		return text
 	}
-	return value, nil
+	return unescape(value)
 }
 
-func (t *sheetTable) fillMerged(cells []string) []string {
+func (w *workbook) sharedText(index string) string {
+	i, err := strconv.Atoi(index)
+	if err != nil || i < 0 || i >= w.texts.len() {
+		w.fail(errors.New("a cell's text is missing"))
+		return ""
+	}
+	return w.texts.get(uint32(i + 1))
+}
+
+func (t *sheetTable) fillMerged() {
 	for ; len(t.ahead) > 0 && t.ahead[0].top <= t.row; t.ahead = t.ahead[1:] {
-		if m := t.ahead[0]; m.top == t.row && column(m.column).of(cells) != "" {
-			m.text = cells[m.column-1]
+		m := t.ahead[0]
+		if m.text = column(m.column).of(t.cells); m.top == t.row && m.text != "" {
 			t.open[m.column] = m
 		}
 	}
 	for place, m := range t.open {
 		if m.bottom < t.row {
 			delete(t.open, place)
-		} else {
-			cells = withCell(cells, place, m.text)
+		} else if m.top < t.row {
+			t.put(place, m.text)
 		}
 	}
-	return cells
-}
-
-func withCell(cells []string, place int, text string) []string {
-	if text != "" {
-		cells = append(cells, make([]string, max(0, place-len(cells)))...)
-		cells[place-1] = text
-	}
-	return cells
 }
 
 func unescape(text string) string {
