@@ -105,6 +105,7 @@ func (l *Ledger) setCountedAt(c count, lastEvent uint64) {
 		level.CountedAt = c.takenAt
 		level.CountedAfter = lastEvent
 		level.CountedLive = c.live
+		level.Covered = spansOf(span{0, level.Overdrawn}) // The count allows for all that has left.
 		level.Overdrawn += c.overdrawn
 	})
 }

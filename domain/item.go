@@ -49,6 +49,7 @@ type Item struct {
 	CountedAfter uint64 // the number of the last event when that count came in
 	CountedLive  bool   // it was taken as it came in, and had no as_of
 	Overdrawn    int64  // the running total of units that left beyond those on hand
+	Covered      Spans  // those of them that a void or a count has since accounted for
 }
 
 // Counts are an item's two numbers, or changes to them.
@@ -78,7 +79,7 @@ func (i *Item) onlyLevel() Level {
 	return Level{
 		SKU: i.SKU, Location: DefaultLocation, OnHand: i.OnHand, Reserved: i.Reserved, Parts: i.Parts, Since: i.Since,
 		TrimmedOnHand: i.Trimmed.OnHand, TrimmedReserved: i.Trimmed.Reserved, Moved: i.Moved, CountedAt: i.CountedAt,
-		CountedAfter: i.CountedAfter, CountedLive: i.CountedLive, Overdrawn: i.Overdrawn,
+		CountedAfter: i.CountedAfter, CountedLive: i.CountedLive, Overdrawn: i.Overdrawn, Covered: i.Covered,
 	}
 }
 
@@ -92,6 +93,7 @@ func (i *Item) setOnlyLevel(level Level) {
 	i.CountedAfter = level.CountedAfter
 	i.CountedLive = level.CountedLive
 	i.Overdrawn = level.Overdrawn
+	i.Covered = level.Covered
 }
 
 func (i *Item) setLimit(limit int64, event uint64) {

@@ -24,6 +24,7 @@ type Level struct {
 	CountedAfter    uint64    `json:"counted_after,omitzero"`
 	CountedLive     bool      `json:"counted_live,omitzero"`
 	Overdrawn       int64     `json:"overdrawn,omitzero"`
+	Covered         Spans     `json:"covered,omitzero"`
 }
 
 // Free returns the units on hand that no order has been given.

@@ -97,6 +97,7 @@ func (l *Ledger) putLevels(item *Item, all levels) {
 	item.CountedAfter = 0
 	item.CountedLive = false
 	item.Overdrawn = 0
+	item.Covered = ""
 	l.items.put(item.SKU, item)
 	l.levels.put(item.SKU, &all)
 }

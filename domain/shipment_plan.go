@@ -12,7 +12,8 @@ type shipmentPlan struct {
 	departures  []LocatedUnits
 	losses      []Delta
 	shortages   []Shortage
-	backordered []Units // those that would leave without a location
+	backordered []Units          // those that would leave without a location
+	outOfTurn   map[string]int64 // by SKU: the backordered units that leave from a named location, and that others may be owed
 }
 
 func newShipmentPlan(l *Ledger, allocations []Allocation) *shipmentPlan {
@@ -36,6 +37,9 @@ func (p *shipmentPlan) send(u Units, named string) {
 	case named != "":
 		onHand := min(u.Quantity, p.ledger.levels.of(item).at(named).OnHand)
 		p.take(u.SKU, named, onHand, u.Quantity-onHand)
+		if backordered > 0 {
+			p.noteOutOfTurn(item, named, u.Quantity, ended)
+		}
 	case item.Untracked:
 		for _, a := range ended {
 			p.depart(u.SKU, a.Location, a.Quantity)
@@ -43,6 +47,17 @@ func (p *shipmentPlan) send(u Units, named string) {
 	default:
 		p.takeWhereHeld(item, u.Quantity, ended)
 	}
+}
+
+// noteOutOfTurn excepts only free units where nothing sells. Any others are another order's, or go to the oldest backorder.
+func (p *shipmentPlan) noteOutOfTurn(item *Item, location string, quantity int64, ended []Allocation) {
+	if !p.ledger.directory.present().byID[location].Sells {
+		quantity -= p.ledger.levels.of(item).withReleased(item.SKU, ended).at(location).Free()
+	}
+	if p.outOfTurn == nil {
+		p.outOfTurn = make(map[string]int64)
+	}
+	p.outOfTurn[item.SKU] = quantity
 }
 
 // endHolds releases the units that the order has been given, and only then backordered ones, which it also counts.

@@ -95,9 +95,12 @@ func (r *VoidRequest) void(l *Ledger, before *Order, i int) error {
 	o.Shipments = slices.Clone(o.Shipments)
 	o.Shipments[i].VoidedAt = l.now
 	o.setAllocations(sumAllocations(slices.Concat(before.Allocations(), shipment.heldAgain())))
-	deltas, err := l.voidDeltas(before, shipment)
+	deltas, covered, err := l.voidDeltas(before, shipment)
 	if err := cmp.Or(err, l.checkSize(o, deltas)); err != nil {
 		return err
+	}
+	for i, delta := range deltas {
+		l.changeLevel(delta.SKU, delta.Where(), func(level *Level) { level.Covered = covered[i] })
 	}
 	l.recordOrder(o, Event{Type: OrderShipmentVoided, Ref: r.Ref, Reason: r.Reason, AsOf: shipment.At, Stock: deltas})
 	return nil

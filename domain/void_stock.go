@@ -3,14 +3,14 @@ package domain
 import "slices"
 
 // A Taking is what voiding a shipment must know about one level that it left from, beyond its units.
-// A shipment keeps none for a level that is tracked and has always had what it shipped.
+// A shipment keeps none for given units from a level that is tracked and has always had what it shipped.
 type Taking struct {
 	SKU      string
 	Location string
 
 	Untracked   bool  // nothing came off the level, or was missed there
 	Lacking     int64 // the units beyond those on hand
-	Backordered int64 // how many of those were backordered
+	Backordered int64 // the backordered units that it took out of turn, or that were lacking
 	Overdrawn   int64 // the level's Overdrawn after the shipment
 }
 
@@ -48,10 +48,10 @@ func (p *shipmentPlan) takings() (takings []Taking) {
 		item := p.ledger.items.get(u.SKU)
 		t := Taking{SKU: u.SKU, Location: u.Location, Untracked: item.Untracked, Lacking: lacking[[2]string{u.SKU, u.Location}]}
 		t.Overdrawn = p.ledger.levels.of(item).at(u.Location).Overdrawn + t.Lacking
-		if t.Backordered = min(t.Lacking, backordered[u.SKU]); t.Backordered > 0 {
+		if t.Backordered = min(max(t.Lacking, p.outOfTurn[u.SKU]), backordered[u.SKU]); t.Backordered > 0 {
 			backordered[u.SKU] -= t.Backordered
 		}
-		if t.Untracked || t.Overdrawn > 0 {
+		if t.Untracked || t.Overdrawn > 0 || t.Backordered > 0 {
 			takings = append(takings, t)
 		}
 	}
@@ -68,28 +68,27 @@ func (s *Shipment) heldAgain() (allocations []Allocation) {
 	return allocations
 }
 
-// voidDeltas reserves all of the shipment's units. A level gets back what the shipment took off it, less what
-// it has shipped since beyond its count: had the shipment not been made, those would have taken the units.
-func (l *Ledger) voidDeltas(o *Order, s *Shipment) ([]Delta, error) {
+// voidDeltas reserves all of the shipment's units. A level comes to hold what it would, had the shipment not been made: it gets
+// back the units, less those that would have covered what it has lacked since. The second result has each level's new Covered.
+func (l *Ledger) voidDeltas(o *Order, s *Shipment) (deltas []Delta, covered []Spans, _ error) {
 	takings := s.takingsByLevel()
 	givenBack := make(map[string]int64)
-	var deltas []Delta
 	for _, u := range s.departures() {
 		item, t := l.items.get(u.SKU), takings[[2]string{u.SKU, u.Location}]
 		level := l.levels.of(item).at(u.Location)
 		delta := newDelta(u.SKU, u.Location, Counts{Reserved: u.Quantity})
 		untracked := t.Untracked || s.Seq == 0 && item.Untracked // Format 2 does not say.
 		if !untracked && level.misses(o, s) {
-			delta.OnHand = max(0, u.Quantity-t.Lacking-(level.Overdrawn-t.Overdrawn))
-			delta.Lacking = u.Quantity - delta.OnHand
+			level.Covered, delta.Lacking = level.Covered.cover(span{t.Overdrawn - t.Lacking, level.Overdrawn}, u.Quantity)
+			delta.OnHand = u.Quantity - delta.Lacking
 		}
 		givenBack[u.SKU] += delta.OnHand
 		if err := item.checkRoom(givenBack[u.SKU]); err != nil {
-			return nil, err
+			return nil, nil, err
 		}
-		deltas = append(deltas, delta)
+		deltas, covered = append(deltas, delta), append(covered, level.Covered)
 	}
-	return deltas, nil
+	return deltas, covered, nil
 }
 
 // misses reports whether the level's count still lacks the shipment's units. It does not if the

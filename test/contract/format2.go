@@ -68,6 +68,7 @@ func format2Change() domain.Change {
 // addCartFields sets the fields of charges, edits and voids. A term that was cleared must not come back as one that stayed.
 func addCartFields(c *domain.Change, o *domain.Order, place, text string) {
 	c.Items[1].CountedAfter, c.Items[1].CountedLive, c.Items[1].Overdrawn = trimmedAt+9, true, math.MaxInt64
+	c.Items[1].Covered = "0-2 5-6"
 	o.Charges = []domain.Charge{{Name: place, Amount: domain.MaxMoney}, {Name: "coupon", Amount: -domain.MaxMoney}}
 	o.Billed, o.Erased = domain.Fingerprint{0: 1, 31: 0xff}, true
 	voided := &o.Shipments[1]

@@ -8,11 +8,13 @@ import (
 
 func TestVoidingAShipment(t *testing.T) {
 	runStories(t, map[string]func(shop){
-		"the order holds its units again":       theOrderHoldsItsUnitsAgain,
-		"a voided parcel counts as not shipped": aVoidedParcelCountsAsNotShipped,
-		"a void invents no stock":               aVoidInventsNoStock,
-		"what cannot be voided":                 whatCannotBeVoided,
-		"the advice after a hundred parcels":    theAdviceAfterAHundredParcels,
+		"the order holds its units again":           theOrderHoldsItsUnitsAgain,
+		"a voided parcel counts as not shipped":     aVoidedParcelCountsAsNotShipped,
+		"a void invents no stock":                   aVoidInventsNoStock,
+		"voids at an overdrawn level lose no stock": voidsAtAnOverdrawnLevelLoseNoStock,
+		"a void lets no backorder ahead":            aVoidLetsNoBackorderAhead,
+		"what cannot be voided":                     whatCannotBeVoided,
+		"the advice after a hundred parcels":        theAdviceAfterAHundredParcels,
 	})
 }
 
@@ -72,6 +74,36 @@ func aVoidInventsNoStock(s shop) {
 	owed.void(`"ref": "p"`).want(200)
 	s.hasLevels("OWED", "default=1/3")
 	owed.holds("OWED@default=3(2 backordered)")
+}
+
+func voidsAtAnOverdrawnLevelLoseNoStock(s shop) {
+	for sku, turns := range map[string][2]int{"FORWARDS": {0, 1}, "BACKWARDS": {1, 0}} {
+		s.stock(sku + "=4")
+		orders := []shopOrder{s.paid(sku + "=2"), s.paid(sku + "=2")}
+		s.stock(sku + "=2")
+		for _, o := range orders {
+			o.take("ship")
+		}
+		orders[turns[0]].void().want(200)
+		s.hasLevels(sku, "default=0/2")
+		orders[turns[1]].void().want(200)
+		s.hasLevels(sku, "default=2/4")
+	}
+}
+
+func aVoidLetsNoBackorderAhead(s shop) {
+	s.stock("A=2")
+	s.set("A", `"backorder_limit": 4`).want(200)
+	given, early, late := s.paid("A=2"), s.paid("A=2"), s.paid("A=2")
+	early.parcel("p", "A=2", atLocation("default")).want(200)
+	early.void(`"ref": "p"`).want(200)
+	early.holds("A@default=2(2 backordered)")
+	early.parcel("q", "A=2").refused(409, "insufficient_stock")
+	given.take("ship")
+
+	s.adjust("A", 2).want(200)
+	late.parcel("p", "A=2").refused(409, "insufficient_stock")
+	early.parcel("q", "A=2").want(200)
 }
 
 func whatCannotBeVoided(s shop) {

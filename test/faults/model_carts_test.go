@@ -32,16 +32,30 @@ func (r request) seenWith(m *model, a answer) request {
 
 // A taking is what a shipment did to the default location, which is the only one of a shelf that has voids.
 type taking struct {
-	taken, overdrawn [bundle]int16 // the latter as it stood afterwards
-	voided           bool
+	overdrawn [bundle]int16 // as it stood before
+	voided    bool
 }
 
 func (m *model) noteTaking(t *taking, sent units, before [skusPerShelf]modelItem) {
-	for sku := range t.taken {
-		t.taken[sku] = int16(before[sku].levels[home].OnHand - m.stock[sku].levels[home].OnHand)
-		m.overdrawn[sku] += int16(sent[sku]) - t.taken[sku]
-	}
 	t.overdrawn = m.overdrawn
+	for sku := range t.overdrawn {
+		taken := before[sku].levels[home].OnHand - m.stock[sku].levels[home].OnHand
+		m.overdrawn[sku] += int16(sent[sku] - taken)
+	}
+}
+
+// unship rewrites history: the units cover what was lacking from the shipment on. It returns those that are left over.
+func (m *model) unship(sku int, units, overdrawnBefore int16) (leftOver int16) {
+	covered := func(overdrawn int16) int16 { return min(units, max(0, overdrawn-overdrawnBefore)) }
+	for i := range m.orders {
+		for ref := range m.orders[i].takings {
+			later := &m.orders[i].takings[ref].overdrawn[sku]
+			*later -= covered(*later)
+		}
+	}
+	leftOver = units - covered(m.overdrawn[sku])
+	m.overdrawn[sku] -= covered(m.overdrawn[sku])
+	return leftOver
 }
 
 func (m *model) void(o *modelOrder, r request) outcome {
@@ -56,9 +70,8 @@ func (m *model) void(o *modelOrder, r request) outcome {
 	case !o.Returned.beyond(o.Shipped.beyond(sent)).none():
 		return "quantity_exceeded"
 	}
-	for sku, taken := range t.taken {
-		missedSince := m.overdrawn[sku] - t.overdrawn[sku]
-		m.stock[sku].levels[home].OnHand += int64(max(0, taken-missedSince))
+	for sku, overdrawn := range t.overdrawn {
+		m.stock[sku].levels[home].OnHand += int64(m.unship(sku, int16(sent[sku]), overdrawn))
 		m.stock[sku].reserve(&o.Held[sku], hold{At: home, Quantity: sent[sku]})
 	}
 	t.voided = true

@@ -105,6 +105,7 @@ var notMirrored = []string{
 	"Level.TrimmedOnHand", "Level.TrimmedReserved", "Level.Moved", "Level.CountedAt", "Location.Levels",
 	"Item.CountedLive", "Level.CountedLive", "Item.CountedAfter", "Item.Overdrawn", "Level.CountedAfter", "Level.Overdrawn",
 	"Order.Receipts",
+	"Item.Covered", "Level.Covered",
 
 	// The orders in the mirror tell these, but for the token, which is a secret.
 	"Item.Parts", "Level.Parts", "Item.Waiting", "Item.AwaitedBy", "Item.StockLevel", "Order.Wait.Token",

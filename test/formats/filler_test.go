@@ -111,7 +111,7 @@ func newFullTenant(t *testing.T, name domain.Tenant) *fullTenant {
 	plain, located := &all.Items[0], &all.Items[1]
 	plain.Located, plain.HasComponents = false, false
 	located.UsedBy, located.Moved, located.CountedAt = 0, 0, time.Time{}
-	located.CountedAfter, located.CountedLive, located.Overdrawn = 0, false, 0
+	located.CountedAfter, located.CountedLive, located.Overdrawn, located.Covered = 0, false, 0, ""
 	all.Receipts[0].SKU, all.Receipts[1].OrderSeq = "", 0
 	all.Level.SKU, all.Bundle.SKU, all.Locations[1].ID = located.SKU, located.SKU, domain.DefaultLocation
 	return all

@@ -27,7 +27,7 @@ func newStockRow(tenant domain.Tenant, stock *domain.Stock) stockRow {
 	steady.Parts, steady.Waiting, steady.AwaitedBy, steady.StockLevel = domain.Parts{}, 0, 0, ""
 	item := record.NewItem(&steady)
 	item.UsedBy, item.Moved, item.CountedAt = 0, 0, 0
-	item.CountedAfter, item.CountedLive, item.Overdrawn = 0, false, 0
+	item.CountedAfter, item.CountedLive, item.Overdrawn, item.Covered = 0, false, 0, ""
 	r := stockRow{
 		Tenant: tenant, SKU: item.SKU, OnHand: item.OnHand, Reserved: item.Reserved, LimitPerCustomer: item.LimitPerCustomer,
 		More: nullIfEmpty(sqlstore.EncodeMore(&item.ItemMore)),
@@ -37,7 +37,7 @@ func newStockRow(tenant domain.Tenant, stock *domain.Stock) stockRow {
 		for i := range levels {
 			level := &levels[i]
 			level.TrimmedOnHand, level.TrimmedReserved, level.Moved, level.CountedAt = 0, 0, 0, time.Time{}
-			level.CountedAfter, level.CountedLive, level.Overdrawn = 0, false, 0
+			level.CountedAfter, level.CountedLive, level.Overdrawn, level.Covered = 0, false, 0, ""
 			level.Parts = domain.Parts{}
 		}
 		r.Levels = nullIfEmpty(sqlstore.EncodeJSON(levels))

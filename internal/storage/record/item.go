@@ -29,6 +29,7 @@ type ItemMore struct {
 	CountedAfter   uint64 `json:"counted_after,omitzero" cbor:"30,keyasint,omitempty"`
 	Overdrawn      int64  `json:"overdrawn,omitzero" cbor:"31,keyasint,omitempty"`
 	CountedLive    bool   `json:"counted_live,omitzero" cbor:"32,keyasint,omitempty"`
+	Covered        string `json:"covered,omitzero" cbor:"33,keyasint,omitempty"`
 
 	Unpaid            int64             `json:"unpaid,omitzero" cbor:"17,keyasint,omitempty"`
 	Backordered       int64             `json:"backordered,omitzero" cbor:"18,keyasint,omitempty"`
@@ -50,7 +51,8 @@ func NewItem(i *domain.Item) Item {
 			BackorderLimit: i.BackorderLimit, Untracked: i.Untracked,
 			SaleStartsAt: NewTime(i.SaleStartsAt), SaleEndsAt: NewTime(i.SaleEndsAt),
 			HasComponents: i.HasComponents, UsedBy: i.UsedBy,
-			Located: i.Located, Moved: i.Moved, CountedAt: NewTime(i.CountedAt), CountedAfter: i.CountedAfter, CountedLive: i.CountedLive, Overdrawn: i.Overdrawn,
+			Located: i.Located, Moved: i.Moved, CountedAt: NewTime(i.CountedAt), CountedAfter: i.CountedAfter, CountedLive: i.CountedLive,
+			Overdrawn: i.Overdrawn, Covered: string(i.Covered),
 			Unpaid: i.Unpaid, Backordered: i.Backordered, UnpaidBackordered: i.UnpaidBackordered,
 			Name: i.Name, WaitingLimit: i.WaitingLimit, Waiting: i.Waiting, AwaitedBy: i.AwaitedBy,
 			LowStockAt: i.LowStockAt, StockLevel: i.StockLevel,
@@ -66,7 +68,8 @@ func (i *Item) Domain() domain.Item {
 		BackorderLimit: i.BackorderLimit, Untracked: i.Untracked,
 		SaleStartsAt: i.SaleStartsAt.Time(), SaleEndsAt: i.SaleEndsAt.Time(),
 		HasComponents: i.HasComponents, UsedBy: i.UsedBy,
-		Located: i.Located, Moved: i.Moved, CountedAt: i.CountedAt.Time(), CountedAfter: i.CountedAfter, CountedLive: i.CountedLive, Overdrawn: i.Overdrawn,
+		Located: i.Located, Moved: i.Moved, CountedAt: i.CountedAt.Time(), CountedAfter: i.CountedAfter, CountedLive: i.CountedLive,
+		Overdrawn: i.Overdrawn, Covered: domain.Spans(i.Covered),
 		Parts: domain.Parts{Unpaid: i.Unpaid, Backordered: i.Backordered, UnpaidBackordered: i.UnpaidBackordered},
 		Name:  i.Name, WaitingLimit: i.WaitingLimit, Waiting: i.Waiting, AwaitedBy: i.AwaitedBy,
 		LowStockAt: i.LowStockAt, StockLevel: i.StockLevel,

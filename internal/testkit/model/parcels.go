@@ -14,7 +14,7 @@ type modelParcel struct {
 	sources                 map[string][]modelHold // of a shipment: where each SKU left from, components included
 
 	voided      bool
-	backordered amounts                      // those of its units that were, by SKU
+	backordered amounts                      // the units that a void backorders again, by SKU
 	takings     map[[2]string]*modelMovement // by SKU and location, if the SKU was tracked
 }
 
@@ -97,6 +97,7 @@ func (m *Model) ship(o *modelOrder, p *modelParcel) string {
 	}
 	p.backordered, p.takings = backorderedIn(before).beyond(backorderedIn(o.holds)), map[[2]string]*modelMovement{}
 	for sku, sources := range p.sources {
+		p.backordered[sku] = m.outOfTurn(p, sku, p.backordered[sku])
 		for _, source := range sources {
 			if !m.items[sku].untracked {
 				p.takings[[2]string{sku, source.location}] = m.shift(sku, source.location, -source.quantity)

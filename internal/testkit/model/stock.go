@@ -22,22 +22,28 @@ type modelTerms struct {
 type modelLevel struct {
 	onHand, countedAt int64
 	movements         []*modelMovement
+
+	count       int64 // the latest, as it was sent
+	beforeCount int   // how many movements there were when it came in
 }
 
 type modelMovement struct {
 	at, units int64
-	lacking   int64 // its units beyond those on hand
-	missed    int64 // the units that later movements and counts have found lacking
-	counted   bool  // whether a count has been taken after it
+	counted   bool // whether a count has been taken after it
 }
 
-// drawDown sets on_hand, which stops at 0, and returns what is lacking.
-func (l *modelLevel) drawDown(onHand int64) (lacking int64) {
-	l.onHand, lacking = max(0, onHand), max(0, -onHand)
-	for _, movement := range l.movements {
-		movement.missed += lacking
+// replay works out on_hand, which stops at 0, from the latest count and the movements.
+func (l *modelLevel) replay() {
+	onHand := l.count
+	for _, movement := range l.movements[:l.beforeCount] {
+		if !movement.counted {
+			onHand += movement.units
+		}
 	}
-	return lacking
+	l.onHand = max(0, onHand)
+	for _, movement := range l.movements[l.beforeCount:] {
+		l.onHand = max(0, l.onHand+movement.units)
+	}
 }
 
 // level returns the item's level at a location, which it thereby has used.
@@ -64,8 +70,9 @@ func (m *Model) shift(sku, location string, units int64) *modelMovement {
 		return nil
 	}
 	level := m.items[sku].level(location)
-	movement := &modelMovement{at: m.Now, units: units, lacking: level.drawDown(level.onHand + units)}
+	movement := &modelMovement{at: m.Now, units: units}
 	level.movements = append(level.movements, movement)
+	level.replay()
 	return movement
 }
 
@@ -190,21 +197,16 @@ func (m *Model) isComponent(sku string) bool {
 func (m *Model) count(c Move, item *modelItem, location string) bool {
 	isNew := item.levels[location] == nil
 	level := item.level(location)
-	takenAt, onHand := givenOr(c.AsOf, m.Now), *c.OnHand
+	takenAt, before := givenOr(c.AsOf, m.Now), level.onHand
 	if c.AsOf != nil && level.countedAt > takenAt {
 		return false
 	}
 	for _, movement := range level.movements {
-		if c.AsOf != nil && movement.at > takenAt {
-			onHand += movement.units
-		} else {
-			movement.counted = true
-		}
+		movement.counted = c.AsOf == nil || movement.at <= takenAt
 	}
-	changed := isNew || level.onHand != max(0, onHand)
-	level.drawDown(onHand)
-	level.countedAt = takenAt
-	return changed
+	level.count, level.beforeCount, level.countedAt = *c.OnHand, len(level.movements), takenAt
+	level.replay()
+	return isNew || level.onHand != before
 }
 
 func (m *Model) adjust(c Move, item *modelItem) string {

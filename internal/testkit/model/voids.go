@@ -55,12 +55,17 @@ func (m *Model) takeBack(o *modelOrder, p *modelParcel, sku string, source model
 	level, taking := m.items[sku].level(source.location), p.takings[[2]string{sku, source.location}]
 	hold := modelHold{location: source.location, quantity: source.quantity}
 	if taking != nil {
-		hold.backordered = min(taking.lacking, p.backordered[sku])
-		p.backordered[sku] -= hold.backordered
+		hold.backordered = p.backordered[sku] // Only a parcel with one source has any.
+		taking.units = 0
+		level.replay()
 	}
 	o.holds[sku] = withHolds(o.holds[sku], hold)
-	if slices.Contains(level.movements, taking) && !taking.counted {
-		level.onHand += max(0, source.quantity-taking.lacking-taking.missed)
-		taking.units = 0
+}
+
+// outOfTurn returns how many backordered units a parcel takes without a right to them. The order's holds are released already.
+func (m *Model) outOfTurn(p *modelParcel, sku string, backordered int64) int64 {
+	if p.location == "" || m.locations[p.location].sells {
+		return backordered
 	}
+	return min(backordered, max(0, p.sources[sku][0].quantity-m.balance(sku, p.location)))
 }

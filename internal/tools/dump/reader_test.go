@@ -109,7 +109,7 @@ func TestADamagedLineOfFormat2IsRefused(t *testing.T) {
 		{`"order.tracking_set"`, `"order.amended"`, "only the event of a shipment or a return has a ref"},
 		{`"order.amended"`, `"order.returned"`, "ref is missing"},
 		{`"lacking":2}`, `"lacking":-2}`, "lacking is negative"},
-		{`"lacking":2,`, `"lacking":-2,`, "backordered is not from 0 to lacking"},
+		{`"lacking":2,`, `"lacking":-2,`, "lacking or backordered is negative"},
 	} {
 		expectError(t, restore(t, memory.New(), strings.Replace(text, c.from, c.to, 1)), c.want)
 	}

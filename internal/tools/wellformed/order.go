@@ -99,7 +99,7 @@ func shipment(s *domain.Shipment) error {
 
 func taking(t *domain.Taking) error {
 	return cmp.Or(name("sku", t.SKU), name("location", t.Location),
-		require(0 <= t.Backordered && t.Backordered <= t.Lacking, "backordered is not from 0 to lacking"))
+		require(min(t.Lacking, t.Backordered) >= 0, "lacking or backordered is negative"))
 }
 
 func orderReturn(r *domain.Return) error {
