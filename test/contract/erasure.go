@@ -5,6 +5,7 @@ import (
 	"errors"
 	"slices"
 	"strings"
+	"sync"
 	"sync/atomic"
 
 	"github.com/go-json-experiment/json"
@@ -20,6 +21,7 @@ var erasureChecks = []check{
 	{"EventsAreRevisedAmongTheirNeighbours", eventsAreRevisedAmongTheirNeighbours},
 	{"NoTraceIsLeft", inShopWith(retaining, noTraceIsLeft)},
 	{"AnErasureGoesOnAfterAnyCommit", inShop(anErasureGoesOnAfterAnyCommit)},
+	{"ARevivalOvertakesAnErasure", inShop(aRevivalOvertakesAnErasure)},
 }
 
 func eventsAreRevisedAmongTheirNeighbours(s *scene) {
@@ -128,4 +130,29 @@ func anErasureGoesOnAfterAnyCommit(s *shop) {
 	}
 	equalList(s, "the traces", s.traces(), nil)
 	equal(s, "whether it took several passes", passes > 3, true)
+}
+
+// The cart is revived after the request has found it expired, and before its commit.
+func aRevivalOvertakesAnErasure(s *shop) {
+	s.stock("A", 1)
+	id := s.is(accepted, s.hold(cart(secret, units(1, "A")))).Order.ID
+	s.is(accepted, s.releaseCart())
+	var revival reply
+	var once sync.Once
+	overtaken := s.serveUpdating(func(ctx context.Context, decide commit.Decide, update update) error {
+		once.Do(func() { revival = s.hold(cart(secret, units(1, "A"))) })
+		return update(ctx, decide)
+	})
+	s.is(domain.OrdersOpen, replyOf(domain.Result{}, overtaken.EraseCustomer(s.ctx, s.tenant, secret)))
+	revived := s.is(accepted, revival).Order
+	must(s, "EraseCustomers", s.next().EraseCustomers(s.ctx))
+	equal(s, "the revived order", s.order(id), revived)
+	s.expectCounts("A", 1, 1, 0)
+
+	// Asked again, the erasure comes first, and holds before its work is done.
+	s.is(accepted, s.releaseCart())
+	s.is(accepted, s.askToErase(secret))
+	s.is(domain.OrderExpired, s.hold(cart(secret, units(1, "A"))))
+	must(s, "EraseCustomers", s.next().EraseCustomers(s.ctx))
+	equalList(s, "the traces", s.traces(), nil)
 }
