@@ -1,6 +1,8 @@
 package domain
 
 import (
+	"bytes"
+	"encoding/binary"
 	"errors"
 	"fmt"
 	"strconv"
@@ -57,15 +59,19 @@ func (c *Claim) Key() DocumentKey {
 	return DocumentKey{Kind: ClaimKind, Name: queueName(c.SKU, c.Quantity) + c.placeName()}
 }
 
-// A claimValue is what a claim's name does not say.
-type claimValue struct {
-	Order string `json:"order_id"`
-	At    int64  `json:"at,omitzero"`
+// A claimValue is what a claim's name does not say: the order's ID, and then its At unless that is 0.
+// A million may wait, so it is packed, and JSON has it as one string.
+type claimValue []byte
+
+func (c *Claim) value() claimValue {
+	value := append(make(claimValue, 0, len(c.Order)+binary.MaxVarintLen64), c.Order[:]...)
+	if c.At != 0 {
+		value = binary.AppendUvarint(value, uint64(c.At))
+	}
+	return value
 }
 
-func (c *Claim) encode(key DocumentKey) Document {
-	return encodeDocument(key, &claimValue{Order: c.Order.String(), At: c.At})
-}
+func (c *Claim) encode(key DocumentKey) Document { return encodeDocument(key, new(c.value())) }
 
 // ReadClaim decodes a document of [ClaimKind].
 func ReadClaim(d Document) (Claim, error) {
@@ -74,9 +80,9 @@ func ReadClaim(d Document) (Claim, error) {
 		return Claim{}, err
 	}
 	c := claimNamed(d.Name)
-	c.At = value.At
-	c.Order, err = ParseOrderID(value.Order)
-	if err != nil || c.Seq == 0 || c.Seq>>(4*seqDigits) != 0 || c.Key() != d.DocumentKey {
+	at, _ := binary.Uvarint((*value)[copy(c.Order[:], *value):])
+	c.At = int64(at)
+	if !bytes.Equal(c.value(), *value) || c.Seq == 0 || c.Seq>>(4*seqDigits) != 0 || c.Key() != d.DocumentKey {
 		return Claim{}, fmt.Errorf("the %s document %q names no place or no order", d.Kind, d.Name)
 	}
 	return c, nil
@@ -104,9 +110,6 @@ func claimNamed(name string) (c Claim) {
 func checkClaim(d Document) error {
 	c, err := ReadClaim(d)
 	if err != nil {
-		return err
-	}
-	if _, err := decodeStrictly[claimValue](d); err != nil {
 		return err
 	}
 	if c.Quantity > MaxWaitingQuantity || c.Quantity == 0 && c.Draw != 0 {

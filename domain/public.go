@@ -37,7 +37,7 @@ type Progress struct {
 
 // Progress returns the part of the order that its token shows.
 func (o *Order) Progress(ahead *int64) Progress {
-	return Progress{Status: o.Status, Ahead: ahead, ExpiresAt: o.ExpiresAt, token: o.Wait.Token}
+	return Progress{Status: o.Status, Ahead: ahead, ExpiresAt: o.ExpiresAt, token: o.Wait.Token.String()}
 }
 
 // IsShownTo reports whether the token is the order's. An order that never waited has none.

@@ -41,7 +41,7 @@ const (
 func (p Policy) orderReceiptExpiry(o *Order, now time.Time) time.Time {
 	const slaPerMillion = max(500_000, 1_000_000-slaMillis)
 	ttl := baseTTL(o.Status) / 100 * riskPercent(o.RiskLevel) / 1_000_000 * slaPerMillion
-	if o.Status.Lapses() {
+	if o.Status.Unpaid() { // A wait can last for months, and its repeats are known by the order's ID.
 		ttl = max(ttl, o.ExpiresAt.Sub(now)+holdMargin)
 	}
 	return timeAfter(now, max(ttl, p.ReceiptFloor))
@@ -49,7 +49,7 @@ func (p Policy) orderReceiptExpiry(o *Order, now time.Time) time.Time {
 
 func baseTTL(s Status) time.Duration {
 	switch s {
-	case Created:
+	case Created, Waiting:
 		return 1800 * time.Second
 	case Paid:
 		return 7200 * time.Second

@@ -17,6 +17,7 @@ func TestReceiptTTL(t *testing.T) {
 		{Created, 2, second, 0, 1_079_784 * ms},
 		{Created, 3, second, 0, 901 * second},
 		{Created, 3, 720 * time.Hour, 0, 720*time.Hour + 15*time.Minute},
+		{Waiting, 1, 720 * time.Hour, 0, 1_799_640 * ms},
 		{Paying, 1, 10 * second, 0, 910 * second},
 		{Paid, 1, 0, 0, 7_198_560 * ms},
 		{Paid, 2, 0, 0, 4_319_136 * ms},

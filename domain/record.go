@@ -64,7 +64,7 @@ func (l *Ledger) keepClaims(before, o *Order, kind EventType) []partsChange {
 	if before != nil && before.Status == Waiting && o.Status != Waiting {
 		l.leaveLine(before)
 	}
-	if o.Wait.Token != "" && o.Status.Open() {
+	if o.Wait != (Wait{}) && o.Status.Open() {
 		o.Wait.Admitted = true
 	}
 	if kind != OrderShipmentVoided { // What that backorders again keeps its date.

@@ -110,7 +110,10 @@ func eventSize(e *Event) int {
 
 // Size allows for what any change of the order writes, apart from its stock.
 func (o *Order) Size() int {
-	size := baseSize + o.contentsSize() + 3*len(o.CustomerID) + 3*len(o.ExternalRef) + 2*len(o.PaymentRef) + len(o.Wait.Token)
+	size := baseSize + o.contentsSize() + 3*len(o.CustomerID) + 3*len(o.ExternalRef) + 2*len(o.PaymentRef)
+	if o.Wait != (Wait{}) {
+		size += 2 * len(o.Wait.Token)
+	}
 	for _, bundle := range o.Bundles {
 		size += entrySize + len(bundle.SKU)
 		for _, component := range bundle.Components {

@@ -2,6 +2,7 @@ package domain
 
 import (
 	"crypto/rand"
+	"encoding/base32"
 	"errors"
 	"fmt"
 	"slices"
@@ -9,9 +10,28 @@ import (
 
 // A Wait is what an order keeps of having waited. It is zero for one that has not.
 type Wait struct {
-	Token    string // lets whoever has it watch the order
+	Token    Token  // lets whoever has it watch the order
 	Draw     uint64 // the number of the draw that it joined, if any
 	Admitted bool   // whether it has ever held stock
+}
+
+// A Token is random. It is zero for an order that has not waited.
+type Token [16]byte
+
+var tokenText = base32.StdEncoding.WithPadding(base32.NoPadding)
+
+func newToken() (t Token) {
+	rand.Read(t[:])
+	t[0] |= 1 // It is never zero.
+	return t
+}
+
+// String is safe in a URL, and empty for the zero token.
+func (t Token) String() string {
+	if t == (Token{}) {
+		return ""
+	}
+	return tokenText.EncodeToString(t[:])
 }
 
 // A wish is a new order's readiness to wait.
@@ -19,7 +39,8 @@ type wish struct {
 	seconds int64
 
 	// A ledger has no chance of its own, so an order brings its token, and the secret of the draw that it may begin.
-	token, secret string
+	token  Token
+	secret string
 }
 
 // newWish returns nil for an order that will not wait.
@@ -34,7 +55,7 @@ func newWish(o *Order, seconds *int64) (*wish, error) {
 		return nil, Invalid("wait_seconds is for an order of up to %d units of one SKU, with no locations: "+
 			"split the order, or leave it out", MaxWaitingQuantity)
 	}
-	return &wish{seconds: *seconds, token: rand.Text(), secret: rand.Text()}, nil
+	return &wish{seconds: *seconds, token: newToken(), secret: rand.Text()}, nil
 }
 
 // lines returns how many lines draw on the item.

@@ -224,6 +224,11 @@ func TestAClaimsNameIsItsPlace(t *testing.T) {
 		if got, err := ReadClaim(d); got != c || cmp.Or(err, d.Check()) != nil {
 			t.Errorf("got %+v, %v; want %+v", got, cmp.Or(err, d.Check()), c)
 		}
+		for _, value := range []string{`""`, `"AAAA"`, `{}`, `"` + strings.Repeat("/", 24) + `"`} {
+			if (Document{d.DocumentKey, []byte(value)}).Check() == nil {
+				t.Errorf("the value %s passes for a claim's", value)
+			}
+		}
 		for _, name := range []string{"", d.Name[1:], d.Name[:len(d.Name)-1], d.Name + "0", strings.ToUpper(d.Name)} {
 			if (Document{DocumentKey{ClaimKind, name}, d.Value}).Check() == nil {
 				t.Errorf("the name %q passes for a claim's", name)

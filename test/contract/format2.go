@@ -94,7 +94,7 @@ func addClaimFields(c *domain.Change, o *domain.Order, text string) {
 	item.Name, item.LowStockAt, item.StockLevel = text, domain.MaxUnits, domain.LevelLow
 	item.WaitingLimit, item.Waiting, item.AwaitedBy = domain.MaxUnits, 1<<32, domain.MaxLinesOnSKU
 	o.BackorderDates = []domain.BackorderDate{{SKU: "part", Seq: trimmedAt + 9}}
-	o.Wait = domain.Wait{Token: "K7QJ2MZX4TB5WDLN3HVC6RAYEF", Draw: trimmedAt + 1, Admitted: true}
+	o.Wait = domain.Wait{Token: domain.Token{0: 0xff, 15: 1}, Draw: trimmedAt + 1, Admitted: true}
 	o.Receipts = []domain.StepReceipt{{Key: awkwardKeys[3], Fingerprint: domain.ShortFingerprint{0xff, 7: 1}, ExpiresAt: farFuture}}
 	c.Feed.Last++
 	c.Events = append(c.Events, domain.Event{

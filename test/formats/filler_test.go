@@ -126,7 +126,7 @@ func (all *fullTenant) documents() map[domain.DocumentKey]any {
 		{Kind: domain.ErasureKind, Name: all.Erasure.CustomerID}:                    &all.Erasure,
 		{Kind: domain.LocationsKind}:                                                &all.Locations,
 
-		claim.Key():       &map[string]string{"order_id": all.Order.ID.String()},
+		claim.Key():       new(all.Order.ID[:]),
 		domain.ListingKey: &map[string]uint64{"older": all.Order.Seq, "unlisted": all.Order.Seq},
 		{Kind: domain.LineKind, Name: all.Line.SKU}:                                                        &all.Line,
 		{Kind: domain.AwaitedKind, Name: all.Awaited.SKU}:                                                  &all.Awaited,

@@ -120,15 +120,17 @@ func BenchmarkWaitingRoom(b *testing.B) {
 			server := testbed.Orderd(b, place.flags...)
 			s := shop{b, server.URL}
 			s.openLine("A", onHand, "")
+			empty := place.bytes()
 			s.orderMany(*orders, "A", 1, fields)
 			memory = peakMiB(b, server)
 			stop(server)
-			return memory, float64(place.bytes())
+			return memory, float64(place.bytes() - empty)
 		}
 		placedMemory, placedBytes := take(*orders, "")
 		waitingMemory, waitingBytes := take(0, willWait)
 		b.ReportMetric(waitingMemory, "MiB-waiting")
 		b.ReportMetric(waitingMemory/placedMemory, "memory-waiting/placed")
+		b.ReportMetric(waitingBytes/float64(*orders), "bytes-stored/waiting")
 		b.ReportMetric(waitingBytes/placedBytes, "stored-waiting/placed")
 	})
 }

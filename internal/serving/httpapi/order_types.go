@@ -36,7 +36,7 @@ func newOrder(o *domain.Order) client.Order {
 		ExternalRef: o.ExternalRef, Lines: convertAll(o.Lines, newLine), Charges: convertAll(o.Charges, newCharge),
 		Currency: o.Currency, Total: o.Total(), HoldSeconds: o.HoldSeconds, RiskLevel: o.RiskLevel, Metadata: o.Metadata,
 		Version: o.Version, CreatedAt: o.CreatedAt, UpdatedAt: o.UpdatedAt,
-		ExpiresAt: o.ExpiresAt, PaidAt: o.PaidAt, PaymentRef: o.PaymentRef, Token: o.Wait.Token,
+		ExpiresAt: o.ExpiresAt, PaidAt: o.PaidAt, PaymentRef: o.PaymentRef, Token: o.Wait.Token.String(),
 		Locations: o.Locations, Allocations: convertAll(o.Allocations(), newAllocation),
 		Shipments: convertAll(o.Shipments, newShipment), Returns: convertAll(o.Returns, newReturn),
 	}

@@ -23,8 +23,8 @@ type orderRow struct {
 
 func (tx *mirrorTx) orderRow(o *domain.Order, lastEvent uint64) orderRow {
 	shown := *o
-	shown.Wait.Token = "" // It opens a public route, and is no business of those who read reports.
-	shown.Receipts = nil  // They can change without an event.
+	shown.Wait.Token = domain.Token{} // It opens a public route, and is no business of those who read reports.
+	shown.Receipts = nil              // They can change without an event.
 	return orderRow{
 		Tenant: tx.tenant, Seq: o.Seq, ID: o.ID.String(), OrderColumns: sqlstore.NewOrderColumns(&shown), LastEvent: lastEvent,
 	}

@@ -63,7 +63,7 @@ func NewOrder(o *domain.Order) Order {
 			Held: convert(o.Held, newAllocation), Counted: convert(o.Counted, newCountedUnits),
 			Shipments: convert(o.Shipments, newShipment), Returns: convert(o.Returns, newReturn),
 			Placed: Digest(o.Placed), Charges: convert(o.Charges, newCharge), Billed: Digest(o.Billed), Erased: o.Erased,
-			BackorderDates: convert(o.BackorderDates, newBackorderDate), Wait: wait(o.Wait),
+			BackorderDates: convert(o.BackorderDates, newBackorderDate), Wait: newWait(o.Wait),
 			Receipts: convert(o.Receipts, newStepReceipt),
 		},
 	}
@@ -83,7 +83,7 @@ func (o *Order) Domain() domain.Order {
 		Shipments: convert(o.Shipments, shipment.domain), Returns: convert(o.Returns, orderReturn.domain),
 		Placed: domain.Fingerprint(o.Placed), Charges: convert(o.Charges, charge.domain), Billed: domain.Fingerprint(o.Billed),
 		Erased:         o.Erased,
-		BackorderDates: convert(o.BackorderDates, backorderDate.domain), Wait: domain.Wait(o.Wait),
+		BackorderDates: convert(o.BackorderDates, backorderDate.domain), Wait: o.Wait.domain(),
 		Receipts: convert(o.Receipts, stepReceipt.domain),
 	}
 	if len(o.Metadata) > 0 {

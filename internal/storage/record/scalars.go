@@ -51,7 +51,7 @@ func (t *Time) UnmarshalText(text []byte) error {
 type (
 	// A Stamp is that of an event.
 	Stamp uint64
-	// An ID is an order's ID or a receipt's key.
+	// An ID is an order's ID or token, or a receipt's key.
 	ID [16]byte
 	// A Digest is a SHA-256 hash.
 	Digest [32]byte

@@ -53,7 +53,7 @@ func claims(o *domain.Order) error {
 	date := func(d *domain.BackorderDate) error { return cmp.Or(name("sku", d.SKU), seq("seq", d.Seq)) }
 	hasWaited := o.Status == domain.Waiting || o.Wait != domain.Wait{}
 	return cmp.Or(each("backorder_dates", o.BackorderDates, date),
-		require(hasWaited == (o.Wait.Token != ""), "an order that has waited must have a token"),
+		require(hasWaited == (o.Wait.Token != domain.Token{}), "an order that has waited must have a token"),
 		require(!hasWaited || o.Status.Released() || o.Wait.Admitted == (o.Status != domain.Waiting),
 			"an order must be admitted when it stops waiting, and only then"))
 }
