@@ -6,16 +6,12 @@ import (
 	"log/slog"
 	"sync"
 
-	"github.com/bits-and-blooms/bloom/v3"
 	"github.com/cockroachdb/pebble/v2"
 
 	"github.com/orderd/orderd/adapters/kv"
 )
 
-// A filter of n keys takes n × bitsPerKey bits, and is wrong about 2% of absent keys once it is full.
 const (
-	bitsPerKey    = 8
-	hashesPerKey  = 4
 	leastCapacity = 1 << 20
 	mostCapacity  = 64 << 20
 )
@@ -25,9 +21,9 @@ const (
 // opens a folder, so every write passes through here. The zero value knows nothing, and rules nothing out.
 type knownKeys struct {
 	mu       sync.RWMutex
-	filter   *bloom.BloomFilter // nil until the stored keys have been read
-	next     *bloom.BloomFilter // the one that is being built, if any
-	added    uint               // to the newer of them
+	filter   *keyFilter // nil until the stored keys have been read
+	next     *keyFilter // the one that is being built, if any
+	added    uint       // to the newer of them
 	capacity uint
 }
 
@@ -35,7 +31,7 @@ type knownKeys struct {
 func (k *knownKeys) lacks(key []byte) bool {
 	k.mu.RLock()
 	defer k.mu.RUnlock()
-	return k.filter != nil && kv.IsOftenAbsent(key) && !k.filter.Test(key)
+	return k.filter != nil && kv.IsOftenAbsent(key) && !k.filter.mayHave(key)
 }
 
 // add comes before the writes are shown.
@@ -49,9 +45,9 @@ func (k *knownKeys) add(writes []kv.FlatWrite) {
 			continue
 		}
 		known := false
-		for _, filter := range [...]*bloom.BloomFilter{k.filter, k.next} {
+		for _, filter := range [...]*keyFilter{k.filter, k.next} {
 			if filter != nil {
-				known = filter.TestOrAdd(key)
+				known = filter.add(key)
 			}
 		}
 		if !known { // A key that is written again takes no more room.
@@ -69,7 +65,7 @@ func (k *knownKeys) beginRebuild() bool {
 		return false
 	}
 	k.capacity = min(max(leastCapacity, 4*k.added), mostCapacity)
-	k.next = bloom.New(k.capacity*bitsPerKey, hashesPerKey)
+	k.next = newKeyFilter(k.capacity)
 	k.added = 0
 	return true
 }
@@ -99,7 +95,7 @@ func (k *knownKeys) addStored(ctx context.Context, stored *pebble.Snapshot) erro
 	for valid := iter.First(); valid && ctx.Err() == nil; valid = iter.Next() {
 		if kv.IsOftenAbsent(iter.Key()) {
 			k.mu.Lock()
-			k.next.Add(iter.Key())
+			k.next.add(iter.Key())
 			k.added++
 			k.mu.Unlock()
 		}
