@@ -9,6 +9,7 @@ import (
 	"time"
 
 	"github.com/orderd/orderd/domain"
+	"github.com/orderd/orderd/internal/process/background"
 	"github.com/orderd/orderd/internal/process/metrics"
 	"github.com/orderd/orderd/internal/storage/commit"
 )
@@ -30,7 +31,7 @@ type lanes struct {
 	mu      sync.Mutex
 	busy    map[domain.Tenant]*lane
 	closed  bool
-	running sync.WaitGroup
+	workers *background.Workers
 }
 
 // A commitFunc answers a prefix of the batch, and returns the jobs that did not fit.
@@ -42,7 +43,10 @@ type lane struct {
 }
 
 func newLanes(store *commit.Store, maxBatch int, timeout time.Duration, commitBatch commitFunc) *lanes {
-	return &lanes{store: store, maxBatch: maxBatch, timeout: timeout, commitBatch: commitBatch, busy: make(map[domain.Tenant]*lane)}
+	return &lanes{
+		store: store, maxBatch: maxBatch, timeout: timeout, commitBatch: commitBatch,
+		busy: make(map[domain.Tenant]*lane), workers: background.NewWorkers(),
+	}
 }
 
 // enqueue admits all of the jobs, which have one priority and one context, or none.
@@ -63,7 +67,7 @@ func (ls *lanes) enqueue(tenant domain.Tenant, jobs ...*job) error {
 	if l == nil {
 		l = new(lane)
 		ls.busy[tenant] = l
-		ls.running.Go(func() { ls.run(tenant, l) })
+		ls.workers.Go(func() { ls.run(tenant, l) })
 	}
 	q := &l.queues[jobs[0].priority]
 	if q.size >= maxQueueSize || ls.wouldWaitTooLong(q, l.commitTime, now) {
@@ -155,5 +159,5 @@ func (ls *lanes) close() {
 	ls.mu.Lock()
 	ls.closed = true
 	ls.mu.Unlock()
-	ls.running.Wait()
+	ls.workers.Close()
 }
