@@ -6,12 +6,18 @@
 
 local mark, thinned_for = KEYS[1], tonumber(ARGV[1])
 local info = redis.call('INFO', 'replication')
-local history = string.match(info, 'master_replid:(%x+)')
+
+-- Every commit runs this, and a pattern is slow to look for. So each starts where a plain search ends.
+local function start_of(text)
+  return string.find(info, text, 1, true)
+end
+local history = string.match(info, '%x+', start_of('master_replid:') + #'master_replid:')
+local replicas = string.sub(info, start_of('slave0:') or -1)
 
 -- A replica is online while it still loads the snapshot, and reports an offset only afterwards.
 -- A backup by redis-cli --rdb has neither an offset nor a port.
 local following, joining = 0, false
-for port, offset in string.gmatch(info, 'port=(%d+),state=online,offset=(%d+)') do
+for port, offset in string.gmatch(replicas, 'port=(%d+),state=online,offset=(%d+)') do
   if offset ~= '0' then
     following = following + 1
   elseif port ~= '0' then
@@ -23,7 +29,7 @@ local marked_history, marked_count, thinned_until = unpack(redis.call('HMGET', m
 local is_own_mark = marked_history == history
 
 -- A promoted replica inherits the mark of its old master. Unlike a master that restarted, it has a second offset.
-local promoted = not string.find(info, 'second_repl_offset:-1', 1, true)
+local promoted = not start_of('second_repl_offset:-1')
 if following == 0 and marked_history and not is_own_mark and promoted then
   plan('DEL', mark)
   apply_plan()
