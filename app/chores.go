@@ -42,7 +42,7 @@ func (s *Service) Run(ctx context.Context) {
 		s.agenda.GoRound(ctx, chore.Round{Name: "sweep lapsed receipts", Pause: sweepPause, Least: sweepInterval, Visit: s.sweep})
 	})
 
-	chores := []chore.Chore{s.expiryChore(), s.indexChore(), s.censusChore(), s.erasureChore()}
+	chores := []chore.Chore{s.expiryChore(), s.indexChore(), s.erasureChore()}
 	if s.options.Policy.Retain > 0 {
 		chores = append(chores, s.retentionChore())
 	}

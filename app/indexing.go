@@ -22,8 +22,8 @@ const (
 	indexLogInterval = 30 * time.Second
 )
 
-// FillIndexes indexes the orders and events that were stored without their entries or their claims. After about
-// a second it returns, and leaves the rest to the next call. Every instance may do this at once.
+// FillIndexes indexes the orders and events that were stored without their entries, claims or counts. After
+// about a second it returns, and leaves the rest to the next call. Every instance may do this at once.
 func (s *Service) FillIndexes(ctx context.Context) error { return s.agenda.DoNow(ctx, s.indexChore()) }
 
 // A tenantIndexing is what this instance knows of one tenant's progress.
@@ -50,7 +50,7 @@ func (s *Service) nextIndexing(ctx context.Context, tenant domain.Tenant) (agend
 	switch unlisted, err := domain.Unlisted(found); {
 	case err != nil:
 		return agenda.Need{}, err
-	case max(indexes.Unindexed, unlisted) > 0 && agenda.ClosureIn(found) == "":
+	case max(indexes.Unindexed, indexes.Census.Uncounted, unlisted) > 0 && agenda.ClosureIn(found) == "":
 		return agenda.Need{At: agenda.AtOnce}, nil
 	}
 	if progress := s.indexing.Delete(tenant); progress != nil {
@@ -76,12 +76,12 @@ func (s *Service) beginIndexing(tenant domain.Tenant) chorePart {
 			return true, err
 		}
 		if !progress.done {
-			err = s.fillPart(ctx, tenant, progress)
+			if err := s.fillPart(ctx, tenant, progress); err != nil || !progress.done {
+				return true, err
+			}
 		}
-		if progress.done {
-			s.indexing.Delete(tenant)
-		}
-		return !progress.done, err
+		s.indexing.Delete(tenant)
+		return s.countPart(ctx, tenant)
 	}
 }
 
@@ -114,6 +114,22 @@ func (s *Service) fillPart(ctx context.Context, tenant domain.Tenant, progress *
 	}
 	progress.setLeft(ctx, tenant, filler.Left())
 	return nil
+}
+
+// countPart counts some of the open orders that came by an upgrade or a restore.
+func (s *Service) countPart(ctx context.Context, tenant domain.Tenant) (more bool, err error) {
+	ctx, cancel := context.WithTimeout(ctx, s.options.Timeout)
+	defer cancel()
+	_, indexes, err := s.loadWithIndexes(ctx, tenant, domain.Keys{})
+	if err != nil || indexes.Census.Uncounted == 0 {
+		return false, err
+	}
+	counter := index.Counter{Store: s.store, Tenant: tenant}
+	err = s.store.Update(ctx, tenant, counter.Decide)
+	if isTenantClosed(err) {
+		return false, nil
+	}
+	return counter.Left > 0, err
 }
 
 func (p *tenantIndexing) setLeft(ctx context.Context, tenant domain.Tenant, left uint64) {

@@ -31,13 +31,12 @@ const (
 	Erasures  Topic = "erasures"  // at once while a customer is to be erased
 
 	Indexes  Topic = "indexes"
-	Census   Topic = "census"
 	Deletion Topic = "deletion"
 	Webhooks Topic = "webhooks"
 )
 
 // Topics are all of them.
-var Topics = []Topic{Holds, Retention, Mirror, Erasures, Indexes, Census, Deletion, Webhooks}
+var Topics = []Topic{Holds, Retention, Mirror, Erasures, Indexes, Deletion, Webhooks}
 
 // AtOnce is a time that is due by every clock.
 var AtOnce = time.UnixMilli(1)
