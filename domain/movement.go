@@ -112,7 +112,10 @@ func (s *checkpointShelf) fillRange(listing Listing) error {
 
 // firstAfter returns nil if nothing has moved at the location after t.
 func (s *checkpointShelf) firstAfter(sku, location string, t, now time.Time) *checkpoint {
-	first := s.get(firstCheckpointAfter(sku, location, t))
+	var first *checkpoint
+	if !s.sweep.isStill(sku, t) {
+		first = s.get(firstCheckpointAfter(sku, location, t))
+	}
 	if first == nil && now.After(t) {
 		return s.fresh[checkpointPrefix(sku, location)]
 	}

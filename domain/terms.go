@@ -36,12 +36,12 @@ func (l *Ledger) changedTerms(before, after *Item, components []Units) *Terms {
 	if terms == (Terms{}) {
 		return nil
 	}
-	return &terms
+	return new(terms)
 }
 
 func ifChanged[T comparable](before, after T) *T {
 	if before == after {
 		return nil
 	}
-	return &after
+	return new(after) // With &after, an unchanged term would be put on the heap too.
 }
