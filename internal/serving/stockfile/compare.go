@@ -96,7 +96,7 @@ func (c *comparison) compareNew(rows []entry) {
 		switch {
 		case e.isUnedited() && !c.shop.empty:
 			c.skipped[skippedDeleted].add(int(e.row), e.sku)
-		case e.count != uncounted || c.termsOf(e)[trackedHeader] == "false":
+		case e.count != uncounted || c.termsOf(e).text(trackedHeader) == "false":
 			c.write(e, nil)
 		case c.layout.isExport():
 			e.count = 0 // It had no level, and a new item needs one.

@@ -63,7 +63,7 @@ func (p *Plan) batches(bundles bool) iter.Seq[*batch] {
 		b := newBatch()
 		for from, to := range bySKU(p.writes) {
 			said := p.termsOf(p.writes[from])
-			if (said[componentsHeader] != "") != bundles {
+			if (said.text(componentsHeader) != "") != bundles {
 				continue
 			}
 			if len(b.entries)+to-from > domain.MaxBatch {

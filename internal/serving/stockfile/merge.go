@@ -39,8 +39,8 @@ func (r *reader) merge() {
 	})
 	r.entries = all[:0]
 	for from, to := range bySKU(all) {
-		rows := r.withCommonTerms(all[from:to])
-		if rows = r.withoutCountless(r.withoutFractions(rows)); len(rows) > 0 {
+		r.shareTerms(all[from:to])
+		if rows := r.withoutCountless(r.withoutFractions(all[from:to])); len(rows) > 0 {
 			r.mergeSKU(rows)
 		}
 	}
@@ -60,30 +60,30 @@ func (s *Sheet) stopAtZero(e *entry) {
 	}
 }
 
-// withCommonTerms gives each row of a SKU the terms of them all.
-func (r *reader) withCommonTerms(rows []entry) []entry {
+// shareTerms gives each row of a SKU the terms of them all.
+func (r *reader) shareTerms(rows []entry) {
 	if !slices.ContainsFunc(rows, func(e entry) bool { return e.terms != rows[0].terms }) {
-		return rows
+		return
 	}
-	common := terms{}
+	var common terms
 	for _, e := range rows {
-		for header, text := range r.terms.load(e.terms) {
-			earlier, said := common[header]
-			switch {
-			case !said:
-				common[header] = text
-			case earlier != text && (header != nameHeader || r.layout.isExport()):
+		own := r.termsOf(entry{terms: e.terms})
+		for _, t := range r.layout.terms {
+			text, said := own.get(t.header)
+			switch earlier, saidEarlier := common.get(t.header); {
+			case said && !saidEarlier:
+				common = common.with(t.header, text)
+			case said && earlier != text && (t.header != nameHeader || r.layout.isExport()):
 				r.problems.add(&Problem{Row: int(e.row), Err: fmt.Errorf(
 					"the %s of SKU %s is %s, and %s in another row: give all its rows the same",
-					header, quote(e.sku), quote(text), quote(earlier))})
+					t.header, quote(e.sku), quote(text), quote(earlier))})
 			}
 		}
 	}
-	number := r.terms.keep(common)
+	number := r.keepTerms(common)
 	for i := range rows {
 		rows[i].terms = number
 	}
-	return rows
 }
 
 // withoutFractions also leaves out the rest of a fraction's row and of its sum: a part would pass for the whole.

@@ -31,6 +31,7 @@ type reader struct {
 	widths          widths
 	ruleColumns     map[*clause]column
 	locationNumbers map[string]int32
+	latestTerms     terms // A SKU's rows usually follow each other.
 	skus            strings.Builder
 	sums            map[column]int64 // of the counts so far, by which a totals row is known
 	problems        Problems

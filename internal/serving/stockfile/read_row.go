@@ -62,7 +62,7 @@ func (r *reader) readEntries() {
 	isUnlimited := isUntracked || slices.ContainsFunc(l.counts, r.saysUnlimited)
 	switch {
 	case !isUntracked && slices.ContainsFunc(l.counts, r.hasCount):
-		number, otherCells := r.terms.keep(said), l.digestOtherCells(r.cells)
+		number, otherCells := r.keepTerms(said), l.digestOtherCells(r.cells)
 		for _, c := range l.counts {
 			if r.hasCount(c) && !r.refused {
 				r.readCount(c, entry{terms: number, otherCells: otherCells})
@@ -71,11 +71,11 @@ func (r *reader) readEntries() {
 	case isUnlimited && !slices.ContainsFunc(l.counts, r.isSold):
 		r.skip(skippedStockless)
 	case isUnlimited:
-		r.keep(r.identify(entry{count: unlimited, location: noLocation, terms: r.terms.keep(said)}, false))
-	case len(said) == 0, said.areOnlyAName() && !l.isExport() && !r.options.SetTerms:
+		r.keep(r.identify(entry{count: unlimited, location: noLocation, terms: r.keepTerms(said)}, false))
+	case said == "", said.areAtMostAName() && !l.isExport() && !r.options.SetTerms:
 		r.skip(skippedNoCount)
 	default:
-		r.keep(r.identify(entry{count: uncounted, location: noLocation, terms: r.terms.keep(said)}, false))
+		r.keep(r.identify(entry{count: uncounted, location: noLocation, terms: r.keepTerms(said)}, false))
 	}
 }
 

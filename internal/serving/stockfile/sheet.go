@@ -25,7 +25,7 @@ type Sheet struct {
 	shop      *Shop
 	entries   []entry    // in order of SKU
 	locations []location // by number
-	terms     termFile
+	terms     textFile
 
 	options     Options
 	layout      layout

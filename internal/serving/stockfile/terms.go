@@ -12,31 +12,45 @@ import (
 	"github.com/orderd/orderd/domain"
 )
 
-// terms are what a file says of one SKU beside its counts: the text of each [term], by its header.
-type terms map[string]string
+// terms are what a file says of one SKU beside its counts: a line for each [term], with its header and its text.
+type terms string
 
-func (t terms) areOnlyAName() bool {
-	_, named := t[nameHeader]
-	return named && len(t) == 1
+// with puts its line first, where it hides any other of that header.
+func (t terms) with(header, text string) terms { return terms("\n"+header+"="+text) + t }
+
+func (t terms) get(header string) (text string, said bool) {
+	_, rest, said := strings.Cut(string(t), "\n"+header+"=")
+	text, _, _ = strings.Cut(rest, "\n")
+	return text, said
+}
+
+// text is empty for a term that is not said.
+func (t terms) text(header string) string {
+	text, _ := t.get(header)
+	return text
+}
+
+func (t terms) areAtMostAName() bool {
+	return t == "" || t == terms("").with(nameHeader, t.text(nameHeader))
 }
 
 func (t terms) applyTo(r *client.StockRequest) {
 	for _, term := range allTerms {
-		if text, said := t[term.header]; said {
+		if text, said := t.get(term.header); said {
 			term.set(r, text)
 		}
 	}
 }
 
 func (t terms) components() []client.Units {
-	parts, _ := parseComponents(t[componentsHeader]) // It has been tidied.
+	parts, _ := parseComponents(t.text(componentsHeader)) // It has been tidied.
 	return parts
 }
 
 // differences says where an item's terms are not these, and whether more than its name differs.
 func (t terms) differences(item *client.Item) (text string, matter bool) {
 	for _, term := range allTerms {
-		if want, said := t[term.header]; said && want != term.of(item) {
+		if want, said := t.get(term.header); said && want != term.of(item) {
 			text += fmt.Sprintf(", %s %s -> %s", term.header, quote(term.of(item)), quote(want))
 			matter = matter || term.header != nameHeader
 		}
@@ -85,49 +99,24 @@ func judge(request domain.StockRequest) error {
 	return err
 }
 
-// A termFile keeps terms by number. A million names would take more memory than their counts.
-type termFile struct {
-	textFile
-	latest string // A SKU's rows usually follow each other.
-}
-
-// keep returns 0 for no terms.
-func (f *termFile) keep(t terms) uint32 {
-	if len(t) == 0 {
+// keepTerms returns their number, or 0 for none. They go to disk, since a million names would take more memory than their counts.
+func (r *reader) keepTerms(t terms) uint32 {
+	if t == "" {
 		return 0
 	}
-	var fields []string
-	for _, term := range allTerms {
-		if text, said := t[term.header]; said {
-			fields = append(fields, term.header+"="+text)
-		}
+	if t != r.latestTerms {
+		r.latestTerms = t
+		r.terms.add(string(t))
 	}
-	if text := strings.Join(fields, "\n"); text != f.latest {
-		f.latest = text
-		return f.add(text)
-	}
-	return uint32(f.len())
+	return uint32(r.terms.len())
 }
 
-func (f *termFile) load(number uint32) terms {
-	if number == 0 {
-		return nil
+func (s *Sheet) termsOf(e entry) (t terms) {
+	if e.terms != 0 {
+		t = terms(s.terms.get(e.terms))
 	}
-	t := terms{}
-	for field := range strings.SplitSeq(f.get(number), "\n") {
-		header, text, _ := strings.Cut(field, "=")
-		t[header] = text
-	}
-	return t
-}
-
-func (s *Sheet) termsOf(e entry) terms {
-	t := s.terms.load(e.terms)
 	if e.count == unlimited {
-		if t == nil {
-			t = terms{}
-		}
-		t[trackedHeader] = "false"
+		return t.with(trackedHeader, "false")
 	}
 	return t
 }
@@ -154,12 +143,9 @@ func (l *layout) hasTerm(header string) bool {
 }
 
 // readTerms takes a blank cell to say nothing, except in a row that an export wrote, where it is the default.
-func (r *reader) readTerms() terms {
+func (r *reader) readTerms() (said terms) {
 	l := &r.layout
-	if l.terms == nil {
-		return nil
-	}
-	said, isExported := terms{}, l.exportMark.of(r.cells) != ""
+	isExported := l.exportMark.of(r.cells) != ""
 	for _, t := range l.terms {
 		cell := t.column.of(r.cells)
 		if cell == "" && !isExported {
@@ -169,9 +155,11 @@ func (r *reader) readTerms() terms {
 		if err != nil {
 			r.refuse(t.column, fmt.Errorf("%w: correct it, or rename the column if it means something else", err))
 		}
-		said[t.header] = text
+		said = said.with(t.header, text)
 	}
-	sku, _ := domain.CleanName("sku", unmark(l.sku.of(r.cells))) // A bad one is reported with its column.
-	r.refuse(0, said.check(cmp.Or(sku, "any"), isExported))
+	if !said.areAtMostAName() {
+		sku, _ := domain.CleanName("sku", unmark(l.sku.of(r.cells))) // A bad one is reported with its column.
+		r.refuse(0, said.check(cmp.Or(sku, "any"), isExported))
+	}
 	return said
 }

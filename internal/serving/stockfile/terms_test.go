@@ -6,6 +6,16 @@ import (
 	"testing"
 )
 
+func printed(t terms) string {
+	texts := map[string]string{}
+	for _, term := range allTerms {
+		if text, said := t.get(term.header); said {
+			texts[term.header] = text
+		}
+	}
+	return fmt.Sprint(texts)
+}
+
 func TestTermsAreReadAsPeopleWriteThem(t *testing.T) {
 	for file, want := range map[string]string{
 		"SKU,Qty,Limit per customer,Tracked\nA,1,2.0,No\n":               "map[limit_per_customer:2 tracked:false]",
@@ -25,7 +35,7 @@ func TestTermsAreReadAsPeopleWriteThem(t *testing.T) {
 		if err != nil {
 			t.Fatalf("%q: %v", file, err)
 		}
-		if got := fmt.Sprint(sheet.termsOf(sheet.entries[0])); got != want {
+		if got := printed(sheet.termsOf(sheet.entries[0])); got != want {
 			t.Errorf("%q: want %s, got %s", file, want, got)
 		}
 		sheet.Close()

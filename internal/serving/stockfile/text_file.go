@@ -15,8 +15,8 @@ type textFile struct {
 	err     error
 }
 
-// add returns the text's number, counted from 1.
-func (f *textFile) add(text string) uint32 {
+// add gives a text the next number, counted from 1.
+func (f *textFile) add(text string) {
 	if f.ends == nil {
 		f.file, f.err = scratchFile()
 		f.pending, f.ends = bufio.NewWriter(f.file), []uint32{0}
@@ -25,7 +25,6 @@ func (f *textFile) add(text string) uint32 {
 		_, f.err = f.pending.WriteString(text)
 	}
 	f.ends = append(f.ends, f.ends[len(f.ends)-1]+uint32(len(text)))
-	return uint32(f.len())
 }
 
 func (f *textFile) len() int { return len(f.ends) - 1 }

@@ -65,7 +65,7 @@ func (r *reader) openWorkbook(file *io.SectionReader) (table, error) {
 func (w *workbook) readParts() {
 	byID := map[string]*zip.File{}
 	var texts, styles *zip.File
-	for s := w.scanOnce(w.parts["/xl/_rels/workbook.xml.rels"]); s.next(); {
+	for s := w.scanFirst(w.parts["/xl/_rels/workbook.xml.rels"]); s.next(); {
 		target := s.attribute("Target")
 		part := cmp.Or(w.parts[partName("xl/"+target)], w.parts[partName(target)])
 		switch path.Base(s.attribute("Type")) {
@@ -79,15 +79,15 @@ func (w *workbook) readParts() {
 		}
 	}
 	w.listSheets(byID)
-	w.styles.read(w.scanOnce(styles))
-	for s := w.scanOnce(texts); s.find("si", ""); {
+	w.styles.read(w.scanFirst(styles))
+	for s := w.scanFirst(texts); s.find("si", ""); {
 		w.texts.add(s.richText("/si"))
 		w.spendNames(4)
 	}
 }
 
 func (w *workbook) listSheets(byID map[string]*zip.File) {
-	for s := w.scanOnce(w.parts["/xl/workbook.xml"]); s.next(); {
+	for s := w.scanFirst(w.parts["/xl/workbook.xml"]); s.next(); {
 		switch name, part := s.attribute("name"), byID[s.attribute("id")]; {
 		case s.tag == "calcPr":
 			w.recalculates = yes.has(s.attribute("fullCalcOnLoad"))

@@ -27,8 +27,8 @@ func (w *workbook) fail(cause error) {
 	}
 }
 
-// A scanner reads a part tag by tag, and keeps nothing. Readers that build a
-// tree, as excelize does, take hundreds of megabytes for a file of a few kilobytes.
+// A scanner reads a part tag by tag, and keeps nothing. excelize shows merges and formulas
+// only from a tree of the whole sheet, which can take hundreds of megabytes for a file of a few kilobytes.
 type scanner struct {
 	*workbook
 	source  io.Reader
@@ -41,8 +41,8 @@ type scanner struct {
 	inner      []byte // the text between it and the tag before
 }
 
-// scanOnce is for the first reading of a part, which pays for it. archive/zip holds a part to the size that it declares.
-func (w *workbook) scanOnce(part *zip.File) *scanner {
+// scanFirst charges a part to the budget. archive/zip holds it to the size that it declares.
+func (w *workbook) scanFirst(part *zip.File) *scanner {
 	if part != nil {
 		w.spendUnpacked(int(min(part.UncompressedSize64, 1<<40)))
 	}

@@ -26,7 +26,7 @@ type merge struct {
 
 // readMerges takes a pass of its own, because merges are listed after the rows.
 func (w *workbook) readMerges(sheet *worksheet) {
-	for s := w.scanOnce(sheet.part); s.find("mergeCell", ""); {
+	for s := w.scanFirst(sheet.part); s.find("mergeCell", ""); {
 		from, to, _ := strings.Cut(s.attribute("ref"), ":")
 		column, top, fromErr := excelize.CellNameToCoordinates(from)
 		_, bottom, toErr := excelize.CellNameToCoordinates(cmp.Or(to, from))
