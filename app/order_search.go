@@ -165,10 +165,35 @@ func (s *orderSearch) readHolds(ctx context.Context, due time.Time) error {
 	for _, hold := range page {
 		s.shortlist, s.lastHold = append(s.shortlist, hold.OrderID), hold
 	}
-	if err != nil || len(page) == MaxPageSize {
+	switch {
+	case err != nil:
+		return err
+	case len(page) < MaxPageSize:
+		return s.finishAmong(ctx, s.shortlist)
+	case len(s.shortlist) == MaxPageSize && s.filter.Status != domain.Waiting && s.indexes.Census.Open.Unpaid < MaxPageSize:
+		return s.finishIfAllUnpaidAreListed(ctx)
+	}
+	return nil
+}
+
+// finishIfAllUnpaidAreListed spares reading a long line, whose deadlines mostly follow those of the unpaid orders.
+// The census is loaded with the orders, so that both are of one moment.
+func (s *orderSearch) finishIfAllUnpaidAreListed(ctx context.Context) error {
+	found, err := s.store.Load(ctx, s.tenant, domain.Keys{Orders: s.shortlist, Documents: []domain.DocumentKey{index.StateKey}})
+	if err != nil {
 		return err
 	}
-	return s.finishAmong(ctx, s.shortlist)
+	state, err := index.StateIn(found)
+	var unpaid []domain.OrderID
+	for i := range found.Orders {
+		if found.Orders[i].Status.Unpaid() {
+			unpaid = append(unpaid, found.Orders[i].ID)
+		}
+	}
+	if err != nil || state.Census.Uncounted > 0 || int64(len(unpaid)) != state.Census.Open.Unpaid {
+		return err
+	}
+	return s.finishAmong(ctx, unpaid)
 }
 
 // readBackorders is readHolds for the claims of backorders.
