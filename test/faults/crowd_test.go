@@ -18,9 +18,12 @@ const (
 	crowdClients     = 2
 	neededFans       = 30
 	neededAdmissions = 3
+
+	// actsBeforeTheSale is how long the first client lets orders join the draw.
+	actsBeforeTheSale = 8
 )
 
-// A crowd waits for one SKU, leaves, restocks it and tries to jump its line. The order of the events is its history.
+// A crowd waits for one SKU, at first in a draw. It leaves, restocks it and tries to jump its line. The order of the events is its history.
 type crowd struct {
 	*run
 	mu   sync.Mutex
@@ -36,9 +39,12 @@ func (r *run) startCrowd() (stop func()) {
 	for i := range crowdClients {
 		random := rand.New(rand.NewPCG(r.seed, uint64(clientCount+1+i)))
 		working.Go(func() {
-			opening := object{"on_hand": 0, "waiting_limit": 1_000_000}
-			c.insist(random, message{method: http.MethodPut, path: "/v1/stock/" + scarce, key: "opening", body: opening})
+			opening := object{"on_hand": 0, "waiting_limit": 1_000_000, "sale_starts_at": "2200-01-01T00:00:00Z"}
+			c.setTerms(random, "opening", opening)
 			for n := 0; sleep(ctx, between(random, 0, 4*meanPause)); n++ {
+				if i == 0 && n == actsBeforeTheSale {
+					c.setTerms(random, "start", object{"sale_starts_at": "2000-01-01T00:00:00Z"})
+				}
 				c.act(random, fmt.Sprintf("fan-%d-%d", i, n))
 			}
 		})
@@ -48,6 +54,10 @@ func (r *run) startCrowd() (stop func()) {
 		end()
 		working.Wait()
 	}
+}
+
+func (c *crowd) setTerms(random *rand.Rand, key string, terms object) {
+	c.insist(random, message{method: http.MethodPut, path: "/v1/stock/" + scarce, key: key, body: terms})
 }
 
 func (c *crowd) act(random *rand.Rand, name string) {
@@ -120,11 +130,23 @@ type replayedLine struct {
 	waiting  []order
 	free     int64
 	admitted int
+
+	settings int             // the first makes the item, and the second starts its sale
+	drawn    map[string]bool // the orders that joined in between
+}
+
+func (l *replayedLine) started() bool { return l.settings > 1 }
+
+func (l *replayedLine) fits(o order) bool { return l.started() && o.Lines[0].Quantity <= l.free }
+
+// mayAdmit takes any order of the draw for the first in it, since their ranks are secret.
+func (l *replayedLine) mayAdmit(o order) bool {
+	return o.ID == l.due().ID || l.drawn[o.ID] && l.fits(o)
 }
 
 // due returns the earliest order that fits, or the zero order.
 func (l *replayedLine) due() order {
-	if i := slices.IndexFunc(l.waiting, func(o order) bool { return o.Lines[0].Quantity <= l.free }); i >= 0 {
+	if i := slices.IndexFunc(l.waiting, l.fits); i >= 0 {
 		return l.waiting[i]
 	}
 	return order{}
@@ -133,16 +155,22 @@ func (l *replayedLine) due() order {
 // replayLine returns an error for the first units that went to another order than the one that was due.
 func (b books) replayLine() (l replayedLine, _ error) {
 	orders := map[string]order{}
+	l.drawn = map[string]bool{}
 	for _, o := range b.Orders {
 		orders[o.ID] = o
 	}
 	for _, e := range b.Events {
 		change, due := e.changes()[scarce][home], l.due()
 		switch {
+		case e.Type == "stock.set" && e.Stock[0].SKU == scarce:
+			l.settings++
 		case e.Type == "order.waiting":
 			l.waiting = append(l.waiting, orders[e.OrderID])
+			l.drawn[e.OrderID] = !l.started()
 			continue
-		case change.Reserved > 0 && due.ID == e.OrderID:
+		case change.Reserved > 0 && !l.started():
+			return l, fmt.Errorf("event %s gives order %s units before the sale", e.ID, e.OrderID)
+		case change.Reserved > 0 && l.mayAdmit(orders[e.OrderID]):
 			l.admitted++
 		case change.Reserved > 0 && due.ID != "":
 			return l, fmt.Errorf("event %s gives order %s units that were due to order %s", e.ID, e.OrderID, due.ID)
@@ -174,18 +202,27 @@ func TestTheCheckerRejectsAJumpInTheLine(t *testing.T) {
 	takes := func(id string) event {
 		return event{Type: "order.created", OrderID: id, Stock: []delta{{SKU: scarce, At: home, Reserved: 1}}}
 	}
-	b := books{Orders: []order{wanting("pair", 2), wanting("first", 1), wanting("second", 1), wanting("new", 1)}}
-	for _, o := range b.Orders[:3] {
-		b.Events = append(b.Events, event{Type: "order.waiting", OrderID: o.ID})
-	}
-	b.Events = append(b.Events, event{Type: "stock.adjusted", Stock: []delta{{SKU: scarce, At: home, OnHand: 1}}})
-	if b.claimsAreServed() == nil {
-		t.Error("a unit that lies free passes")
-	}
-	for id, fair := range map[string]bool{"first": true, "second": false, "new": false} {
-		served := books{Orders: b.Orders, Events: append(slices.Clip(b.Events), takes(id))}
-		if _, err := served.replayLine(); (err == nil) != fair {
-			t.Errorf("giving the unit to %s: got %v", id, err)
+	joins := func(id string) event { return event{Type: "order.waiting", OrderID: id} }
+	set := event{Type: "stock.set", Stock: []delta{{SKU: scarce, At: home}}}
+	restock := event{Type: "stock.adjusted", Stock: []delta{{SKU: scarce, At: home, OnHand: 1}}}
+	orders := []order{wanting("pair", 2), wanting("first", 1), wanting("second", 1), wanting("third", 1), wanting("new", 1)}
+	for name, c := range map[string]struct {
+		events []event
+		fair   []string
+	}{
+		"a line":       {[]event{set, set, joins("pair"), joins("first"), joins("second"), joins("third"), restock}, []string{"first"}},
+		"a draw":       {[]event{set, joins("pair"), joins("first"), joins("second"), set, joins("third"), restock}, []string{"first", "second"}},
+		"an open draw": {[]event{set, joins("first"), restock}, nil},
+	} {
+		b := books{Orders: orders, Events: c.events}
+		if err := b.claimsAreServed(); (err == nil) != (c.fair == nil) {
+			t.Errorf("in %s, a unit lies free: got %v", name, err)
+		}
+		for _, o := range orders {
+			b.Events = append(slices.Clip(c.events), takes(o.ID))
+			if _, err := b.replayLine(); (err == nil) != slices.Contains(c.fair, o.ID) {
+				t.Errorf("in %s, giving the unit to %s: got %v", name, o.ID, err)
+			}
 		}
 	}
 }
