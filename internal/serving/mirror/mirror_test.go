@@ -55,6 +55,7 @@ func TestMirror(t *testing.T) {
 		"NewTablesNeedNoAlter":               newTablesNeedNoAlter,
 		"StopsAtANewerFormat":                stopsAtANewerFormat,
 		"RowTooLargeBecomesATask":            rowTooLargeBecomesATask,
+		"TheOrdersTellWhatIsOwed":            theOrdersTellWhatIsOwed,
 		"DocumentedQueriesRun":               documentedQueriesRun,
 		"LongestNamespaceFits":               longestNamespaceFits,
 	} {
