@@ -87,18 +87,22 @@ func (k *knownKeys) finishRebuild(ctx context.Context, stored *pebble.Snapshot) 
 	}
 }
 
+// addStored skips the other tables, because all that it reads goes through Pebble's cache, and so sets the peak of memory.
 func (k *knownKeys) addStored(ctx context.Context, stored *pebble.Snapshot) error {
 	iter, err := stored.NewIter(nil)
 	if err != nil {
 		return err
 	}
-	for valid := iter.First(); valid && ctx.Err() == nil; valid = iter.Next() {
-		if kv.IsOftenAbsent(iter.Key()) {
-			k.mu.Lock()
-			k.next.add(iter.Key())
-			k.added++
-			k.mu.Unlock()
+	for valid := iter.First(); valid && ctx.Err() == nil; {
+		if !kv.IsOftenAbsent(iter.Key()) {
+			valid = iter.SeekGE(kv.AfterTable(iter.Key()))
+			continue
 		}
+		k.mu.Lock()
+		k.next.add(iter.Key())
+		k.added++
+		k.mu.Unlock()
+		valid = iter.Next()
 	}
 	return cmp.Or(iter.Close(), ctx.Err())
 }

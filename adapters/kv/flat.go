@@ -35,6 +35,15 @@ func IsOftenAbsent(key []byte) bool {
 	return isEntry && len(name) > 0 && slices.Contains([]Table{Orders, Receipts, Items}, Table(name[0]))
 }
 
+// AfterTable returns the least key of a flat space that follows all of the key's table, or just the key if that is no entry.
+func AfterTable(key []byte) []byte {
+	rest, isEntry := bytes.CutPrefix(key, []byte(entryPrefix))
+	if _, name, _ := bytes.Cut(rest, []byte("/")); isEntry && len(name) > 0 && name[0] < 0xff {
+		return append(slices.Clone(key[:len(key)-len(name)]), name[0]+1)
+	}
+	return append(slices.Clone(key), 0)
+}
+
 // prefixEnd returns the first key after all that start with prefix, which ends in an ASCII character.
 func prefixEnd(prefix string) string {
 	return prefix[:len(prefix)-1] + string(rune(prefix[len(prefix)-1]+1))
