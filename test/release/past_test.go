@@ -83,10 +83,14 @@ func (p *past) expectRemembered(c client) {
 			c.t.Errorf("%s with the key %s was not replayed", r.path, r.key)
 		}
 	}
-	// Only the receipt can refuse this, since its reference names no order.
-	other := post("/v1/orders", "place-paid", `{"external_ref": "other", "customer_id": "cy", "lines": [{"sku": "bulk", "quantity": 1}]}`)
-	if code := c.send(other).body.text("code"); code != "idempotency_key_reused" {
-		c.t.Errorf("another order under a used key gave %q", code)
+	// Only their receipts can refuse these for their keys.
+	for _, other := range []request{
+		post("/v1/orders", "place-paid", `{"external_ref": "other", "customer_id": "cy", "lines": [{"sku": "bulk", "quantity": 1}]}`),
+		post(p.order("paid")+"/pay", "pay-paid", `{"payment_ref": "other"}`),
+	} {
+		if code := c.send(other).body.text("code"); code != "idempotency_key_reused" {
+			c.t.Errorf("another request under the key %s gave %q", other.key, code)
+		}
 	}
 	for path, before := range p.reads {
 		if now := c.get(path); !covers(now, before) {
