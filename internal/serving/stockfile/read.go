@@ -33,7 +33,7 @@ type reader struct {
 	locationNumbers map[string]int32
 	latestTerms     terms // A SKU's rows usually follow each other.
 	skus            strings.Builder
-	sums            map[column]int64 // of the counts so far, by which a totals row is known
+	sums            map[column]int64 // of the cells so far, by which a totals row is known
 	problems        Problems
 }
 

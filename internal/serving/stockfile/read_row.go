@@ -5,6 +5,7 @@ import (
 	"errors"
 	"fmt"
 	"slices"
+	"strconv"
 	"strings"
 )
 
@@ -27,6 +28,8 @@ func (r *reader) readRow() {
 	default:
 		r.checkFormulas()
 		r.readEntries()
+		number, _ := strconv.ParseInt(sku, 10, 64) // A spreadsheet's sum passes over text too.
+		r.sums[l.sku] += number
 	}
 }
 

@@ -127,6 +127,7 @@ func TestEachDoubtNamesItsPlaceAndTheFlagThatSettlesIt(t *testing.T) {
 		{"sku,qty\nA\ufffd,1\n", "row 2, column 1", "--literal-skus", Options{LiteralSKUs: true}, "A\ufffd=1"},
 		{"sku,qty\nA,1\nTOTAL:,1\n", "row 3, column 1", "--skip-rows 3", Options{SkipRows: []int{3}}, "A=1"},
 		{"sku,qty\nTotal 5W30,1\nB,2\nTotal units,3\n", "row 4, column 1", "--skip-rows 4", Options{SkipRows: []int{4}}, "Total 5W30=1 B=2"},
+		{"sku,qty\n1,1\n2,2\n3,3\n6,6\n", "row 5, column 1", "--skip-rows 5", Options{SkipRows: []int{5}}, "1=1 2=2 3=3"},
 		{"sku,location,qty\nA,x,1\nA,y,2\nA,Total,3\n", "row 4, column 2", "--location", Options{Location: "total"}, "A=3"},
 		{"sku,location,On hand,On hand (new)\nA,x,1,n/a\nA,y,2,\n", "row 2, column 4", "--skip-rows 2", Options{SkipRows: []int{2}}, "A=2"},
 		{"sku,qty\n\"A,1\nB,2\n", "row 2, column 1", "--literal-quotes", Options{LiteralQuotes: true}, `"A=1 B=2`},

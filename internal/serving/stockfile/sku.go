@@ -4,6 +4,7 @@ import (
 	"errors"
 	"fmt"
 	"regexp"
+	"strconv"
 	"strings"
 	"unicode/utf8"
 
@@ -78,7 +79,7 @@ func (r *reader) parseSKU(cell string, addsUp bool) (string, error) {
 	case damaged.MatchString(cell):
 		return "", fmt.Errorf("%s looks like a SKU that a spreadsheet has converted: "+
 			"save the file again with this column as text, %s", quote(cell), orKeep)
-	case totalLabel.MatchString(cell), addsUp && totalPrefix.MatchString(cell):
+	case totalLabel.MatchString(cell), addsUp && (totalPrefix.MatchString(cell) || r.sumsSKUs(cell)):
 		return "", fmt.Errorf("%s looks like a totals row: leave it out with --skip-rows %d, %s", quote(cell), r.row, orKeep)
 	case l.vendor.ListsSKUs && strings.Contains(cell, ","):
 		return "", fmt.Errorf("%s lists several SKUs with one count for them all: "+
@@ -87,6 +88,12 @@ func (r *reader) parseSKU(cell string, addsUp bool) (string, error) {
 		return "", fmt.Errorf("%s has lost a character to a wrong encoding: correct it, %s", quote(cell), orKeep)
 	}
 	return cleanName("SKU", unmark(cell), r.row)
+}
+
+// sumsSKUs reports whether a cell is the sum of the SKUs above, as when a formula was dragged across
+// a column of numbers. It asks for three of them, since 3 follows 1 and 2 by chance.
+func (r *reader) sumsSKUs(cell string) bool {
+	return r.Len() > 2 && cell == strconv.FormatInt(r.sums[r.layout.sku], 10)
 }
 
 // cleanName checks the name of a SKU or of a location.
