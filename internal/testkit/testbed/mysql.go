@@ -1,14 +1,11 @@
 package testbed
 
 import (
-	"crypto/sha256"
-	"fmt"
 	"os"
 	"os/exec"
 	"path/filepath"
 	"slices"
 	"strings"
-	"syscall"
 )
 
 // MySQLServer is one MySQL or MariaDB server.
@@ -25,7 +22,7 @@ func MySQL(t TB, extraArgs ...string) *MySQLServer {
 	mysqld := anyProgram(t, "mariadbd", "mysqld")
 	addr, dir := FreeAddr(t), t.TempDir()
 	data, initFile := filepath.Join(dir, "data"), filepath.Join(dir, "init.sql")
-	must(t, os.CopyFS(data, os.DirFS(mysqlTemplate(t, mysqld))))
+	initMySQL(t, mysqld, data)
 	must(t, os.WriteFile(initFile, []byte("CREATE DATABASE IF NOT EXISTS orderd;\n"), 0o600))
 
 	process := Start(t, Command{
@@ -62,31 +59,16 @@ func mysqlArgs(data, tmp string) []string {
 	return args
 }
 
-// mysqlTemplate returns a data folder to copy. Initialising one takes many
-// seconds, so that is done once per server version, by whoever comes first.
-func mysqlTemplate(t TB, mysqld string) string {
+func initMySQL(t TB, mysqld, data string) {
 	t.Helper()
 	version, err := output(exec.Command(mysqld, "--no-defaults", "--version"))
 	must(t, err)
-	digest := sha256.Sum256([]byte(version))
-	template := filepath.Join(cacheDir(t), fmt.Sprintf("mysql-%x", digest[:8]))
-
-	lock, err := os.Create(template + ".lock")
-	must(t, err)
-	defer lock.Close()
-	must(t, syscall.Flock(int(lock.Fd()), syscall.LOCK_EX))
-	if _, err := os.Stat(template); err == nil {
-		return template
-	}
-
-	draft := template + ".draft"
-	must(t, os.RemoveAll(draft))
-	program, mode := mysqld, []string{"--initialize-insecure"}
-	if strings.Contains(version, "MariaDB") {
-		program, mode = Program(t, "mariadb-install-db"), []string{"--auth-root-authentication-method=normal", "--skip-test-db"}
-	}
-	_, err = output(exec.Command(program, append(mysqlArgs(draft, t.TempDir()), mode...)...))
-	must(t, err)
-	must(t, os.Rename(draft, template))
-	return template
+	copyTemplate(t, data, version, func(dir string) {
+		program, mode := mysqld, []string{"--initialize-insecure"}
+		if strings.Contains(version, "MariaDB") {
+			program, mode = Program(t, "mariadb-install-db"), []string{"--auth-root-authentication-method=normal", "--skip-test-db"}
+		}
+		_, err := output(exec.Command(program, append(mysqlArgs(dir, t.TempDir()), mode...)...))
+		must(t, err)
+	})
 }

@@ -3,6 +3,7 @@ package testbed
 import (
 	"database/sql"
 	"fmt"
+	"io/fs"
 	"os"
 	"os/exec"
 	"path/filepath"
@@ -47,8 +48,7 @@ func PostgresWithTLS(t TB, certs CertFiles) *PostgresServer {
 // PostgresWithStandby starts a primary whose commits wait for its standby.
 func PostgresWithStandby(t TB) (primary, standby *PostgresServer) {
 	t.Helper()
-	original, copied := initPostgres(t), serverDir(t)
-	runAsServer(t, "cp", "-Rp", original+"/.", copied)
+	original, copied := initPostgres(t), initPostgres(t) // Both are copies of one template.
 	writeForServer(t, filepath.Join(copied, "standby.signal"), "")
 	primary = startPostgres(t, original, []string{"synchronous_standby_names = '*'", "wal_keep_size = 1GB"})
 	standby = startPostgres(t, copied, []string{"primary_conninfo = '" + primary.URL + "'", "wal_retrieve_retry_interval = 100ms"})
@@ -78,9 +78,20 @@ func PostgresURLOf(addrs ...string) string {
 
 func initPostgres(t TB) (data string) {
 	t.Helper()
+	initdb := resolved(t, "initdb")
+	version, err := output(exec.Command(initdb, "--version"))
+	must(t, err)
 	data = serverDir(t)
-	runAsServer(t, resolved(t, "initdb"), "--pgdata", data, "--username=postgres", "--auth=trust", "--no-sync",
-		"--encoding=UTF8", "--locale=C", "--locale-provider=icu", "--icu-locale=en")
+	copyTemplate(t, data, initdb+version, func(dir string) {
+		made := serverDir(t) // The server's user may be unable to enter the checkout.
+		runAsServer(t, initdb, "--pgdata", made, "--username=postgres", "--auth=trust", "--no-sync",
+			"--encoding=UTF8", "--locale=C", "--locale-provider=icu", "--icu-locale=en")
+		must(t, os.CopyFS(dir, os.DirFS(made)))
+	})
+	must(t, filepath.WalkDir(data, func(path string, _ fs.DirEntry, err error) error {
+		giveToServer(t, path)
+		return err
+	}))
 	writeForServer(t, filepath.Join(data, "pg_hba.conf"), postgresAccess)
 	return data
 }
