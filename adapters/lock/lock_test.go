@@ -74,13 +74,15 @@ func backendOf(openStore opener[ports.Store], openLock opener[ports.Lock]) contr
 	}
 }
 
+// A lock knows nothing of its store, so each of either is here once. TestInstances in test/e2e runs every pair.
 func TestContract(t *testing.T) {
-	locks := map[string]opener[ports.Lock]{"redlock": redlockOn(testbed.RedlockNodes(t)), "etcd": etcdLockOn(testbed.Etcd(t))}
-	for storeName, openStore := range stores(t) {
-		for lockName, openLock := range locks {
-			t.Run(lockName+" over "+storeName, func(t *testing.T) { contract.Run(t, backendOf(openStore, openLock)) })
-		}
-	}
+	stores := stores(t)
+	t.Run("redlock over redis", func(t *testing.T) {
+		contract.RunAgain(t, backendOf(stores["redis"], redlockOn(testbed.RedlockNodes(t))))
+	})
+	t.Run("etcd over mysql", func(t *testing.T) {
+		contract.RunAgain(t, backendOf(stores["mysql"], etcdLockOn(testbed.Etcd(t))))
+	})
 }
 
 // A node that restarts empty grants a second holder the lock, and the first cannot know it in time.

@@ -20,7 +20,7 @@ func TestContract(t *testing.T) {
 
 // Writers on one handle take turns, and never meet the guard. These handles share only the tree.
 func TestContractWithRacingHandles(t *testing.T) {
-	contract.Run(t, func(*testing.T) func() (ports.Store, error) {
+	contract.RunAgain(t, func(*testing.T) func() (ports.Store, error) {
 		shared := &space{tree: new(btree.Map[string, []byte])}
 		return func() (ports.Store, error) { return kv.New(kv.Flat(shared)), nil }
 	})

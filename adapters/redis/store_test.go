@@ -15,12 +15,12 @@ import (
 	"github.com/orderd/orderd/test/contract"
 )
 
-func TestContract(t *testing.T) { runContract(t, redis.Config{URL: testbed.RedisURL(t)}) }
+func TestContract(t *testing.T) { contract.Run(t, backendOn(redis.Config{URL: testbed.RedisURL(t)})) }
 
 func TestContractOnSentinel(t *testing.T) {
 	group := testbed.RedisSentinel(t)
 	url := "redis://" + group.SentinelAddrs[0] + "?master_name=" + group.MasterName + "&addr=" + strings.Join(group.SentinelAddrs[1:], "&addr=")
-	runContract(t, redis.Config{URL: url, Mode: redis.Sentinel})
+	contract.RunAgain(t, backendOn(redis.Config{URL: url, Mode: redis.Sentinel}))
 }
 
 func TestContractOnCluster(t *testing.T) {
@@ -28,18 +28,17 @@ func TestContractOnCluster(t *testing.T) {
 	if _, err := redis.Open(t.Context(), redis.Config{URL: group.Nodes[0].URL}); err == nil || !strings.Contains(err.Error(), "cluster mode") {
 		t.Errorf("with the mode left out: %v", err)
 	}
-	runContract(t, redis.Config{URL: group.Nodes[0].URL, Mode: redis.Cluster})
+	contract.Run(t, backendOn(redis.Config{URL: group.Nodes[0].URL, Mode: redis.Cluster}))
 }
 
-func runContract(t *testing.T, server redis.Config) {
-	backend := func(t *testing.T) func() (ports.Store, error) {
+func backendOn(server redis.Config) contract.Backend {
+	return func(t *testing.T) func() (ports.Store, error) {
 		config := server
 		config.Namespace = testbed.Namespace()
 		owner := mustOpen(t, config)
 		t.Cleanup(func() { _ = owner.Erase(context.Background()) })
 		return func() (ports.Store, error) { return redis.Open(context.Background(), config) }
 	}
-	contract.Run(t, backend)
 }
 
 func TestReplayCache(t *testing.T) {

@@ -27,7 +27,13 @@ import (
 type Backend func(t *testing.T) (open func() (ports.Store, error))
 
 // Run checks a [ports.Store]. Most of its subtests share one store, each as a tenant of its own.
-func Run(t *testing.T, backend Backend) {
+func Run(t *testing.T, backend Backend) { run(t, backend, append(slices.Clip(subjects), largest)) }
+
+// RunAgain is for a store that passes [Run], and is now reached in another way, such as through a lock.
+// It leaves out the largest records, which take long and try only how a store keeps them.
+func RunAgain(t *testing.T, backend Backend) { run(t, backend, subjects) }
+
+func run(t *testing.T, backend Backend, subjects []subject) {
 	site := newSite(t, backend)
 	for _, subject := range subjects {
 		t.Run(subject.name, func(t *testing.T) { subject.run(t, site) })
@@ -66,8 +72,9 @@ var subjects = []subject{
 	{name: "Paging", checks: pagingChecks},
 	{name: "Finding", checks: slices.Concat(findingChecks, indexChecks)},
 	{name: "Retention", checks: retentionChecks},
-	{name: "Largest", checks: slices.Concat(largestChecks, limitChecks), serial: true},
 }
+
+var largest = subject{name: "Largest", checks: slices.Concat(largestChecks, limitChecks), serial: true}
 
 // A subject is a group of checks. Most checks spend their time waiting for a
 // server, so a few run at once.

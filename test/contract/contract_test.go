@@ -13,9 +13,9 @@ import (
 
 const faultVariable = "CONTRACT_TEST_FAULT"
 
-// TestStore is the control: with no fault named, the store passes the whole suite.
+// TestStore is the control: with no fault named, the store passes every check that a fault is to fail.
 func TestStore(t *testing.T) {
-	contract.Run(t, func(*testing.T) func() (ports.Store, error) {
+	contract.RunAgain(t, func(*testing.T) func() (ports.Store, error) {
 		store := newFaultyStore(fault(os.Getenv(faultVariable)))
 		return func() (ports.Store, error) { return store, nil }
 	})
