@@ -39,14 +39,19 @@ func (s *slowFeed) Events(ctx context.Context, tenant domain.Tenant, after uint6
 	return s.Store.Events(ctx, tenant, after, limit)
 }
 
+func serveSlowFeed(t *testing.T) (*slowFeed, *app.Service) {
+	store := &slowFeed{Store: memory.New()}
+	service, err := app.New(t.Context(), store, app.Options{})
+	if err != nil {
+		t.Fatal(err)
+	}
+	t.Cleanup(service.Close)
+	return store, service
+}
+
 func TestReadersOfEventsNeedRoomToReadAndNoneToWait(t *testing.T) {
 	synctest.Test(t, func(t *testing.T) {
-		store := &slowFeed{Store: memory.New()}
-		service, err := app.New(t.Context(), store, app.Options{})
-		if err != nil {
-			t.Fatal(err)
-		}
-		defer service.Close()
+		store, service := serveSlowFeed(t)
 		handler := New(service, Options{})
 		var readers sync.WaitGroup
 		for range 40 {
@@ -71,12 +76,7 @@ func TestReadersOfEventsNeedRoomToReadAndNoneToWait(t *testing.T) {
 
 func TestAReaderThatJoinsOthersAtTheEndReadsNothingUntilThereIsAnEvent(t *testing.T) {
 	synctest.Test(t, func(t *testing.T) {
-		store := &slowFeed{Store: memory.New()}
-		service, err := app.New(t.Context(), store, app.Options{})
-		if err != nil {
-			t.Fatal(err)
-		}
-		defer service.Close()
+		store, service := serveSlowFeed(t)
 		handler := New(service, Options{})
 		exchange(handler, http.MethodPut, "/v1/stock/A", "a", `{"on_hand": 5}`)
 		end, err := service.CursorBeforeLast(t.Context(), keylessTenant, 0)
