@@ -41,3 +41,17 @@ func TestTheLogSaysHowToCarryOnWithoutAReplica(t *testing.T) {
 	master.Do("DEL", mark)
 	testbed.Until(t, "orders go on", func() bool { return orderOneA(api.caller, "second").status == 201 })
 }
+
+func TestAMySQLThatDoesNotSyncIsWrittenToOnlyIfLossIsAccepted(t *testing.T) {
+	t.Parallel()
+	const remedy = "SET GLOBAL innodb_flush_log_at_trx_commit = 1"
+	dsn := testbed.MySQL(t, "--innodb-flush-log-at-trx-commit=0").DSN
+	store, elsewhere := sharedStore("mysql", "--mysql-dsn", dsn), sharedStore("mysql", "--mysql-dsn", dsn)
+	expectExit(t, 1, remedy, "", onStore(store, "serve", "--listen", testbed.FreeAddr(t))...)
+	stockAndOrder(serve(t, onStore(store, "--accept-data-loss")...).caller)
+	backup := expectExit(t, 0, `"first"`, "", onStore(store, "dump")...)
+
+	expectExit(t, 1, remedy, backup, onStore(elsewhere, "restore")...)
+	expectExit(t, 0, "", backup, onStore(elsewhere, "restore", "--accept-data-loss")...)
+	expectExit(t, 0, `"first"`, "", onStore(elsewhere, "dump")...)
+}
