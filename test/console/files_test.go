@@ -236,7 +236,7 @@ func TestAnotherSiteCannotWrite(t *testing.T) {
 	s := openShop(t)
 	for _, header := range []string{"Sec-Fetch-Site: cross-site", "Origin: http://elsewhere.example", "Host: elsewhere.example"} {
 		s.send(http.MethodPost, route, file, header).is(403)
-		s.send(http.MethodPut, "/v1/stock/MUG", `{"on_hand": 4}`, "Content-Type: application/json", header).is(403)
+		s.send(http.MethodPut, "/v1/stock/MUG", `{"on_hand": 4}`, header).is(403)
 	}
 	s.send(http.MethodGet, "/v1/stock/MUG", "").is(404)
 	s.send(http.MethodPost, route, file, "Sec-Fetch-Site: same-origin").is(200)
@@ -314,7 +314,7 @@ func TestAnImportThatStoppedGoesOnFromItsOwnTime(t *testing.T) {
 	p.see("It cannot be undone")
 	p.click("Import")
 	p.see("did not confirm the import")
-	s.send(http.MethodPost, "/v1/stock/MUG/adjustments", `{"delta": -1}`, "Content-Type: application/json", "Idempotency-Key: k").is(200)
+	s.send(http.MethodPost, "/v1/stock/MUG/adjustments", `{"delta": -1}`, "Idempotency-Key: k").is(200)
 	p.click("Preview again")
 	p.tallies("0 new, 0 changed, 1 unchanged, 0 skipped")
 }

@@ -3,12 +3,12 @@ package console_test
 import (
 	"crypto/rand"
 	"encoding/json"
-	"io"
 	"net/http"
 	"path/filepath"
 	"strings"
 	"testing"
 
+	"github.com/orderd/orderd/internal/testkit/httpcall"
 	"github.com/orderd/orderd/internal/testkit/testbed"
 )
 
@@ -85,7 +85,7 @@ func (s *shop) post(path, body string) answer {
 // call sends JSON with a fresh idempotency key, and fails the test unless it succeeds.
 func (s *shop) call(method, path, body string) answer {
 	s.t.Helper()
-	a := s.send(method, path, body, "Content-Type: application/json", "Idempotency-Key: "+rand.Text())
+	a := s.send(method, path, body, "Idempotency-Key: "+rand.Text())
 	if a.status >= http.StatusMultipleChoices {
 		s.t.Fatalf("%s %s: %d %s", method, path, a.status, a.text)
 	}
@@ -95,33 +95,20 @@ func (s *shop) call(method, path, body string) answer {
 // send returns whatever the service answers, without following a redirect or unpacking the body.
 func (s *shop) send(method, path, body string, headers ...string) answer {
 	s.t.Helper()
-	request, err := http.NewRequestWithContext(s.t.Context(), method, s.URL+path, strings.NewReader(body))
-	if err != nil {
-		s.t.Fatal(err)
-	}
 	if s.key != "" {
-		request.Header.Set("Authorization", "Bearer "+s.key)
+		headers = append([]string{"Authorization: Bearer " + s.key}, headers...)
 	}
-	for _, header := range headers {
-		name, value, _ := strings.Cut(header, ": ")
-		request.Header.Set(name, value)
-		if name == "Host" {
-			request.Host = value
-		}
-	}
-	response, err := plainTransport.RoundTrip(request)
+	got, err := httpcall.Caller{URL: s.URL, Client: plainClient}.Send(s.t.Context(), method, path, body, headers...)
 	if err != nil {
 		s.t.Fatal(err)
 	}
-	defer response.Body.Close()
-	text, err := io.ReadAll(response.Body)
-	if err != nil {
-		s.t.Fatal(err)
-	}
-	return answer{t: s.t, status: response.StatusCode, header: response.Header, text: string(text)}
+	return answer{t: s.t, status: got.Status, header: got.Header, text: got.Text}
 }
 
-var plainTransport = &http.Transport{DisableCompression: true}
+var plainClient = &http.Client{
+	Transport:     &http.Transport{DisableCompression: true},
+	CheckRedirect: func(*http.Request, []*http.Request) error { return http.ErrUseLastResponse },
+}
 
 type answer struct {
 	t      testing.TB

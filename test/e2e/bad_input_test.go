@@ -12,6 +12,7 @@ import (
 	"testing"
 	"time"
 
+	"github.com/orderd/orderd/internal/testkit/httpcall"
 	"github.com/orderd/orderd/internal/testkit/testbed"
 )
 
@@ -163,7 +164,7 @@ func TestLargeAnswersAndChunkedBodiesStayUnderAMemoryCap(t *testing.T) {
 			// While other large answers wait to be read, a caller is told to send its request again.
 			for status, giveUpAt := 503, time.Now().Add(time.Minute); status == 503; time.Sleep(50 * time.Millisecond) {
 				// Go sends a reader of unknown length in chunks.
-				answer, err := usualClient.Post(api.url+"/v1/orders/batch", "application/json", io.MultiReader(strings.NewReader(batch)))
+				answer, err := httpcall.UsualClient.Post(api.url+"/v1/orders/batch", "application/json", io.MultiReader(strings.NewReader(batch)))
 				if err != nil {
 					t.Error(err)
 					return

@@ -2,13 +2,16 @@
 package e2e_test
 
 import (
+	"context"
 	"encoding/json"
-	"io"
 	"net"
 	"net/http"
+	"slices"
 	"strings"
 	"testing"
 	"time"
+
+	"github.com/orderd/orderd/internal/testkit/httpcall"
 )
 
 // patience is the deadline of a request that should take a moment.
@@ -22,8 +25,6 @@ type caller struct {
 	client  *http.Client // nil for the usual one
 }
 
-var usualClient = &http.Client{Timeout: 2 * patience, Transport: &http.Transport{MaxIdleConnsPerHost: 64}}
-
 // A response is what came back. Its status is 0 if nothing did, and text then holds the error.
 type response struct {
 	t      *testing.T
@@ -34,7 +35,7 @@ type response struct {
 
 // with returns a caller that also sends the given headers.
 func (c caller) with(headers ...string) caller {
-	c.headers = append(headers, c.headers...)
+	c.headers = slices.Concat(c.headers, headers)
 	return c
 }
 
@@ -46,35 +47,12 @@ func (c caller) put(path, body string) response  { return c.send(http.MethodPut,
 
 // send is safe to call from any goroutine. It holds each exchange against the OpenAPI document.
 func (c caller) send(method, path, body string) response {
-	request, err := http.NewRequest(method, c.url+path, strings.NewReader(body))
+	answer, err := httpcall.Caller{URL: c.url, Client: c.client}.Send(context.Background(), method, path, body, c.headers...)
 	if err != nil {
 		return response{t: c.t, text: err.Error()}
 	}
-	if body != "" {
-		request.Header.Set("Content-Type", "application/json")
-	}
-	for i := len(c.headers) - 1; i >= 0; i-- {
-		name, value, _ := strings.Cut(c.headers[i], ": ")
-		request.Header.Set(name, value)
-	}
-	if host := request.Header.Get("Host"); host != "" {
-		request.Host = host
-	}
-	client := c.client
-	if client == nil {
-		client = usualClient
-	}
-	reply, err := client.Do(request)
-	if err != nil {
-		return response{t: c.t, text: err.Error()}
-	}
-	defer reply.Body.Close()
-	text, err := io.ReadAll(reply.Body)
-	if err != nil {
-		return response{t: c.t, text: err.Error()}
-	}
-	got := response{t: c.t, status: reply.StatusCode, header: reply.Header, text: string(text)}
-	checkExchange(c.t, request, body, got)
+	got := response{t: c.t, status: answer.Status, header: answer.Header, text: answer.Text}
+	checkExchange(c.t, answer.Request, body, got)
 	return got
 }
 

@@ -11,6 +11,7 @@ import (
 	"testing"
 
 	"github.com/orderd/orderd/client"
+	"github.com/orderd/orderd/internal/testkit/httpcall"
 	"github.com/orderd/orderd/internal/testkit/testbed"
 )
 
@@ -52,7 +53,7 @@ func TestSmallRequestsForALargeOrderStayUnderAMemoryCap(t *testing.T) {
 	}
 
 	batch := `{"orders": [` + strings.Repeat(","+orderBody("c", "A", 1, `, "external_ref": "r"`), 1000)[1:] + `]}`
-	answer, err := usualClient.Post(api.url+"/v1/orders/batch", "application/json", strings.NewReader(batch))
+	answer, err := httpcall.UsualClient.Post(api.url+"/v1/orders/batch", "application/json", strings.NewReader(batch))
 	if err != nil {
 		t.Fatal(err)
 	}

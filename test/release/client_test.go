@@ -1,18 +1,17 @@
 package release_test
 
 import (
-	"bytes"
+	"context"
 	"encoding/json"
 	"fmt"
-	"io"
 	"net/http"
 	"net/url"
 	"reflect"
 	"regexp"
 	"strings"
 	"testing"
-	"time"
 
+	"github.com/orderd/orderd/internal/testkit/httpcall"
 	"github.com/orderd/orderd/internal/testkit/testbed"
 )
 
@@ -58,30 +57,22 @@ type client struct {
 	url, apiKey string
 }
 
-var httpClient = &http.Client{Timeout: time.Minute}
-
 // send is safe to call from any goroutine.
 func (c client) send(r request) answer {
-	sent, err := http.NewRequest(r.method, c.url+r.path, strings.NewReader(r.body))
-	if err != nil {
-		return answer{body: object{"error": err.Error()}}
-	}
-	sent.Header.Set("Content-Type", "application/json")
+	var headers []string
 	if c.apiKey != "" {
-		sent.Header.Set("Authorization", "Bearer "+c.apiKey)
+		headers = append(headers, "Authorization: Bearer "+c.apiKey)
 	}
 	if r.key != "" {
-		sent.Header.Set("Idempotency-Key", r.key)
+		headers = append(headers, "Idempotency-Key: "+r.key)
 	}
-	reply, err := httpClient.Do(sent)
+	reply, err := httpcall.Caller{URL: c.url}.Send(context.Background(), r.method, r.path, r.body, headers...)
 	if err != nil {
 		return answer{body: object{"error": err.Error()}}
 	}
-	defer reply.Body.Close()
-	a := answer{status: reply.StatusCode, replayed: reply.Header.Get("Idempotent-Replayed") == "true"}
-	text, err := io.ReadAll(reply.Body)
-	if err != nil || json.NewDecoder(bytes.NewReader(text)).Decode(&a.body) != nil {
-		a.body = object{"text": string(text)}
+	a := answer{status: reply.Status, replayed: reply.Header.Get("Idempotent-Replayed") == "true"}
+	if json.NewDecoder(strings.NewReader(reply.Text)).Decode(&a.body) != nil {
+		a.body = object{"text": reply.Text}
 	}
 	return a
 }

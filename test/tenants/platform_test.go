@@ -7,7 +7,6 @@ import (
 	"crypto/sha256"
 	"flag"
 	"fmt"
-	"io"
 	"net/http"
 	"os"
 	"path/filepath"
@@ -19,6 +18,7 @@ import (
 
 	"golang.org/x/sync/errgroup"
 
+	"github.com/orderd/orderd/internal/testkit/httpcall"
 	"github.com/orderd/orderd/internal/testkit/testbed"
 )
 
@@ -91,22 +91,7 @@ func (p *platform) forEach(tenants int, work func(tenant int) error) {
 
 // send returns an error for any answer but a success.
 func (p *platform) send(ctx context.Context, client *http.Client, tenant int, method, path, body string) (string, error) {
-	request, err := http.NewRequestWithContext(ctx, method, p.orderd.URL+path, strings.NewReader(body))
-	if err != nil {
-		return "", err
-	}
-	request.Header.Set("Authorization", "Bearer key"+strconv.Itoa(tenant))
-	request.Header.Set("Content-Type", "application/json")
-	response, err := client.Do(request)
-	if err != nil {
-		return "", err
-	}
-	defer response.Body.Close()
-	answer, err := io.ReadAll(response.Body)
-	if err == nil && response.StatusCode >= http.StatusMultipleChoices {
-		err = fmt.Errorf("%s %s: %s: %s", method, path, response.Status, answer)
-	}
-	return string(answer), err
+	return httpcall.Caller{URL: p.orderd.URL, Client: client}.Do(ctx, method, path, body, "Authorization: Bearer key"+strconv.Itoa(tenant))
 }
 
 // newOrder has a reference and no idempotency key, so Go's client never sends it again by itself.

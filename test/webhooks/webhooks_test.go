@@ -11,11 +11,11 @@ import (
 	"net/http/httptest"
 	"regexp"
 	"slices"
-	"strings"
 	"sync"
 	"testing"
 	"time"
 
+	"github.com/orderd/orderd/internal/testkit/httpcall"
 	"github.com/orderd/orderd/internal/testkit/testbed"
 	"github.com/orderd/orderd/internal/tools/bench"
 )
@@ -92,17 +92,10 @@ type answer struct {
 }
 
 func (s *shop) send(method, path, body string) (a answer) {
-	request, err := http.NewRequestWithContext(s.Context(), method, s.url+path, strings.NewReader(body))
+	text, err := httpcall.Caller{URL: s.url}.Do(s.Context(), method, path, body)
 	s.must(err)
-	request.Header.Set("Content-Type", "application/json")
-	response, err := http.DefaultClient.Do(request)
-	s.must(err)
-	defer response.Body.Close()
-	if response.StatusCode >= http.StatusMultipleChoices {
-		s.Fatalf("%s %s: %s", method, path, response.Status)
-	}
-	if response.StatusCode != http.StatusNoContent {
-		s.must(json.NewDecoder(response.Body).Decode(&a))
+	if text != "" {
+		s.must(json.Unmarshal([]byte(text), &a))
 	}
 	return a
 }
