@@ -60,6 +60,7 @@ func (p platform) awaitDeletion(tenant string) {
 }
 
 func TestKeysAreManagedThroughAdminRoutesAndCommands(t *testing.T) {
+	t.Parallel()
 	p := startPlatform(t, "--access-log")
 	id, secret := p.storedKey("acme", `{"name": "till"}`)
 	till := p.holder(secret)
@@ -106,6 +107,7 @@ func TestKeysAreManagedThroughAdminRoutesAndCommands(t *testing.T) {
 }
 
 func TestStoredKeysReachOtherInstancesAndOutlastAnOutage(t *testing.T) {
+	t.Parallel()
 	redis := testbed.Redis(t)
 	store := sharedStore("redis", "--redis-url", "redis://"+redis.Addr)
 	p := startPlatform(t, store...)
@@ -124,6 +126,7 @@ func TestStoredKeysReachOtherInstancesAndOutlastAnOutage(t *testing.T) {
 }
 
 func TestATenantIsDeletedAcrossACrashAndRestoredAlone(t *testing.T) {
+	t.Parallel()
 	for _, backend := range []string{"embedded", "redis", "mysql", "postgres", "etcd"} {
 		t.Run(backend, func(t *testing.T) {
 			t.Parallel()
@@ -200,6 +203,7 @@ func TestARateLimitHoldsOneTenantBack(t *testing.T) {
 }
 
 func TestADeletedTenantLeavesNoRowAndRaisesNoAlarm(t *testing.T) {
+	t.Parallel()
 	mysql := testbed.MySQL(t)
 	db, err := sql.Open("mysql", mysql.DSN)
 	if err != nil {

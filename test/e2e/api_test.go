@@ -13,6 +13,7 @@ import (
 
 // TestEveryRoute covers what lies between HTTP and the use cases. The contract suite covers the rules.
 func TestEveryRoute(t *testing.T) {
+	t.Parallel()
 	for backend, flags := range backends {
 		t.Run(backend, func(t *testing.T) {
 			api := serve(t, flags(t)...).caller

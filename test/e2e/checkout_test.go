@@ -39,6 +39,7 @@ func (s exampleShop) lapsed(checkout, sku string) (orderID string) {
 }
 
 func TestTheExampleCheckout(t *testing.T) {
+	t.Parallel()
 	program := filepath.Join(t.TempDir(), "checkout")
 	if output, err := testbed.GoCommand("build", "-o", program, "../../examples/checkout").CombinedOutput(); err != nil {
 		t.Fatalf("%v: %s", err, output)

@@ -14,6 +14,7 @@ import (
 )
 
 func TestADataFolderThatFallsShortIsRefusedAndKept(t *testing.T) {
+	t.Parallel()
 	for name, c := range map[string]struct {
 		stop    syscall.Signal
 		damaged string

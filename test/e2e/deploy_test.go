@@ -84,6 +84,7 @@ func TestTheCheckOfMetricNamesCanFail(t *testing.T) {
 }
 
 func TestWhatIsShippedAgreesWithARunningOrderd(t *testing.T) {
+	t.Parallel()
 	store := testbed.Proxy(t, testbed.Redis(t).Addr)
 	c := serve(t, "--backend", "redis", "--redis-url", "redis://"+store.Addr, "--namespace", testbed.Namespace(),
 		"--lock", "redlock", "--redlock-nodes", testbed.RedlockNode(t).URL, "--lock-ttl", "900ms",
@@ -124,6 +125,7 @@ func TestWhatIsShippedAgreesWithARunningOrderd(t *testing.T) {
 }
 
 func TestTheSpanOfAForkCoversTheLoss(t *testing.T) {
+	t.Parallel()
 	redis, dsn, namespace := testbed.Redis(t), testbed.MySQLDSN(t), testbed.Namespace()
 	c := serve(t, "--backend", "redis", "--redis-url", redis.URL, "--namespace", namespace, "--mirror-dsn", dsn, "--compensation-delay", "1s").caller
 	edge := func(name string) time.Time {
@@ -152,6 +154,7 @@ func TestTheSpanOfAForkCoversTheLoss(t *testing.T) {
 }
 
 func TestPromtoolAcceptsTheRulesAndTheDashboard(t *testing.T) {
+	t.Parallel()
 	dashboard, _ := dashboardAsRules(t)
 	promtool(t, "", "check", "rules", "--lint=none", dashboard)
 	promtool(t, "", "check", "config", "--syntax-only", "../../deploy/prometheus/prometheus.yml")

@@ -11,6 +11,7 @@ import (
 
 // A guide's shell blocks are one script, and its comment lines are all that the script prints.
 func TestTheCommandsInTheGuidesPrintWhatTheySay(t *testing.T) {
+	t.Parallel()
 	for _, guide := range []string{"checkout", "retail", "tickets", "drop"} {
 		t.Run(guide, func(t *testing.T) {
 			t.Parallel()

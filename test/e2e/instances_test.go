@@ -124,6 +124,7 @@ func (m fleetMember) wantEvents(kind string, orders int) {
 }
 
 func TestInstances(t *testing.T) {
+	t.Parallel()
 	servers := startFleetServers(t)
 	servers.stores["mysql"] = testbed.MySQL(t).Addr
 	servers.stores["postgres"] = testbed.Postgres(t).Addr
@@ -230,6 +231,7 @@ func fleetOutlivesAPausedHolder(f fleet) {
 }
 
 func TestWithoutALockQuorumWritesAreRefusedAndReadsGoOn(t *testing.T) {
+	t.Parallel()
 	servers := startFleetServers(t)
 	for setup, quorum := range map[string][]*testbed.Process{
 		"redis+redlock": {servers.lockNodes[0].Process, servers.lockNodes[2].Process, servers.lockNodes[4].Process},

@@ -12,6 +12,7 @@ import (
 )
 
 func TestMirrorKeepsTheRecordOfARedisThatLosesItsData(t *testing.T) {
+	t.Parallel()
 	redis, mysql := testbed.Redis(t), testbed.MySQL(t)
 	db, err := sql.Open("mysql", mysql.DSN)
 	if err != nil {

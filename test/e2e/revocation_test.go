@@ -67,6 +67,7 @@ func TestARequestDoesNotOutliveItsKey(t *testing.T) {
 
 // An instance that is stopped learns nothing, and answers the requests that wait for it before it has read the keys again.
 func TestAStaleInstanceLetsNoRevokedKeyIn(t *testing.T) {
+	t.Parallel()
 	for _, backend := range []string{"redis", "mysql", "postgres", "etcd"} {
 		t.Run(backend, func(t *testing.T) {
 			t.Parallel()
@@ -125,6 +126,7 @@ func (p platform) staff(tenant string) (id string, c caller) {
 }
 
 func TestARevocationDisablesTheKeysWebhooks(t *testing.T) {
+	t.Parallel()
 	for backend, store := range backends {
 		t.Run(backend, func(t *testing.T) {
 			t.Parallel()

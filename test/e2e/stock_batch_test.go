@@ -8,6 +8,7 @@ import (
 )
 
 func TestStockBatchesOnEveryBackend(t *testing.T) {
+	t.Parallel()
 	for backend, flags := range backends {
 		t.Run(backend, func(t *testing.T) {
 			m := newMerchant(t, flags(t)...)

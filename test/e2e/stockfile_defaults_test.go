@@ -135,6 +135,7 @@ func TestADryRunPredictsCountsThatWereTakenEarlier(t *testing.T) {
 }
 
 func TestNoRetryOfALongImportUndoesAShipment(t *testing.T) {
+	t.Parallel()
 	m := newMerchant(t, "--backend", "memory")
 	losing := m.losingReplyTo("S-10999", http.StatusServiceUnavailable, func() { m.sell("S-10999", 1) })
 	losing.stock(numberedRows("sku,qty\n", "S-%05d,5\n", 11_000), "import -", 0, "if this import is cut off")
@@ -154,6 +155,7 @@ func (m merchant) interrupt(file, sku string) (flags string) {
 }
 
 func TestAnInterruptedImportIsFinishedAsItSays(t *testing.T) {
+	t.Parallel()
 	m := newMerchant(t, "--backend", "memory")
 	finish := func(file, flags string, exitCode int, texts ...string) {
 		t.Helper()
@@ -184,6 +186,7 @@ func TestAnInterruptedImportIsFinishedAsItSays(t *testing.T) {
 }
 
 func TestAnImportOutlastsAnInstanceWhoseClockIsAhead(t *testing.T) {
+	t.Parallel()
 	m := newMerchant(t, "--backend", "memory")
 	ahead := m.through(func(w http.ResponseWriter, r *http.Request, service http.Handler) {
 		if r.URL.Path != "/v1/time" {

@@ -31,6 +31,7 @@ func (m merchant) hasLevels(sku, want string) {
 }
 
 func TestImportByLocationOnEveryBackend(t *testing.T) {
+	t.Parallel()
 	for backend, flags := range backends {
 		t.Run(backend, func(t *testing.T) {
 			m := newMerchant(t, flags(t)...)
@@ -153,6 +154,7 @@ func TestACountThatWasTakenEarlierKeepsLaterShipments(t *testing.T) {
 }
 
 func TestABatchThatIsSentAgainDoesNotUndoAShipment(t *testing.T) {
+	t.Parallel()
 	m := newMerchant(t, "--backend", "memory")
 	losing := func() merchant {
 		return m.losingReplyTo("CUP", http.StatusServiceUnavailable, func() { m.sell("CUP", 1) })

@@ -101,6 +101,7 @@ func (m merchant) through(handle func(w http.ResponseWriter, r *http.Request, se
 }
 
 func TestImportOnEveryBackend(t *testing.T) {
+	t.Parallel()
 	for backend, flags := range backends {
 		t.Run(backend, func(t *testing.T) {
 			m := newMerchant(t, flags(t)...)

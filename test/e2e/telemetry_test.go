@@ -98,6 +98,7 @@ func TestMetricsCountWhatHappenedAndNameNobody(t *testing.T) {
 }
 
 func TestGaugesTellTheTruthThroughAnOutage(t *testing.T) {
+	t.Parallel()
 	redis := testbed.Proxy(t, testbed.Redis(t).Addr)
 	c := serve(t, "--backend", "redis", "--redis-url", "redis://"+redis.Addr, "--max-batch", "1").caller
 	gauge := func(name string, holds func(float64) bool) {

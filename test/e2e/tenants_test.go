@@ -11,6 +11,7 @@ import (
 )
 
 func TestNothingCrossesTenants(t *testing.T) {
+	t.Parallel()
 	for name, args := range map[string]func(*testing.T) []string{
 		"embedded": func(*testing.T) []string { return []string{"--replay-cache", "memory"} },
 		"redis": func(t *testing.T) []string {

@@ -9,6 +9,7 @@ import (
 )
 
 func TestTraceSettingsAreReadAsTheSpecificationSays(t *testing.T) {
+	t.Parallel()
 	const b3Request = "B3: " + callersTrace + "-" + callersSpan + "-1"
 	for _, tc := range []struct {
 		setting, header string

@@ -137,6 +137,7 @@ func TestTracesReachAReceiver(t *testing.T) {
 }
 
 func TestACommitIsSampledWithItsRequests(t *testing.T) {
+	t.Parallel()
 	receiver := new(spanReceiver)
 	env := []string{"OTEL_EXPORTER_OTLP_ENDPOINT=" + receiver.overHTTP(t), "OTEL_TRACES_SAMPLER=parentbased_always_off"}
 	server := testbed.OrderdEnv(t, env, "--backend", "memory", "--max-batch", "150")
@@ -156,6 +157,7 @@ func TestACommitIsSampledWithItsRequests(t *testing.T) {
 }
 
 func TestBadTraceSettingsCostNoOrderAndLeakNoToken(t *testing.T) {
+	t.Parallel()
 	down := testbed.FreeAddr(t)
 	env := []string{
 		"OTEL_EXPORTER_OTLP_ENDPOINT=http://user:private@" + down, "OTEL_EXPORTER_OTLP_HEADERS=Authorization: Bearer private",
