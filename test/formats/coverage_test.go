@@ -8,7 +8,6 @@ import (
 	"strings"
 	"testing"
 
-	"github.com/orderd/orderd/adapters/memory"
 	"github.com/orderd/orderd/domain"
 	"github.com/orderd/orderd/internal/storage/agenda"
 	"github.com/orderd/orderd/internal/storage/archive"
@@ -17,19 +16,6 @@ import (
 )
 
 const sweepKind domain.Kind = "sweep"
-
-// These came after the newest fixtures. Those of the next format must have them, and then the lists are emptied.
-var (
-	unpinnedEvents = []domain.EventType{
-		domain.OrderPaymentSet, domain.OrderShipmentVoided, domain.OrderErased,
-		domain.Waiting.Event(), domain.OrderPartlyFilled, domain.OrderBackorderFilled,
-		domain.LevelSoldOut.Event(), domain.LevelLow.Event(), domain.LevelInStock.Event(),
-	}
-	unpinnedKinds = []domain.Kind{
-		"voided", "erasure", "erasures", "f",
-		domain.ClaimKind, domain.LineKind, domain.AwaitedKind, domain.ReviewKind, domain.ListingKind,
-	}
-)
 
 // Today's format may change until it is released, and is pinned then.
 func TestEveryEarlierFormatIsPinned(t *testing.T) {
@@ -42,9 +28,7 @@ func TestEveryEarlierFormatIsPinned(t *testing.T) {
 
 // The stores have the same events as the dump, because all must match one contents.txt.
 func TestNewestFixtureHasEveryEventType(t *testing.T) {
-	store, missing := memory.New(), domain.EventTypes()
-	missing = slices.DeleteFunc(missing, func(kind domain.EventType) bool { return slices.Contains(unpinnedEvents, kind) })
-	newest().restore(t, store)
+	store, missing := newest().restored(t), domain.EventTypes()
 	for _, tenant := range tenants(t, store) {
 		must(t, archive.EachEvent(t.Context(), store, tenant, func(e domain.Event) error {
 			missing = slices.DeleteFunc(missing, func(kind domain.EventType) bool { return kind == e.Type })
@@ -59,7 +43,7 @@ func TestNewestFixtureHasEveryEventType(t *testing.T) {
 func expectEveryKind(t *testing.T, store ports.Reader, unused []domain.Kind) {
 	t.Helper()
 	for _, kind := range todaysKinds(t) {
-		if !slices.Contains(slices.Concat(unused, unpinnedKinds), kind) && len(documents(t, store, kind)) == 0 {
+		if !slices.Contains(unused, kind) && len(documents(t, store, kind)) == 0 {
 			t.Errorf("the newest fixture has no document of the kind %q", kind)
 		}
 	}

@@ -36,10 +36,9 @@ func accesses(t *testing.T, store ports.Store) (described []string) {
 func bookkeeping(t *testing.T, store ports.Store) (described []string) {
 	add := func(format string, args ...any) { described = append(described, fmt.Sprintf(format, args...)) }
 	for _, tenant := range tenants(t, store) {
-		found, err := store.Load(t.Context(), tenant, domain.Keys{Documents: []domain.DocumentKey{index.StateKey, agenda.StateKey}})
+		found, err := store.Load(t.Context(), tenant, agenda.StateKeys())
 		must(t, err)
-		state, err := index.StateIn(found)
-		must(t, err)
+		state := indexState(t, store, tenant)
 		add("%s index stored=%t unindexed=%d skew=%d earliest=%d latest=%d",
 			tenant, state.Stored, state.Unindexed, state.Skew, state.Earliest, state.Latest)
 		add("%s closed=%q", tenant, agenda.ClosureIn(found))
@@ -48,6 +47,15 @@ func bookkeeping(t *testing.T, store ports.Store) (described []string) {
 		}
 	}
 	return described
+}
+
+func indexState(t *testing.T, store ports.Reader, tenant domain.Tenant) index.State {
+	t.Helper()
+	found, err := store.Load(t.Context(), tenant, domain.Keys{Documents: []domain.DocumentKey{index.StateKey}})
+	must(t, err)
+	state, err := index.StateIn(found)
+	must(t, err)
+	return state
 }
 
 func webhooks(t *testing.T, store ports.Store, tenant domain.Tenant) []webhook.Report {
@@ -83,7 +91,7 @@ func documents(t *testing.T, store ports.Reader, kind domain.Kind) (all []domain
 	return all
 }
 
-func asJSON(t *testing.T, value any) []byte {
+func asJSON(t testing.TB, value any) []byte {
 	t.Helper()
 	text, err := json.Marshal(value)
 	must(t, err)

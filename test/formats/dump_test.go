@@ -8,6 +8,7 @@ import (
 	"testing"
 
 	"github.com/orderd/orderd/adapters/memory"
+	"github.com/orderd/orderd/domain"
 	"github.com/orderd/orderd/internal/tools/dump"
 	"github.com/orderd/orderd/internal/tools/progress"
 	"github.com/orderd/orderd/ports"
@@ -15,10 +16,9 @@ import (
 
 func TestDump(t *testing.T) {
 	eachFormat(t, func(t *testing.T, f format) {
-		fixture, store := f.read(t, "dump.jsonl"), memory.New()
-		f.restore(t, store)
+		fixture, store := f.dump(t), f.restored(t)
 		// Other programs read dumps too, so what is written is pinned as well.
-		if got, want := records(dumped(t, store)), records(retry.ReplaceAllString(fixture, "")); got != want {
+		if got, want := records(dumped(t, store)), records(sending.ReplaceAllString(fixture, "")); got != want {
 			t.Errorf("today's dump has the records:\n%s\nwant:\n%s", got, want)
 		}
 		f.expectWhole(t, store)
@@ -31,16 +31,33 @@ func TestDump(t *testing.T) {
 	})
 }
 
-// retry matches a webhook's schedule of retries, which a restore drops.
-var retry = regexp.MustCompile(`,"retry":\{[^}]*\}`)
+// sending matches a webhook's schedule of retries and its lease, which a restore drops.
+var sending = regexp.MustCompile(`,"(retry|lease)":\{[^}]*\}`)
 
-func (f format) restore(t *testing.T, store ports.Store) {
+func (f format) dump(t *testing.T) string {
 	t.Helper()
-	r, err := dump.Open(strings.NewReader(f.read(t, "dump.jsonl")))
+	if f.toWrite("dump.jsonl") {
+		f.write(t, "dump.jsonl", dumped(t, f.history(t)))
+	}
+	return f.read(t, "dump.jsonl")
+}
+
+// restored returns a store in memory that holds the whole dump.
+func (f format) restored(t *testing.T) ports.Store {
+	t.Helper()
+	store := memory.New()
+	must(t, f.restoreTenant(t, store, ""))
+	return store
+}
+
+// restoreTenant takes the empty name for all of them.
+func (f format) restoreTenant(t *testing.T, store ports.Store, tenant domain.Tenant) error {
+	t.Helper()
+	r, err := dump.Open(strings.NewReader(f.dump(t)))
 	must(t, err)
-	r.ResumeWebhooks = true
+	r.Tenant, r.ResumeWebhooks = tenant, true
 	_, err = r.Restore(t.Context(), store, io.Discard, progress.Unknown)
-	must(t, err)
+	return err
 }
 
 func dumped(t *testing.T, store ports.Store) string {

@@ -5,7 +5,6 @@ import (
 	"testing"
 	"time"
 
-	"github.com/orderd/orderd/adapters/memory"
 	"github.com/orderd/orderd/app"
 	"github.com/orderd/orderd/domain"
 	"github.com/orderd/orderd/internal/serving/apikey"
@@ -23,15 +22,9 @@ var format1 = format{
 	},
 	use: useFormat1,
 	mirror: mirrored{
-		source: func(t *testing.T, f format) ports.Store {
-			store := memory.New()
-			f.restore(t, store)
-			return store
-		},
-		expectRows:     expectFormat1Rows,
-		laterAge:       time.Hour,
-		laterOrder:     "outlet.eu 9 e95e c9 created 1 0 2026-01-05 10:00:01.001 0",
-		laterBookmarks: []string{"default 22 0 0", "outlet.eu 9 0 0"},
+		expectRows: expectFormat1Rows,
+		laterAge:   time.Hour,
+		laterOrder: "outlet.eu 9 e95e c9 created 1 0 2026-01-05 10:00:01.001 0",
 	},
 }
 
@@ -57,7 +50,7 @@ const (
 	afterTrimmed = "AAAAAAAAAAZuju5nUEwHgE5Acb7mQlTa"
 )
 
-func useFormat1(t *testing.T, store ports.Store) {
+func useFormat1(t *testing.T, _ format, store ports.Store) {
 	// The fixture's two unpaid holds are still running at this time.
 	now := archivetest.Epoch.Add(time.Hour + time.Minute)
 	service := newService(t, store, &now)

@@ -10,14 +10,12 @@ import (
 
 	"github.com/google/go-cmp/cmp"
 
-	"github.com/orderd/orderd/adapters/memory"
 	"github.com/orderd/orderd/app"
 	"github.com/orderd/orderd/domain"
 	"github.com/orderd/orderd/internal/serving/apikey"
 	"github.com/orderd/orderd/internal/storage/agenda"
 	"github.com/orderd/orderd/internal/storage/chore"
 	"github.com/orderd/orderd/internal/storage/commit"
-	"github.com/orderd/orderd/internal/storage/index"
 	"github.com/orderd/orderd/internal/testkit/archivetest"
 	"github.com/orderd/orderd/internal/testkit/testbed"
 	"github.com/orderd/orderd/ports"
@@ -44,15 +42,9 @@ var format2 = format{
 	resume: resumeFormat2,
 	use:    useFormat2,
 	mirror: mirrored{
-		source: func(t *testing.T, f format) ports.Store {
-			store := memory.New()
-			f.restore(t, store)
-			return store
-		},
-		expectRows:     expectFormat2Rows,
-		laterAge:       format2Time.Sub(archivetest.Epoch),
-		laterOrder:     "outlet.eu 10 e95e c9 created 1 0 2026-12-29 15:30:01.001 0",
-		laterBookmarks: []string{"closing 1 0 0", "outlet.eu 10 0 0", "shop 34 0 0"},
+		expectRows: expectFormat2Rows,
+		laterAge:   format2Time.Sub(archivetest.Epoch),
+		laterOrder: "outlet.eu 10 e95e c9 created 1 0 2026-12-29 15:30:01.001 0",
 	},
 }
 
@@ -92,11 +84,7 @@ func resumeFormat2(t *testing.T, f format, store ports.Store) {
 // A sweep replaces a plan that it cannot read. A store that drops receipts by itself neither plans nor counts them.
 func keepSweepPlans(t *testing.T, store ports.Store) {
 	before := documents(t, store, sweepKind)
-	found, err := store.Load(t.Context(), shop, domain.Keys{Documents: []domain.DocumentKey{index.StateKey}})
-	must(t, err)
-	state, err := index.StateIn(found)
-	must(t, err)
-	if len(before) > 0 && state.Receipts != 9 {
+	if state := indexState(t, store, shop); len(before) > 0 && state.Receipts != 9 {
 		t.Errorf("the shop has counted %d receipts, want 9", state.Receipts)
 	}
 	must(t, archivetest.Sweep(t.Context(), store, shop))
@@ -142,7 +130,7 @@ func expectOnAgenda(t *testing.T, store ports.Store, topic agenda.Topic, want do
 	testbed.Until(t, fmt.Sprintf("the agenda of %s to name %s", topic, want), found.Load)
 }
 
-func useFormat2(t *testing.T, store ports.Store) {
+func useFormat2(t *testing.T, _ format, store ports.Store) {
 	ring := apikey.NewRing(commit.On(store))
 	must(t, ring.Attach(t.Context(), commit.On(store)))
 	expectGrants(t, ring, map[string]apikey.Grant{
@@ -186,10 +174,7 @@ func searchIndexes(t *testing.T, service *app.Service) {
 		{CustomerID: "c2"}:           {"lacking", "pickup"},
 		{CreatedBefore: format2Time}: {"held", "expired", "cancelled", "backorder", "lacking", "pickup", "parcels"},
 	} {
-		page, err := service.Orders(t.Context(), shop, filter, app.PageRequest{})
-		if err != nil || !slices.EqualFunc(page.Items, want, func(o domain.Order, ref string) bool { return o.ExternalRef == ref }) {
-			t.Errorf("%+v gave %+v, %v; want %v", filter, page.Items, err, want)
-		}
+		expectOrders(t, service, shop, filter, want...)
 	}
 	history, err := service.OrderEvents(t.Context(), shop, parcels, app.PageRequest{})
 	hasSeq := func(e domain.Event, seq uint64) bool { return e.Seq == seq }
@@ -203,14 +188,25 @@ func searchIndexes(t *testing.T, service *app.Service) {
 	}
 }
 
-func replayFormat2Keys(t *testing.T, service *app.Service) {
-	ctx := t.Context()
-	expectReplay := func(result domain.Result, err error) {
+func expectOrders(t *testing.T, service *app.Service, tenant domain.Tenant, filter app.OrderFilter, refs ...string) {
+	t.Helper()
+	page, err := service.Orders(t.Context(), tenant, filter, app.PageRequest{})
+	if err != nil || !slices.EqualFunc(page.Items, refs, func(o domain.Order, ref string) bool { return o.ExternalRef == ref }) {
+		t.Errorf("%+v of %s gave %+v, %v; want %v", filter, tenant, page.Items, err, refs)
+	}
+}
+
+func expectReplay(t *testing.T) func(domain.Result, error) {
+	return func(result domain.Result, err error) {
 		t.Helper()
 		if err != nil || !result.Replayed {
 			t.Errorf("the retry gave %+v, %v", result, err)
 		}
 	}
+}
+
+func replayFormat2Keys(t *testing.T, service *app.Service) {
+	ctx, expectReplay := t.Context(), expectReplay(t)
 	set := domain.Line{SKU: "set", Quantity: 2, UnitPrice: 4500}
 	expectReplay(service.PlaceOrder(ctx, shop, domain.OrderRequest{
 		Key: "order-1", ExternalRef: "parcels", CustomerID: "c1", Currency: "EUR",

@@ -3,9 +3,9 @@
 // Each folder in testdata holds one history in each store's raw form, and its
 // contents.txt states what that is. Whatever orderd once wrote, it must go on
 // reading, so a failure here calls for a migration and a folder for the new
-// format beside the old ones. Put a dump.jsonl and a keys.yaml there, and add
-// the format to formats. This then writes the newest format's other files from
-// that dump, and never replaces one:
+// format beside the old ones. Put a keys.yaml there, and add the format to
+// formats. This then writes the newest format's other files from its history,
+// and never replaces one:
 //
 //	go test ./test/formats -update
 package formats_test
@@ -42,6 +42,9 @@ var newerFormat = strconv.Itoa(domain.Format + 1)
 type format struct {
 	number int
 
+	// history returns the store from which the dump is written. Only the newest format needs one.
+	history func(*testing.T) ports.Store
+
 	// fileKeys are the secrets of the keys file.
 	fileKeys map[string]apikey.Grant
 
@@ -49,18 +52,20 @@ type format struct {
 	resume func(*testing.T, format, ports.Store)
 
 	// use does what the clients of its time would.
-	use func(*testing.T, ports.Store)
+	use func(*testing.T, format, ports.Store)
 
 	mirror mirrored
 }
 
 // formats are oldest first.
-var formats = []format{format1, format2}
+var formats = []format{format1, format2, format3}
 
 func newest() format { return formats[len(formats)-1] }
 
-func eachFormat(t *testing.T, test func(*testing.T, format)) {
-	for _, f := range formats {
+func eachFormat(t *testing.T, test func(*testing.T, format)) { eachFormatSince(t, 1, test) }
+
+func eachFormatSince(t *testing.T, first int, test func(*testing.T, format)) {
+	for _, f := range formats[first-1:] {
 		t.Run("format "+strconv.Itoa(f.number), func(t *testing.T) { test(t, f) })
 	}
 }
@@ -77,7 +82,12 @@ type rawStore struct {
 
 // pin takes a function that returns a new, empty place.
 func pin(t *testing.T, fixture string, newPlace func(*testing.T) rawStore) {
-	eachFormat(t, func(t *testing.T, f format) {
+	pinSince(t, 1, fixture, newPlace)
+}
+
+// pinSince is pin for a store that the earlier formats did not have.
+func pinSince(t *testing.T, first int, fixture string, newPlace func(*testing.T) rawStore) {
+	eachFormatSince(t, first, func(t *testing.T, f format) {
 		if f.toWrite(fixture) {
 			f.writeStore(t, fixture, newPlace(t))
 		}
@@ -123,7 +133,7 @@ func (f format) expectWhole(t *testing.T, store ports.Store) {
 }
 
 func (f format) carryOn(t *testing.T, store ports.Store) {
-	f.use(t, store)
+	f.use(t, f, store)
 	must(t, audittest.Verify(t.Context(), store))
 	eraseWhoCanBe(t, store)
 	must(t, audittest.Verify(t.Context(), store))
@@ -140,7 +150,7 @@ func (f format) expectLines(t *testing.T, name string, got []string) {
 }
 
 // newService returns a service whose clock shows whatever now points to.
-func newService(t *testing.T, store ports.Store, now *time.Time) *app.Service {
+func newService(t testing.TB, store ports.Store, now *time.Time) *app.Service {
 	t.Helper()
 	service, err := app.New(t.Context(), store, app.Options{Now: func() time.Time { return *now }})
 	must(t, err)
@@ -175,7 +185,7 @@ func expectRefusal(t *testing.T, err error, code domain.Code) {
 	}
 }
 
-func must(t *testing.T, err error) {
+func must(t testing.TB, err error) {
 	t.Helper()
 	if err != nil {
 		t.Fatal(err)

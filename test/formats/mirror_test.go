@@ -3,6 +3,7 @@ package formats_test
 import (
 	"context"
 	"errors"
+	"fmt"
 	"regexp"
 	"slices"
 	"strings"
@@ -31,13 +32,11 @@ const repairedTask = "outlet.eu stock_mismatch mug SUCCESS"
 
 // mirrored describes a format's mirror.sql.
 type mirrored struct {
-	source     func(*testing.T, format) ports.Store // returns the store that it follows
 	expectRows func(format, sqlTables)
 
 	// The test places one more order, in the trimmed tenant.
-	laterAge       time.Duration
-	laterOrder     string
-	laterBookmarks []string
+	laterAge   time.Duration
+	laterOrder string
 }
 
 // The mirror has a server to itself, because its table of tasks is in no namespace.
@@ -48,7 +47,7 @@ func TestMirror(t *testing.T) {
 		if f.toWrite("mirror.sql") {
 			f.writeMirror(t, dsn)
 		}
-		tables, store := newSQLTables(t, dsn), f.mirror.source(t, f)
+		tables, store := newSQLTables(t, dsn), f.restored(t)
 		tables.load("DROP TABLE IF EXISTS compensation_task")
 		tables.load(f.read(t, "mirror.sql"))
 		config := mirrorConfig(dsn, tables)
@@ -59,7 +58,7 @@ func TestMirror(t *testing.T) {
 		stop := follow(t, config, store)
 		later := archivetest.Shop{T: t, Store: store, Tenant: archivetest.Trimmed, Age: f.mirror.laterAge}
 		later.Place(archivetest.Buy("later", "c9", "mug", 1))
-		tables.await(bookmarks, f.mirror.laterBookmarks...)
+		awaitCaughtUp(t, tables, store)
 		tables.await(tasks, repairedTask)
 		awaitCheck(tables, tenants(t, store))
 		stop()
@@ -72,6 +71,17 @@ func TestMirror(t *testing.T) {
 			t.Errorf("opening a newer mirror gave %v", err)
 		}
 	})
+}
+
+func awaitCaughtUp(t *testing.T, tables sqlTables, store ports.Store) {
+	t.Helper()
+	var want []string
+	for _, tenant := range tenants(t, store) {
+		found, err := store.Load(t.Context(), tenant, domain.Keys{})
+		must(t, err)
+		want = append(want, fmt.Sprintf("%s %d 0 0", tenant, found.Feed.Last))
+	}
+	tables.await(bookmarks, want...)
 }
 
 // awaitCheck spoils one row of each tenant. Once those are repaired, the rolling check has compared

@@ -8,7 +8,6 @@ import (
 	"testing"
 
 	"github.com/orderd/orderd/adapters/mysql"
-	"github.com/orderd/orderd/domain"
 	"github.com/orderd/orderd/internal/testkit/testbed"
 	"github.com/orderd/orderd/ports"
 )
@@ -25,7 +24,7 @@ func TestMySQL(t *testing.T) {
 			load:    tables.load,
 			save:    func() string { return tables.save(tables.namespace + `\_%`) },
 			advance: func() { tables.load("INSERT INTO {namespace}_migrations (version_id, is_applied) VALUES (1000, 1)") },
-			unused:  []domain.Kind{"a", "e"}, // Orders and events have tables.
+			unused:  tableKinds,
 		}
 	})
 }
