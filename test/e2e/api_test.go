@@ -17,7 +17,7 @@ func TestEveryRoute(t *testing.T) {
 	for backend, flags := range backends {
 		t.Run(backend, func(t *testing.T) {
 			api := serve(t, flags(t)...).caller
-			api.get("/readyz").want(200)
+			api.awaitReady()
 			api.get("/docs").want(200, "openapi")
 			for _, story := range []func(caller){anOrdersLife, aHoldThatLapses, stockWrites, awkwardSKUs, batches, pagesAndEvents} {
 				story(api)

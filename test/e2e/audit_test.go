@@ -38,8 +38,8 @@ func keepOrdering(t *testing.T, api caller) (placed *atomic.Int64, stop func()) 
 	return placed, stop
 }
 
+// It runs alone, since orders that have to wait for a core leave gaps in which the commands succeed.
 func TestAuditOfRedis(t *testing.T) {
-	t.Parallel()
 	url, namespace := testbed.RedisURL(t), testbed.Namespace()
 	store := []string{"--backend", "redis", "--redis-url", url, "--namespace", namespace}
 	_, stop := keepOrdering(t, serve(t, store...).caller)

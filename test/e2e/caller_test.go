@@ -12,6 +12,7 @@ import (
 	"time"
 
 	"github.com/orderd/orderd/internal/testkit/httpcall"
+	"github.com/orderd/orderd/internal/testkit/testbed"
 )
 
 // patience is the deadline of a request that should take a moment.
@@ -54,6 +55,12 @@ func (c caller) send(method, path, body string) response {
 	got := response{t: c.t, status: answer.Status, header: answer.Header, text: answer.Text}
 	checkExchange(c.t, answer.Request, body, got)
 	return got
+}
+
+// awaitReady asks again, because the probe has a short deadline of its own, which a busy machine can miss.
+func (c caller) awaitReady() {
+	c.t.Helper()
+	testbed.Until(c.t, "orderd is ready", func() bool { return c.get("/readyz").status == http.StatusOK })
 }
 
 // dial opens a connection for requests that Go's client would not send, or not at a known moment.

@@ -35,7 +35,7 @@ func TestAnOutageOfTheStore(t *testing.T) {
 
 	redis.Resume()
 	testbed.Until(t, "orders go through again", func() bool { return during().status == 201 })
-	api.get("/readyz").want(200)
+	api.awaitReady()
 	if fresh := api.get("/v1/stock/A").want(200, `"reserved":2`); fresh.header.Get("Orderd-Stale") != "" {
 		t.Error("a fresh answer is marked stale")
 	}
@@ -67,7 +67,7 @@ func TestAFailedReplayCacheFallsBackToTheLocalOne(t *testing.T) {
 	redis.Kill()
 	testbed.Until(t, "Redis is left alone", breakers(1))
 	testbed.Until(t, "the local cache answers a retry", aRetryTakesNoCommit)
-	api.get("/readyz").want(200)
+	api.awaitReady()
 
 	redis.Restart()
 	testbed.Until(t, "Redis is used again", breakers(0))

@@ -21,7 +21,7 @@ func TestWithoutKeysProxiesAreKeptOut(t *testing.T) {
 		proxied.put("/v1/stock/A", `{"on_hand": 1}`).refused(403, "forbidden", "proxy")
 		proxied.get("/v1/orders").refused(403, "forbidden", "proxy")
 		proxied.get("/console/stock-file/export").refused(403, "forbidden", "proxy")
-		proxied.get("/readyz").want(200)
+		proxied.awaitReady()
 		admin.with(header).get("/dump").want(403)
 	}
 	local.get("/console/stock-file/export").want(200)

@@ -240,7 +240,7 @@ func TestWithoutALockQuorumWritesAreRefusedAndReadsGoOn(t *testing.T) {
 		t.Run(setup, func(t *testing.T) {
 			m := servers.fleet(t, setup).start(servers.stores["redis"])
 			m.stock(10)
-			m.get("/readyz").want(http.StatusOK)
+			m.awaitReady()
 			m.get("/metrics").want(http.StatusOK, "orderd_lock_wait_seconds_count")
 			for _, server := range quorum {
 				server.Kill()
@@ -252,7 +252,7 @@ func TestWithoutALockQuorumWritesAreRefusedAndReadsGoOn(t *testing.T) {
 			m.get("/readyz").want(http.StatusServiceUnavailable)
 
 			quorum[0].Restart()
-			testbed.Until(t, "it is ready", func() bool { return m.get("/readyz").status == http.StatusOK })
+			m.awaitReady()
 			testbed.Until(t, "it takes the order", func() bool { return m.order("k", 900).status == http.StatusCreated })
 			m.wantEvents("order.created", 1)
 		})

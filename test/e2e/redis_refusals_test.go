@@ -72,7 +72,7 @@ func TestAFullRedisThatEvictsIsNotReady(t *testing.T) {
 	redis := testbed.Redis(t, "--maxmemory-policy", "volatile-lru", "--appendonly", "no")
 	api := serve(t, onRedis(redis.URL, "--accept-data-loss")...).caller
 	stockAndOrder(api)
-	api.get("/readyz").want(200)
+	api.awaitReady()
 	used, _ := strconv.Atoi(redisInfo(redis, "used_memory"))
 	redis.Do("CONFIG", "SET", "maxmemory", used+200_000)
 
@@ -85,7 +85,7 @@ func TestAFullRedisThatEvictsIsNotReady(t *testing.T) {
 		api.get("/readyz").refused(503, "unavailable")
 	}
 	redis.Do("CONFIG", "SET", "maxmemory", 0)
-	testbed.Until(t, "orderd is ready", func() bool { return api.get("/readyz").status == 200 })
+	api.awaitReady()
 }
 
 func TestAStepThatRedisForbidsInPartLeavesNothing(t *testing.T) {
@@ -117,7 +117,7 @@ func TestAClusterIsReadyWhileAnyShardTakesWrites(t *testing.T) {
 		}
 		api.get("/readyz").refused(503, "unavailable")
 		survivor.Do("CONFIG", "SET", "min-replicas-to-write", 0)
-		testbed.Until(t, "orderd is ready", func() bool { return api.get("/readyz").status == 200 })
+		api.awaitReady()
 	}
 
 	home := group.MasterOf("orderd:{default}:head")

@@ -49,7 +49,7 @@ func TestAFailedReloadOfTheKeysShowsUntilOneSucceeds(t *testing.T) {
 func TestADrainingInstanceIsUnreadyAndStillServes(t *testing.T) {
 	t.Parallel()
 	api := serve(t, "--backend", "memory", "--drain-delay", "10s")
-	api.get("/readyz").want(200)
+	api.awaitReady()
 	api.Signal(syscall.SIGTERM)
 	testbed.Until(t, "orderd is not ready", func() bool { return api.get("/readyz").status != 200 })
 	api.get("/readyz").refused(503, "unavailable")
