@@ -11,20 +11,20 @@ import (
 	"github.com/orderd/orderd/test/contract"
 )
 
-func TestContract(t *testing.T) { runContract(t, testbed.PostgresURL(t)) }
+func TestContract(t *testing.T) { contract.Run(t, backendAt(testbed.PostgresURL(t))) }
 
 // The pooler has fewer connections than one handle may open, so sessions change hands all the time.
 func TestContractBehindPgBouncerWithAStandby(t *testing.T) {
 	primary, _ := testbed.PostgresWithStandby(t)
-	runContract(t, testbed.PgBouncer(t, primary, 12).URL)
+	contract.RunAgain(t, backendAt(testbed.PgBouncer(t, primary, 12).URL))
 }
 
-func runContract(t *testing.T, url string) {
-	contract.Run(t, func(t *testing.T) func() (ports.Store, error) {
+func backendAt(url string) contract.Backend {
+	return func(t *testing.T) func() (ports.Store, error) {
 		config := postgres.Config{URL: url, Namespace: testbed.Namespace(), MaxConnections: 16}
 		t.Cleanup(func() { dropTables(t, config) })
 		return func() (ports.Store, error) { return postgres.Open(t.Context(), config) }
-	})
+	}
 }
 
 func dropTables(t *testing.T, config postgres.Config) {
