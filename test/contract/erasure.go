@@ -41,8 +41,8 @@ func eventsAreRevisedAmongTheirNeighbours(s *scene) {
 // Everything that tells of the person has this in it.
 const secret = "secret"
 
-func (s *shop) askToErase(customer string) reply {
-	return replyOf(domain.Result{}, s.next().EraseCustomer(s.ctx, s.tenant, customer))
+func (s *shop) askToErase() reply {
+	return replyOf(domain.Result{}, s.next().EraseCustomer(s.ctx, s.tenant, secret))
 }
 
 // traces returns the tenant's records that hold the secret.
@@ -81,7 +81,7 @@ func (s *shop) shopInSecret() (passedOn domain.OrderID) {
 	moved := map[string]string{secret: "moved"}
 	s.is(accepted, s.amendWith(domain.AmendmentRequest{OrderID: id, ExpectedVersion: 1, Metadata: moved, Reason: secret}))
 	s.take(id, domain.Pay)
-	s.is(domain.OrdersOpen, s.askToErase(secret))
+	s.is(domain.OrdersOpen, s.askToErase())
 	s.is(accepted, s.shipWith(domain.ShipmentRequest{OrderID: id, Ref: "p", Lines: []domain.Units{some(2, "A")}, Tracking: secret}))
 	s.is(accepted, s.returnWith(domain.ReturnRequest{OrderID: id, Ref: "r", Lines: []domain.Units{some(1, "A")}, Reason: secret}))
 
@@ -100,7 +100,7 @@ func noTraceIsLeft(s *shop) {
 	passedOn := s.shopInSecret()
 	before := s.order(passedOn)
 
-	s.is(accepted, s.askToErase(secret))
+	s.is(accepted, s.askToErase())
 	must(s, "EraseCustomers", s.next().EraseCustomers(s.ctx))
 	equalList(s, "the traces", s.traces(), nil)
 	equal(s, "the erased orders", len(s.ordersOf(domain.ErasedCustomer)), 2)
@@ -112,7 +112,7 @@ func noTraceIsLeft(s *shop) {
 // Each pass may make one commit, and then fails as in a crash.
 func anErasureGoesOnAfterAnyCommit(s *shop) {
 	s.shopInSecret()
-	s.is(accepted, s.askToErase(secret))
+	s.is(accepted, s.askToErase())
 	var commitsLeft atomic.Int64
 	crashing := s.serve(s.stores[0], app.Options{Now: s.now})
 	crashing.Agenda().Store().Intercept = func(ctx context.Context, _ domain.Tenant, decide commit.Decide, update update) error {
@@ -151,7 +151,7 @@ func aRevivalOvertakesAnErasure(s *shop) {
 
 	// Asked again, the erasure comes first, and holds before its work is done.
 	s.is(accepted, s.releaseCart())
-	s.is(accepted, s.askToErase(secret))
+	s.is(accepted, s.askToErase())
 	s.is(domain.OrderExpired, s.hold(cart(secret, units(1, "A"))))
 	must(s, "EraseCustomers", s.next().EraseCustomers(s.ctx))
 	equalList(s, "the traces", s.traces(), nil)
