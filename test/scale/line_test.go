@@ -4,7 +4,6 @@ import (
 	"crypto/rand"
 	"flag"
 	"fmt"
-	"net/http"
 	"slices"
 	"testing"
 	"time"
@@ -84,7 +83,6 @@ func medians(rounds int, measures ...func(round int)) (milliseconds []float64) {
 
 // BenchmarkJoining compares the rate of joining a line, and a draw, with that of placing orders. Each is a request of its own.
 func BenchmarkJoining(b *testing.B) {
-	http.DefaultTransport.(*http.Transport).MaxIdleConnsPerHost = buyers
 	inLineShops(b, func(s shop) {
 		const rounds = 7
 		each := max(1, *waiting/rounds/buyers)
@@ -113,6 +111,7 @@ func BenchmarkJoining(b *testing.B) {
 }
 
 // BenchmarkWaitingRoom compares the memory of orderd, and the room in the store, that waiting orders and placed ones take.
+// Both are for one SKU, and still have their receipts, which those that wait lose after half an hour.
 func BenchmarkWaitingRoom(b *testing.B) {
 	onLineBackends(b, func(b *testing.B, newStore func() store) {
 		take := func(onHand int, fields string) (memory, stored float64) {
