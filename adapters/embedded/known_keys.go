@@ -35,7 +35,7 @@ func (k *knownKeys) lacks(key []byte) bool {
 }
 
 // add comes before the writes are shown.
-func (k *knownKeys) add(writes []kv.FlatWrite) {
+func (k *knownKeys) add(writes []*kv.FlatWrite) {
 	k.mu.Lock()
 	defer k.mu.Unlock()
 	var key []byte

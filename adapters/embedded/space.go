@@ -85,11 +85,14 @@ func (s *space) Swap(ctx context.Context, swaps []kv.Swap) (guards [][]byte, err
 		if guards, err = (view{snapshot: s.synced}).Get(ctx, keys); err != nil {
 			return err
 		}
-		var writes []kv.FlatWrite
+		var writes []*kv.FlatWrite // Pointers are quicker to sort.
 		for i, swap := range swaps {
 			if bytes.Equal(guards[i], swap.Expected) {
 				guards[i] = swap.Next
-				writes = append(writes, swap.Writes...)
+				writes = slices.Grow(writes, len(swap.Writes))
+				for n := range swap.Writes {
+					writes = append(writes, &swap.Writes[n])
+				}
 			}
 		}
 		if len(writes) == 0 {
@@ -102,7 +105,7 @@ func (s *space) Swap(ctx context.Context, swaps []kv.Swap) (guards [][]byte, err
 }
 
 // noteKeys is for the writer. It has the stored keys read in the background, at the first commit and as the store grows.
-func (s *space) noteKeys(writes []kv.FlatWrite) {
+func (s *space) noteKeys(writes []*kv.FlatWrite) {
 	if s.known.beginRebuild() {
 		stored := s.db.NewSnapshot()
 		s.readers.Go(func() {
@@ -114,8 +117,8 @@ func (s *space) noteKeys(writes []kv.FlatWrite) {
 }
 
 // fill sorts the writes, because Pebble then finds each one's place from the one before.
-func fill(batch *pebble.Batch, writes []kv.FlatWrite) error {
-	slices.SortFunc(writes, func(a, b kv.FlatWrite) int { return strings.Compare(a.Key, b.Key) })
+func fill(batch *pebble.Batch, writes []*kv.FlatWrite) error {
+	slices.SortFunc(writes, func(a, b *kv.FlatWrite) int { return strings.Compare(a.Key, b.Key) })
 	var key []byte
 	for _, w := range writes {
 		key = append(key[:0], w.Key...)
