@@ -101,11 +101,11 @@ func (l *Ledger) setCountedAt(c count, lastEvent uint64) {
 	if c.takenAt.IsZero() {
 		return
 	}
-	l.changeLevel(c.delta.SKU, c.delta.Where(), func(level *Level) {
-		level.CountedAt = c.takenAt
-		level.CountedAfter = lastEvent
-		level.CountedLive = c.live
-		level.Covered = spansOf(span{0, level.Overdrawn}) // The count allows for all that has left.
-		level.Overdrawn += c.overdrawn
-	})
+	level := l.levelToChange(c.delta.SKU, c.delta.Where())
+	level.CountedAt = c.takenAt
+	level.CountedAfter = lastEvent
+	level.CountedLive = c.live
+	level.Covered = spansOf(span{0, level.Overdrawn}) // The count allows for all that has left.
+	level.Overdrawn += c.overdrawn
+	l.putLevel(level)
 }

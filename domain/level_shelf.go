@@ -58,27 +58,33 @@ func (s *levelShelf) of(item *Item) levels {
 	return valueOr(s.get(item.SKU), nil)
 }
 
-// changeLevel edits one level of an item, which it creates if need be, and keeps the item's sums.
-func (l *Ledger) changeLevel(sku, location string, edit func(*Level)) {
-	item := *l.items.get(sku)
-	if !item.Located && location == DefaultLocation {
-		level := item.onlyLevel()
-		edit(&level)
+// levelToChange returns one level of an item for [Ledger.putLevel], or a new one if the item has none there.
+func (l *Ledger) levelToChange(sku, location string) Level {
+	all := l.levels.of(l.items.get(sku))
+	if i, found := all.find(location); found {
+		return all[i]
+	}
+	return Level{SKU: sku, Location: location, Since: l.nextEvent()}
+}
+
+// putLevel stores one level of an item, and keeps the item's sums.
+func (l *Ledger) putLevel(level Level) {
+	item := *l.items.get(level.SKU)
+	if !item.Located && level.Location == DefaultLocation {
 		item.setOnlyLevel(level)
-		l.items.put(sku, &item)
+		l.items.put(item.SKU, &item)
 		return
 	}
 	all := slices.Clone(l.levels.of(&item))
-	i, found := all.find(location)
+	i, found := all.find(level.Location)
 	if !found {
-		all = slices.Insert(all, i, Level{SKU: sku, Location: location, Since: l.nextEvent()})
-		l.directory.addToLevels(location, 1)
+		all = slices.Insert(all, i, Level{})
+		l.directory.addToLevels(level.Location, 1)
 	}
-	before := all[i]
-	edit(&all[i])
-	item.OnHand += all[i].OnHand - before.OnHand
-	item.Reserved += all[i].Reserved - before.Reserved
-	item.Parts = item.plus(all[i].plus(before.negated()))
+	item.OnHand += level.OnHand - all[i].OnHand
+	item.Reserved += level.Reserved - all[i].Reserved
+	item.Parts = item.plus(level.plus(all[i].negated()))
+	all[i] = level
 	l.putLevels(&item, all)
 }
 

@@ -57,5 +57,7 @@ func partsChanges(before, after *Order) []partsChange {
 func (o *Order) hasParts() bool { return o != nil && (o.Status.Unpaid() || o.Backordered()) }
 
 func (l *Ledger) addToParts(c partsChange) {
-	l.changeLevel(c.sku, c.location, func(level *Level) { level.Parts = level.plus(c.Parts) })
+	level := l.levelToChange(c.sku, c.location)
+	level.Parts = level.plus(c.Parts)
+	l.putLevel(level)
 }

@@ -12,14 +12,14 @@ var expiredEvent = Expired.Event()
 // record applies the event's deltas and appends it.
 func (l *Ledger) record(e Event) {
 	for _, delta := range e.Stock {
-		l.changeLevel(delta.SKU, delta.Where(), func(level *Level) {
-			level.OnHand += delta.OnHand
-			level.Reserved += delta.Reserved
-			if e.Type != OrderShipmentVoided {
-				level.Overdrawn += delta.Lacking
-			}
-			l.checkpoints.move(level, delta.moved(e.Type), l.now, l.nextEvent())
-		})
+		level := l.levelToChange(delta.SKU, delta.Where())
+		level.OnHand += delta.OnHand
+		level.Reserved += delta.Reserved
+		if e.Type != OrderShipmentVoided {
+			level.Overdrawn += delta.Lacking
+		}
+		l.checkpoints.move(&level, delta.moved(e.Type), l.now, l.nextEvent())
+		l.putLevel(level)
 	}
 	l.feed.Last++
 	e.Position = Position{Seq: l.feed.Last, Stamp: l.stamp}

@@ -63,9 +63,8 @@ func (l *Ledger) trim(delta Delta, seq uint64) {
 	l.items.put(item.SKU, &item)
 	level := l.levels.of(&item).at(delta.Where())
 	if item.Located && level.Since != 0 && level.Since <= seq {
-		l.changeLevel(item.SKU, level.Location, func(level *Level) {
-			level.TrimmedOnHand += delta.OnHand
-			level.TrimmedReserved += delta.Reserved
-		})
+		level.TrimmedOnHand += delta.OnHand
+		level.TrimmedReserved += delta.Reserved
+		l.putLevel(level)
 	}
 }

@@ -100,7 +100,9 @@ func (r *VoidRequest) void(l *Ledger, before *Order, i int) error {
 		return err
 	}
 	for i, delta := range deltas {
-		l.changeLevel(delta.SKU, delta.Where(), func(level *Level) { level.Covered = covered[i] })
+		level := l.levelToChange(delta.SKU, delta.Where())
+		level.Covered = covered[i]
+		l.putLevel(level)
 	}
 	l.recordOrder(o, Event{Type: OrderShipmentVoided, Ref: r.Ref, Reason: r.Reason, AsOf: shipment.At, Stock: deltas})
 	return nil

@@ -71,7 +71,7 @@ func (r orderRow) mismatchTask(detail string) Task {
 func (r orderRow) lossTask(cause string) Task {
 	return Task{
 		Kind: lostOrder, BizID: r.ID, ExpectedStatus: r.Status, PaymentRef: r.PaymentRef,
-		ExpectedProgress: sqlstore.EncodeMore(r.progress()),
+		ExpectedProgress: sqlstore.EncodeMore(new(r.progress())),
 		Detail: fmt.Sprintf("%s: it was %s at version %d, %s with reference %q",
 			cause, r.Status, r.Version, customerPhrase(r.CustomerID), r.ExternalRef),
 	}

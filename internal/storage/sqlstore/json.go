@@ -1,6 +1,8 @@
 package sqlstore
 
 import (
+	"reflect"
+
 	"github.com/go-json-experiment/json"
 	jsonv1 "github.com/go-json-experiment/json/v1"
 )
@@ -20,7 +22,10 @@ func EncodeJSON(part any) string {
 }
 
 // EncodeMore is [EncodeJSON] for the column named more. It returns "", which stands for NULL, if no field is set.
-func EncodeMore(fields any) string {
+func EncodeMore[T any](fields *T) string {
+	if reflect.ValueOf(fields).Elem().IsZero() {
+		return "" // Most records have none, and the encoder is slow to find that out.
+	}
 	if text := EncodeJSON(fields); text != emptyObject {
 		return text
 	}

@@ -16,7 +16,7 @@ func orDefault[V comparable](value V) any {
 	return value
 }
 
-func moreOrNull(fields any) any { return orDefault(EncodeMore(fields)) }
+func moreOrNull[T any](fields *T) any { return orDefault(EncodeMore(fields)) }
 
 func idOrNull(id *domain.OrderID) any {
 	if *id == (domain.OrderID{}) {
