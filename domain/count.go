@@ -11,6 +11,7 @@ type count struct {
 	changes   bool      // whether it changes the level, or creates it
 	takenAt   time.Time // zero if there is no count, or a later one is in
 	live      bool      // it was taken now
+	recalled  bool      // it is from format 1, so all that is overdrawn left after it
 	overdrawn int64     // by how much more has left since than it found
 }
 
@@ -105,7 +106,9 @@ func (l *Ledger) setCountedAt(c count, lastEvent uint64) {
 	level.CountedAt = c.takenAt
 	level.CountedAfter = lastEvent
 	level.CountedLive = c.live
-	level.Covered = spansOf(span{0, level.Overdrawn}) // The count allows for all that has left.
+	if !c.recalled {
+		level.Covered = spansOf(span{0, level.Overdrawn}) // The count allows for all that has left.
+	}
 	level.Overdrawn += c.overdrawn
 	l.putLevel(level)
 }

@@ -47,7 +47,7 @@ func (r *recallCommand) apply(l *Ledger) (Result, error) {
 		case e.Type == OrderShipmentVoided:
 			l.voidNotes.note(e, delta)
 		case e.Type == StockSet && level.Since != 0 && level.CountedAt.IsZero():
-			l.setCountedAt(count{delta: delta, takenAt: e.At}, e.Seq)
+			l.setCountedAt(count{delta: delta, takenAt: e.At, recalled: true}, e.Seq)
 		}
 	}
 	return Result{}, nil
