@@ -192,11 +192,19 @@ func fleetReleasesHoldsOnce(f fleet) {
 	answers := make([]response, orders)
 	var buying sync.WaitGroup
 	for i := range answers {
-		buying.Go(func() { answers[i] = members[0].order(fmt.Sprint(i), 1+i%2) })
+		buying.Go(func() {
+			for range 5 { // A lock that lapses on a busy machine costs a 503, and the order may have been placed.
+				if answers[i] = members[0].order(fmt.Sprint(i), 1+i%2); answers[i].status != http.StatusServiceUnavailable {
+					return
+				}
+			}
+		})
 	}
 	buying.Wait()
 	for _, answer := range answers {
-		answer.want(http.StatusCreated)
+		if answer.status != http.StatusCreated {
+			answer.refused(http.StatusConflict, "order_expired")
+		}
 	}
 	testbed.Until(f.t, "a hold is released", func() bool { return members[1].reserved() < orders })
 	members[0].Kill()

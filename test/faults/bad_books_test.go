@@ -169,12 +169,16 @@ func TestTheCheckerRejectsBadBooksOfLocations(t *testing.T) {
 	})
 }
 
-func TestTheCheckerAcceptsATransferThatMakesUpForMissingUnits(t *testing.T) {
-	// West holds backorders, and a free unit that is owed to the order whose unit is missing at home.
-	before := modelItem{levels: levels{home: {0, 1}, west: {3, 5}}, backorderLimit: 4}
-	after := modelItem{levels: levels{home: {1, 1}, west: {2, 5}}, backorderLimit: 4}
-	if breach := breachOf(event{Type: "stock.transferred"}, before, after); breach != "" {
-		t.Errorf("the transfer %s", breach)
+// West holds backorders, and a free unit that is owed to the order whose unit is missing at home.
+func TestTheCheckerAcceptsMakingUpForMissingUnits(t *testing.T) {
+	for kind, change := range map[string][2]levels{
+		"stock.transferred": {{home: {0, 1}, west: {3, 5}}, {home: {1, 1}, west: {2, 5}}},
+		"order.amended":     {{home: {1, 2}, west: {1, 1}}, {home: {1, 0}, west: {1, 2}}},
+	} {
+		before, after := modelItem{levels: change[0], backorderLimit: 4}, modelItem{levels: change[1], backorderLimit: 4}
+		if breach := breachOf(event{Type: kind}, before, after); breach != "" {
+			t.Errorf("%s %s", kind, breach)
+		}
 	}
 }
 

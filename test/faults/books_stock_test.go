@@ -84,12 +84,13 @@ func breachOf(e event, before, after modelItem) string {
 	var gained int64
 	for at, level := range after.levels {
 		earlier, overdrawn := before.levels[at], level.Reserved > level.OnHand
+		mayHaveFreeUnits := location(at) == backorderedAt && missingElsewhere
 		switch {
 		case level.OnHand < 0 || level.Reserved < 0:
 			return "takes a level below 0"
-		case overdrawn && level.Reserved > earlier.Reserved && (enoughElsewhere || !location(at).sells()):
+		case overdrawn && level.Reserved > earlier.Reserved && (enoughElsewhere && !mayHaveFreeUnits || !location(at).sells()):
 			return "holds units where there are none"
-		case overdrawn && transfers && level.OnHand < earlier.OnHand && (location(at) != backorderedAt || !missingElsewhere):
+		case overdrawn && transfers && level.OnHand < earlier.OnHand && !mayHaveFreeUnits:
 			return "transfers reserved units"
 		}
 		holdsMore = holdsMore || level.Reserved > earlier.Reserved
