@@ -47,6 +47,7 @@ func (r AmendmentRequest) Command() (Command, error) {
 	}
 	c := newOrderCommand("amend", r.OrderID, r.Key, a.payload(), a)
 	c.anyStatus = a.onlyMetadata
+	c.identity.personal = true
 	return c, nil
 }
 

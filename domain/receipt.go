@@ -75,6 +75,9 @@ type identity struct {
 	keyed       bool
 	key         ReceiptKey
 	fingerprint Fingerprint
+
+	// personal marks a kind of request that can name a customer. Its fingerprint must not stay in an order that can pass to another.
+	personal bool
 }
 
 func newIdentity(action, subject, key string, fingerprint Fingerprint) identity {

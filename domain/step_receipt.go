@@ -27,14 +27,14 @@ func (s StepReceipt) apartFrom(o *Order) *Receipt {
 	return r
 }
 
-// keepsReceipts reports whether all receipts of the order's steps are inside it, and it has room for one more.
+// keepsReceipt reports whether a write's receipt belongs inside the order, and none of its kind lies apart.
 // Once false it stays so, because an order gives none up as they lapse.
-func (l *Ledger) keepsReceipts(o *Order) bool {
-	return len(o.Receipts) < MaxStepReceipts && !o.Erased && o.Seq > l.olderOrders()
+func (l *Ledger) keepsReceipt(id identity, o *Order) bool {
+	return !id.personal && len(o.Receipts) < MaxStepReceipts && !o.Erased && o.Seq > l.olderOrders()
 }
 
 func (l *Ledger) needStepReceipt(id identity, o *Order, missing *Keys) {
-	if !l.keepsReceipts(o) {
+	if !l.keepsReceipt(id, o) {
 		l.receipts.need(id, missing)
 	}
 }
@@ -54,7 +54,7 @@ func (l *Ledger) stepReceipt(id identity, o *Order) *Receipt {
 
 // issueStepReceipt takes the order as the write has just left it. A receipt makes no new version of it.
 func (l *Ledger) issueStepReceipt(id identity, o *Order) {
-	if !id.keyed || !l.keepsReceipts(o) {
+	if !id.keyed || !l.keepsReceipt(id, o) {
 		l.receipts.issueForOrder(id, o, l.policy, l.now)
 		return
 	}

@@ -66,6 +66,18 @@ func TestAnErasedOrderKeepsNoFingerprintAndItsRetriesStayHarmless(t *testing.T) 
 	s.expectRemembered(id, 2)
 }
 
+func TestAnOrderKeepsNoFingerprintOfACustomerThatItIsGivenTo(t *testing.T) {
+	s := newShop(t, 5)
+	o := s.orderIn(Created)
+	handover := AmendmentRequest{Key: "h", OrderID: o.ID, ExpectedVersion: o.Version, CustomerID: "next"}
+	if kept := s.must(handover.Command()).Order.Receipts; kept != nil {
+		t.Errorf("the order keeps %v", kept)
+	}
+	if !s.must(handover.Command()).Replayed {
+		t.Error("the repeat was not replayed")
+	}
+}
+
 func TestTheReceiptsOfAnOrderFromAnEarlierFormatAreLookedUp(t *testing.T) {
 	s := newShop(t, 5)
 	o := s.orderIn(Created)
