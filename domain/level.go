@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"errors"
 	"slices"
+	"sort"
 	"time"
 )
 
@@ -51,10 +52,9 @@ func (v Level) check() error {
 // levels are those of one item, in byte order of location.
 type levels []Level
 
+// find goes by index, since a level is too large to copy for each comparison.
 func (all levels) find(location string) (int, bool) {
-	return slices.BinarySearchFunc(all, location, func(v Level, location string) int {
-		return cmp.Compare(v.Location, location)
-	})
+	return sort.Find(len(all), func(i int) int { return cmp.Compare(location, all[i].Location) })
 }
 
 // at returns the zero level where there is none.
