@@ -121,6 +121,9 @@ func (w *Writer) begin(ctx context.Context) error {
 		return nil
 	}
 	takeTurn := time.Since(w.known.lostAt) < contendedFor
+	if takeTurn {
+		w.known.doubt() // A turn begins with a load, and a commit without one would only run into a rival's turn.
+	}
 	session, err := w.store.Begin(ctx, w.tenant, takeTurn)
 	if err != nil {
 		return err
