@@ -49,8 +49,8 @@ quick: ## Run the tests that need no server, without the race detector
 
 NEED_NO_SERVER := ./domain ./app ./client ./cmd/orderd ./adapters/memory ./adapters/embedded ./test/simulation \
 	./internal/process/... ./internal/storage/... ./adapters/kv ./internal/testkit/golden \
-	$(addprefix ./internal/serving/,apikey fair httpapi webhook) \
-	$(addprefix ./internal/tools/,baseurl bench bench/setup progress stockfile)
+	$(addprefix ./internal/serving/,apikey fair httpapi stockfile webhook) \
+	$(addprefix ./internal/tools/,bench bench/setup config progress)
 
 contract: ## Run the contract suite on BACKEND: memory, embedded, redis, mysql, postgres or etcd
 	$(if $(filter $(BACKENDS),$(BACKEND)),,$(error Set BACKEND to one of: $(BACKENDS)))
