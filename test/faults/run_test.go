@@ -65,8 +65,7 @@ func play(t *testing.T, s setup, seed uint64) (checked, struck int) {
 		t.Logf("%s: over after %v", f.name, (now() - start).Round(100*time.Millisecond))
 	}
 	lastFaultEnded := now()
-	r.await("enough traffic", r.traffic.enough)
-	r.await("enough of a crowd", r.crowd.enough)
+	r.awaitEnough()
 	t.Logf("enough traffic after %v more", (now() - lastFaultEnded).Round(100*time.Millisecond))
 	stopTraffic()
 	stopCrowd()
@@ -86,6 +85,20 @@ func (r *run) awaitHealth() {
 	}
 	// No shelf can be stocked during an outage, and each one uses many up.
 	r.await("shelves", func() error { return atLeast("spares", len(r.traffic.spares), spareShelves-shelvesInUse) })
+}
+
+// awaitEnough gives up after so many calls, and not after a time, since rare outcomes come no oftener on a slow machine.
+func (r *run) awaitEnough() {
+	const mostCalls = 10_000
+	for before := r.traffic.calls.Load(); ; r.awaitMore(committed, r.instances...) {
+		lacking := errors.Join(r.traffic.enough(), r.crowd.enough())
+		if lacking == nil {
+			return
+		}
+		if r.traffic.calls.Load()-before > mostCalls {
+			r.t.Fatalf("%d calls after the last fault: %v", mostCalls, lacking)
+		}
+	}
 }
 
 func (r *run) awaitReads() {

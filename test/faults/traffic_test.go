@@ -7,6 +7,7 @@ import (
 	"net/http"
 	"strings"
 	"sync"
+	"sync/atomic"
 	"time"
 )
 
@@ -26,6 +27,9 @@ const (
 	noticesPerHangUp = 8
 	hangUpWithin     = 5 * time.Millisecond
 
+	// One parcel in parcelsPerVoid is voided at once. Left to chance, most voids would come too late.
+	parcelsPerVoid = 4
+
 	// deadlineSlack covers a busy machine. That a deadline holds while a store
 	// hangs does not rest on it: those faults last until the 503s have come.
 	deadlineSlack = 10 * time.Second
@@ -36,6 +40,7 @@ type traffic struct {
 	*run
 	working sync.WaitGroup
 	spares  chan *shelf
+	calls   atomic.Int64
 
 	mu       sync.Mutex
 	inUse    [shelvesInUse]*shelf
@@ -138,11 +143,14 @@ func (tr *traffic) shop(ctx context.Context, in *instance, random *rand.Rand) {
 	}
 }
 
-// followUp sends a notice again if it got no answer, and races the end of a short hold.
+// followUp sends a notice again if it got no answer, voids some parcels, and races the end of a short hold.
 func (tr *traffic) followUp(ctx context.Context, s *shelf, c call, random *rand.Rand) {
 	switch {
 	case c.Request.Verb.isNotice() && !c.Answer.decided():
 		tr.callAfter(ctx, between(random, 0, meanPause), tr.pickInstance(random), s, c.Request)
+	case c.Request.Verb == addShipment && c.commits() && !s.layout.spread() && random.IntN(parcelsPerVoid) == 0:
+		voiding := request{Verb: void, Slot: c.Request.Slot, Version: c.Answer.Order.Version, Ref: c.Request.Ref}
+		tr.callAfter(ctx, 0, tr.pickInstance(random), s, voiding)
 	case c.Request.Short && c.commits():
 		for _, late := range s.chooseLate(c.Request.Slot, random) {
 			wait := between(random, shortHold-raceWindow, shortHold+raceWindow) - (c.End - c.Start)
@@ -196,6 +204,7 @@ func (tr *traffic) call(in *instance, s *shelf, r request) call {
 func (tr *traffic) record(in *instance, s *shelf, c call) {
 	s.finish(c)
 	in.note(c)
+	tr.calls.Add(1)
 	tr.mu.Lock()
 	defer tr.mu.Unlock()
 	for _, seen := range outcomesOf(c) {
