@@ -53,11 +53,11 @@ func TestStaleReads(t *testing.T) {
 			mustPlace(t, s, "k")
 			store.down.Store(true)
 			time.Sleep(tc.outage)
-			got, err := s.Item(t.Context(), tenant, "A")
-			if tc.shown && (err != nil || !got.Stale || got.Age != tc.outage || got.Reserved != 1) || !tc.shown && !errors.Is(err, ErrUnavailable) {
+			got, err := s.Stock(t.Context(), tenant, "A")
+			if tc.shown && (err != nil || !got.Stale || got.Age != tc.outage || got.Item.Reserved != 1) || !tc.shown && !errors.Is(err, ErrUnavailable) {
 				t.Errorf("%+v: got %+v, %v", tc, got, err)
 			}
-			if _, err := s.Item(t.Context(), "other", "A"); !errors.Is(err, ErrUnavailable) {
+			if _, err := s.Stock(t.Context(), "other", "A"); !errors.Is(err, ErrUnavailable) {
 				t.Errorf("another tenant got %v", err)
 			}
 		})

@@ -113,9 +113,9 @@ func mustPlace(t testing.TB, s *Service, key string) domain.Result {
 
 func reserved(t *testing.T, s *Service) int64 {
 	t.Helper()
-	item, err := s.Item(t.Context(), tenant, "A")
+	stock, err := s.Stock(t.Context(), tenant, "A")
 	if err != nil {
 		t.Fatal(err)
 	}
-	return item.Reserved
+	return stock.Item.Reserved
 }

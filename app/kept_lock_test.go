@@ -45,7 +45,7 @@ func TestABusyLaneKeepsItsLockAndAnIdleOneGivesItBack(t *testing.T) {
 			t.Fatal(err)
 		}
 		synctest.Wait()
-		items, err := s.Items(t.Context(), tenant, PageRequest{})
+		items, err := s.Stocks(t.Context(), tenant, StockFilter{}, PageRequest{})
 		if err != nil || len(items.Items) != len(jobs) || counter.holds.Load() != 1 || counter.held.Load() != 0 {
 			t.Errorf("%d commits took the lock %d times, and it is held %d times; error %v", len(items.Items), counter.holds.Load(), counter.held.Load(), err)
 		}

@@ -48,11 +48,11 @@ func mustQueue(t *testing.T, s *Service, sku string, orders int, quantity int64)
 
 func waitingFor(t *testing.T, s *Service, sku string) int64 {
 	t.Helper()
-	item, err := s.Item(t.Context(), tenant, sku)
+	stock, err := s.Stock(t.Context(), tenant, sku)
 	if err != nil {
 		t.Fatal(err)
 	}
-	return item.Waiting
+	return stock.Item.Waiting
 }
 
 func TestALineIsServedAtOnceAndADrawAtItsStart(t *testing.T) {

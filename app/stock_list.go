@@ -47,29 +47,6 @@ func (s *Service) readStocks(ctx context.Context, tenant domain.Tenant, skus []s
 	})
 }
 
-// A Reading is a [StockReading] of the item alone.
-type Reading struct {
-	domain.Item
-	Stale bool          // only ever true with [Options.StaleReads]
-	Age   time.Duration // of a stale reading
-}
-
-// Item returns one item, without the levels and components that [Service.Stock] adds.
-func (s *Service) Item(ctx context.Context, tenant domain.Tenant, sku string) (Reading, error) {
-	reading, err := s.Stock(ctx, tenant, sku)
-	return Reading{Item: reading.Item, Stale: reading.Stale, Age: reading.Age}, err
-}
-
-// Items lists items in byte order of SKU, without the levels and components that [Service.Stocks] adds.
-func (s *Service) Items(ctx context.Context, tenant domain.Tenant, page PageRequest) (Page[domain.Item], error) {
-	limit, after, err := stockPlace(tenant, page)
-	if err != nil {
-		return Page[domain.Item]{}, err
-	}
-	items, err := s.itemsWithPrefix(ctx, tenant, nil, after, limit+1)
-	return skuPage(tenant, items, limit, func(item domain.Item) string { return item.SKU }), err
-}
-
 // MaxNamedSKUs is the most SKUs that a [StockFilter] names.
 const MaxNamedSKUs = 100
 

@@ -103,8 +103,8 @@ func TestACountOfFormat1OutranksAnEarlierOne(t *testing.T) {
 	l.Fill(Records{Feed: Feed{Last: 2}, Items: []Item{{SKU: "A", OnHand: 3, Since: 1}}}, epoch.Add(3*time.Hour))
 	s := &shop{l, t}
 	s.must(Recall(Event{Position: Position{Seq: 2}, Type: StockSet, At: epoch.Add(2 * time.Hour), Stock: []Delta{{SKU: "A", Counts: Counts{OnHand: -7}}}}), nil)
-	if result := s.must(StockRequest{SKU: "A", OnHand: new(int64(10)), AsOf: new(epoch.Add(time.Hour))}.Command()); result.Item.OnHand != 3 {
-		t.Errorf("%d on hand", result.Item.OnHand)
+	if result := s.must(StockRequest{SKU: "A", OnHand: new(int64(10)), AsOf: new(epoch.Add(time.Hour))}.Command()); result.Stock.Item.OnHand != 3 {
+		t.Errorf("%d on hand", result.Stock.Item.OnHand)
 	}
 }
 

@@ -63,18 +63,6 @@ func (c Counts) Plus(other Counts) Counts {
 	return Counts{OnHand: c.OnHand + other.OnHand, Reserved: c.Reserved + other.Reserved}
 }
 
-// Available returns the units that can still be ordered, as far as the item
-// alone can tell. [Stock] also allows for its locations and components.
-func (i *Item) Available() int64 { return levels{i.onlyLevel()}.available(i, defaultOnly) }
-
-// Shortfall returns the units that are promised to orders and not on hand anywhere. [Stock] counts them by location.
-func (i *Item) Shortfall() int64 {
-	if i.Untracked {
-		return 0
-	}
-	return max(0, i.Reserved-i.OnHand)
-}
-
 func (i *Item) onlyLevel() Level {
 	return Level{
 		SKU: i.SKU, Location: DefaultLocation, OnHand: i.OnHand, Reserved: i.Reserved, Parts: i.Parts, Since: i.Since,

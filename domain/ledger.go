@@ -19,14 +19,13 @@ type Command interface {
 
 // A Result is the answer to a command that was not refused.
 type Result struct {
-	Order    Order   // as it now stands, for a command on an order
-	Item     Item    // as it now stands, for a command on stock
+	Order    Order    // as it now stands, for a command on an order
+	Stock    *Stock   // likewise, for a command on stock
+	Location Location // likewise, for a command that sets a location
+
 	Outcome  Outcome // for a command that sets stock
 	Placed   bool    // a hold placed its order
 	Replayed bool    // the request had been carried out before
-
-	Stock    *Stock   // with Item
-	Location Location // as it now stands, for a command that sets a location
 }
 
 // A Ledger decides commands against one version of one tenant's records.

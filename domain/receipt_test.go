@@ -56,7 +56,7 @@ func TestAKeyedWriteThatChangedNothingIsStillRemembered(t *testing.T) {
 	s, set := newShop(t, 5), StockRequest{Key: "k", SKU: "A", OnHand: new(int64(5))}
 	s.must(set.Command())
 	s.orderIn(Shipped)
-	if result := s.must(set.Command()); !result.Replayed || result.Item.OnHand != 3 {
+	if result := s.must(set.Command()); !result.Replayed || result.Stock.Item.OnHand != 3 {
 		t.Errorf("a late repeat undid a shipment: %+v", result)
 	}
 }

@@ -44,13 +44,12 @@ type Refusal struct {
 	Detail string // what went wrong and what to do, for a person
 
 	Order       *Order     // the existing order that the refusal is about, if any
-	Item        *Item      // the existing item that the refusal is about, if any
+	Stock       *Stock     // likewise, of the existing item
 	UnknownSKUs []string   // with UnknownSKU
 	Excesses    []Excess   // with LimitExceeded
 	Shortages   []Shortage // with InsufficientStock
 	OffSale     []string   // with NotOnSale
 	Remaining   []Excess   // with QuantityExceeded
-	Stock       *Stock     // with Item
 }
 
 // A Shortage is a SKU of which more was asked than there is.
@@ -89,7 +88,7 @@ func NoSuchItem(sku string) error {
 }
 
 func (l *Ledger) refuseItem(code Code, item *Item, detail string) error {
-	return &Refusal{Code: code, Detail: detail, Item: new(*item), Stock: l.stockOf(item)}
+	return &Refusal{Code: code, Detail: detail, Stock: l.stockOf(item)}
 }
 
 func keyReused(order *Order) error {

@@ -77,8 +77,7 @@ func (c *stockCommand) apply(l *Ledger) (Result, error) {
 	if c.removing {
 		return Result{}, nil
 	}
-	item := l.items.get(c.sku)
-	return Result{Item: *item, Stock: l.stockOf(item), Outcome: outcome}, nil
+	return Result{Stock: l.stockOf(l.items.get(c.sku)), Outcome: outcome}, nil
 }
 
 func (c *stockCommand) repeat(l *Ledger, r *Receipt) (Result, error) {
@@ -91,7 +90,7 @@ func (c *stockCommand) repeat(l *Ledger, r *Receipt) (Result, error) {
 	case item == nil:
 		return Result{}, NoSuchItem(c.sku)
 	}
-	return Result{Item: *item, Stock: l.stockOf(item), Outcome: ItemUnchanged, Replayed: true}, nil
+	return Result{Stock: l.stockOf(item), Outcome: ItemUnchanged, Replayed: true}, nil
 }
 
 // levelFor returns the location that a count or an adjustment is for: the named one, or the item's only one.

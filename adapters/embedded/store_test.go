@@ -180,8 +180,8 @@ func TestACommitIsNotShownBeforeItIsSynced(t *testing.T) {
 	}()
 	<-syncing
 	for range 1000 {
-		if item, err := service.Item(t.Context(), "shop", "A"); err != nil || item.Reserved != 0 {
-			t.Errorf("before the sync: %+v, %v", item, err)
+		if stock, err := service.Stock(t.Context(), "shop", "A"); err != nil || stock.Item.Reserved != 0 {
+			t.Errorf("before the sync: %+v, %v", stock, err)
 			break
 		}
 	}
@@ -210,8 +210,8 @@ func TestAFullDiskRefusesWritesServesReadsAndRecovers(t *testing.T) {
 	if _, err := place(t.Context(), service, "k"); !errors.Is(err, ports.ErrFull) || !errors.Is(service.Ready(t.Context()), ports.ErrFull) {
 		t.Fatalf("an order got %v, and Ready gave %v", err, service.Ready(t.Context()))
 	}
-	if item, err := service.Item(t.Context(), "shop", "A"); err != nil || item.Reserved != 0 {
-		t.Fatalf("a read got %+v, %v", item, err)
+	if stock, err := service.Stock(t.Context(), "shop", "A"); err != nil || stock.Item.Reserved != 0 {
+		t.Fatalf("a read got %+v, %v", stock, err)
 	}
 
 	disk.free.Store(maxReserve)

@@ -73,16 +73,17 @@ func itemsWithWritesBetweenPages(s *shop) {
 	for _, sku := range slices.Backward(skus) {
 		s.stock(sku, 1)
 	}
-	got := paged(func(r app.PageRequest) app.Page[domain.Item] {
-		page, err := s.next().Items(s.ctx, s.tenant, r)
-		must(s, "list items", err)
+	got := paged(func(r app.PageRequest) app.Page[domain.Stock] {
+		page, err := s.next().Stocks(s.ctx, s.tenant, app.StockFilter{}, r)
+		must(s, "list stock", err)
 		return page
-	}, func(last domain.Item) {
-		s.is(accepted, s.remove(last.SKU))
-		s.stock("A"+last.SKU, 1)
-		s.stock("A"+last.SKU+"2", 1)
+	}, func(last domain.Stock) {
+		sku := last.Item.SKU
+		s.is(accepted, s.remove(sku))
+		s.stock("A"+sku, 1)
+		s.stock("A"+sku+"2", 1)
 	})
-	equal(s, "the SKUs", each(got, skuOf), skus)
+	equal(s, "the SKUs", each(got, func(stock domain.Stock) string { return stock.Item.SKU }), skus)
 }
 
 func eventsTellEveryChange(s *shop) {

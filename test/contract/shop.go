@@ -254,15 +254,14 @@ func (s *shop) order(id domain.OrderID) domain.Order {
 
 func (s *shop) item(sku string) domain.Item {
 	s.Helper()
-	reading, err := s.next().Item(s.ctx, s.tenant, sku)
-	must(s, "read an item", err)
-	return reading.Item
+	return s.stockOf(sku).Item
 }
 
 func (s *shop) expectCounts(sku string, onHand, reserved, available int64) {
 	s.Helper()
-	item := s.item(sku)
-	equal(s, sku+" on hand, reserved and available", [3]int64{item.OnHand, item.Reserved, item.Available()}, [3]int64{onHand, reserved, available})
+	stock := s.stockOf(sku)
+	got := [3]int64{stock.Item.OnHand, stock.Item.Reserved, stock.Available}
+	equal(s, sku+" on hand, reserved and available", got, [3]int64{onHand, reserved, available})
 }
 
 func (s *shop) expectHistory(id domain.OrderID, statuses ...domain.Status) {

@@ -33,7 +33,7 @@ func oneOfRacingRecountsWins(s *shop) {
 		return s.put(domain.StockRequest{SKU: "A", OnHand: new(int64(i)), ExpectedOnHand: new(int64(100))})
 	})
 	s.are(spread{accepted: 1, domain.StockChanged: 8}, replies)
-	equal(s, "the item", s.item("A"), withOutcome(replies, accepted)[0].Item)
+	equal(s, "the item", s.item("A"), withOutcome(replies, accepted)[0].Stock.Item)
 }
 
 func spaceAroundASKUIsTrimmed(s *shop) {
@@ -54,7 +54,7 @@ func anImportTouchesOnlyWhatItStates(s *shop) {
 	equal(s, "the outcomes", each(replies, func(r reply) string { return cmp.Or(string(r.Outcome), string(r.outcome)) }),
 		[]string{"changed", "unchanged", "invalid_request", "created", "unchanged"})
 	s.expectCounts("A", 0, 2, 0)
-	equal(s, "the shortfall", replies[0].Item.Shortfall(), 2)
+	equal(s, "the shortfall", replies[0].Stock.Shortfall, 2)
 	s.expectCounts("B", 5, 0, 5)
 	equal(s, "events, of which the import made two", len(s.view().allEvents()), 5)
 }

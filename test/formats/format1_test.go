@@ -81,7 +81,7 @@ func replayKeys(t *testing.T, service *app.Service) {
 		t.Errorf("the payment's retry gave %+v, %v", paid, err)
 	}
 	adjusted, err := service.AdjustStock(t.Context(), archivetest.Main, archivetest.Breakage())
-	if err != nil || !adjusted.Replayed || adjusted.Item.OnHand != 93 {
+	if err != nil || !adjusted.Replayed || adjusted.Stock.Item.OnHand != 93 {
 		t.Errorf("the adjustment's retry gave %+v, %v", adjusted, err)
 	}
 	// Only the receipt can refuse this: its reference names no order.

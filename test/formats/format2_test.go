@@ -241,7 +241,7 @@ func countEarlier(t *testing.T, service *app.Service) {
 	result, err := service.SetStock(t.Context(), shop, domain.StockRequest{
 		SKU: "lamp", Location: "store", OnHand: new(int64(counted)), AsOf: new(format2Time.Add(-6900 * time.Millisecond)),
 	})
-	if err != nil || result.Item.OnHand != elsewhere+counted+returned {
-		t.Errorf("the earlier count gave %+v, %v", result.Item, err)
+	if err != nil || result.Stock.Item.OnHand != elsewhere+counted+returned {
+		t.Errorf("the earlier count gave %+v, %v", result.Stock, err)
 	}
 }

@@ -61,9 +61,9 @@ func theOrdersTellWhatIsOwed(s *scene) {
 	s.start()
 	s.awaitMirror()
 
-	a, err := s.service.Item(s.Context(), tenant, "A")
+	a, err := s.service.Stock(s.Context(), tenant, "A")
 	s.must(err)
 	s.expectRows([]string{claimsQuery, unpaidQuery},
-		[]string{fmt.Sprint("A backordered ", a.Backordered), fmt.Sprint("A waiting ", a.Waiting)},
-		[]string{fmt.Sprint("A ", a.Unpaid), "kit 2"})
+		[]string{fmt.Sprint("A backordered ", a.Item.Backordered), fmt.Sprint("A waiting ", a.Item.Waiting)},
+		[]string{fmt.Sprint("A ", a.Item.Unpaid), "kit 2"})
 }

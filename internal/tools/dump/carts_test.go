@@ -25,7 +25,7 @@ func TestAnEarlierCountLeavesOutAShipmentThatWasVoidedBeforeTheDump(t *testing.T
 	shop.Do(domain.VoidRequest{OrderID: id, ExpectedVersion: 3}.Command())
 	must(t, restore(t, target, dumped(t, source)))
 	shop.Store = target
-	item := shop.Do(domain.StockRequest{SKU: "mug", OnHand: new(int64(9)), AsOf: &counted}.Command()).Item
+	item := shop.Do(domain.StockRequest{SKU: "mug", OnHand: new(int64(9)), AsOf: &counted}.Command()).Stock.Item
 	if item.OnHand != 9 {
 		t.Errorf("9 counted and none shipped since leave %d", item.OnHand)
 	}

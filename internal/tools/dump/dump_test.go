@@ -104,7 +104,7 @@ func TestAnEarlierCountAllowsForWhatMovedBeforeTheDump(t *testing.T) {
 	shop.Advance(shop.Place(archivetest.Buy("r", "c1", "mug", 4)), domain.Pay, domain.Ship)
 	must(t, restore(t, target, dumped(t, source)))
 	shop.Store = target
-	item := shop.Do(domain.StockRequest{SKU: "mug", OnHand: new(int64(9)), AsOf: &counted}.Command()).Item
+	item := shop.Do(domain.StockRequest{SKU: "mug", OnHand: new(int64(9)), AsOf: &counted}.Command()).Stock.Item
 	if item.OnHand != 5 {
 		t.Errorf("9 counted and 4 shipped since leave %d", item.OnHand)
 	}
