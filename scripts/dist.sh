@@ -19,7 +19,7 @@ for platform in ${PLATFORMS:-linux/amd64 linux/arm64 darwin/amd64 darwin/arm64};
 	name=orderd_${os}_$arch
 	echo "Building dist/$name.tar.gz"
 	mkdir "$stage/$name"
-	cp -R README.md deploy docs "$stage/$name"
+	cp -R README.md CHANGELOG.md deploy docs "$stage/$name"
 	CGO_ENABLED=0 GOOS=$os GOARCH=$arch \
 		go build -trimpath -buildvcs=$stamp -ldflags='-s -w' -o "$stage/$name/orderd" ./cmd/orderd
 	# Without COPYFILE_DISABLE, macOS adds a ._ file beside each one.
