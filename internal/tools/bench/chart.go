@@ -24,6 +24,7 @@ const (
 // palette has a colour for each setup that there is.
 var palette = []string{
 	"#0072b2", "#e69f00", "#009e73", "#d53c1e", "#8250b4", "#56b4e9", "#8c563c", "#e27db9", "#464646", "#a5b428",
+	"#002a5c", "#7fd9c0", "#a0a0a0",
 }
 
 //go:embed chart.svg.tmpl

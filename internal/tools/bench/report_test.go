@@ -53,7 +53,7 @@ func TestChartIsSmallAndNamesEverySetup(t *testing.T) {
 		rates   []int
 		figures Figures
 	}{
-		"every setup": {10, DefaultPlan().Rates, Figures{Rate: 12345, P99: 12}},
+		"every setup": {len(palette), DefaultPlan().Rates, Figures{Rate: 12345, P99: 12}},
 		"no steps":    {2, nil, Figures{Rate: 12345, P99: 12}},
 		"all zero":    {1, []int{100}, Figures{}},
 	} {

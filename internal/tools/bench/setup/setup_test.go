@@ -2,9 +2,14 @@ package setup
 
 import (
 	"maps"
+	"os"
+	"path/filepath"
+	"regexp"
 	"slices"
 	"strings"
 	"testing"
+
+	"github.com/orderd/orderd/internal/tools/bench"
 )
 
 func TestChooseNamesWhatIsWrong(t *testing.T) {
@@ -42,5 +47,22 @@ func TestChildrenGetOnlyTheirOwnSettings(t *testing.T) {
 	got := slices.DeleteFunc(environment(Settings{"mysql-dsn": "u:p@/db"}), func(v string) bool { return !strings.HasPrefix(v, "ORDERD_") })
 	if want := []string{"ORDERD_MYSQL_DSN=u:p@/db"}; !slices.Equal(got, want) {
 		t.Errorf("got %v, want %v", got, want)
+	}
+}
+
+func TestEachSetupHasAColourOfItsOwnInTheChart(t *testing.T) {
+	report := bench.NewReport(bench.DefaultPlan())
+	for _, name := range Names() {
+		report.Results = append(report.Results, bench.Result{Setup: name, Instances: 1, Workload: "hot"})
+	}
+	path := filepath.Join(t.TempDir(), "bench.svg")
+	if err := report.SaveChart(path); err != nil {
+		t.Fatal(err)
+	}
+	svg, err := os.ReadFile(path)
+	colours := regexp.MustCompile(`fill="#\w+"`).FindAllString(string(svg), -1)
+	slices.Sort(colours)
+	if got := len(slices.Compact(colours)); err != nil || got != len(all) {
+		t.Errorf("%d setups have %d colours (%v)", len(all), got, err)
 	}
 }
