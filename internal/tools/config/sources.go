@@ -116,6 +116,8 @@ func setFromNode(f *pflag.Flag, key string, node *yaml.Node) error {
 var typeHints = map[string]string{
 	"duration":    "a duration with a unit, such as 5s, 10m or 720h",
 	"int":         "a whole number",
+	"intSlice":    "a list of whole numbers with commas between them",
+	"float64":     "a number",
 	"bool":        "true or false",
 	"stringSlice": "a list with commas between its entries",
 }

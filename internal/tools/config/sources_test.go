@@ -62,6 +62,7 @@ func TestWrongSettingsAreNamedWithoutTheirSecrets(t *testing.T) {
 		"retain: 1h\nretain: 2h":                 "already set on line 1",
 		"retain: 30":                             "retain must be a duration with a unit",
 		"retain: 1h\nreceipt_floor: 2h":          "raise --retain",
+		"rate_limit: hunter2":                    "rate_limit must be a number",
 		"max_batch: 0":                           "--max-batch must be at least 1",
 		"backend: oracle":                        "choose one of embedded, memory",
 		"listen: [a, hunter2]":                   "listen takes one plain value",
