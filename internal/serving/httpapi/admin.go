@@ -34,7 +34,8 @@ const (
 	fileKey   = "file"
 )
 
-func newKey(k *apikey.Key) client.Key {
+// ShowKey returns a key as the API shows it.
+func ShowKey(k *apikey.Key) client.Key {
 	out := client.Key{
 		ID: k.ID, Tenant: string(k.Tenant), Name: k.Name, ReadOnly: k.ReadOnly, Public: k.Public, Source: fileKey, CreatedAt: k.Created,
 	}
@@ -98,9 +99,9 @@ func getTenant(c *call) (reply, error) {
 }
 
 func listTenants(c *call) (reply, error) {
-	request, err := c.page()
-	if err != nil {
-		return reply{}, err
+	request := c.query.page()
+	if c.query.err != nil {
+		return reply{}, c.query.err
 	}
 	found, err := c.Operator.Tenants(c.ctx, request)
 	return newPage(found, newTenantSummary), err
@@ -117,7 +118,7 @@ func createKey(c *call) (reply, error) {
 	}
 	grant := apikey.Grant{Tenant: c.namedTenant(), Name: strings.TrimSpace(request.Name), ReadOnly: request.ReadOnly, Public: request.Public}
 	made, secret, err := c.Operator.CreateKey(c.ctx, grant, request.NewTenant)
-	body := newKey(&made)
+	body := ShowKey(&made)
 	body.Secret = secret
 	c.header.Set("Cache-Control", "no-store")
 	return reply{body: body}, err
@@ -125,15 +126,15 @@ func createKey(c *call) (reply, error) {
 
 func listKeys(c *call) (reply, error) {
 	keys, err := c.Operator.ListKeys(c.ctx, c.namedTenant())
-	return newPage(app.Page[apikey.Key]{Items: keys}, newKey), err
+	return newPage(app.Page[apikey.Key]{Items: keys}, ShowKey), err
 }
 
 func revokeKey(c *call) (reply, error) {
-	keepWebhooks, err := c.yesOrNo("keep_webhooks")
-	if err != nil {
-		return reply{}, err
+	keepWebhooks := c.query.yesOrNo("keep_webhooks")
+	if c.query.err != nil {
+		return reply{}, c.query.err
 	}
-	err = c.Operator.RevokeKey(c.ctx, c.namedTenant(), c.request.PathValue("id"), keepWebhooks)
+	err := c.Operator.RevokeKey(c.ctx, c.namedTenant(), c.request.PathValue("id"), keepWebhooks)
 	if errors.Is(err, ports.ErrFull) {
 		return reply{}, refuse(unavailable, "the store is full, so the key is not revoked and can still read: make room, "+
 			"which on etcd takes etcdctl compact, defrag and alarm disarm, and then revoke it again")

@@ -11,40 +11,11 @@ import (
 	"github.com/go-json-experiment/json/jsontext"
 
 	"github.com/orderd/orderd/adapters/memory"
-	"github.com/orderd/orderd/app"
 )
-
-func newTestAPI(t *testing.T) *api {
-	service, err := app.New(t.Context(), memory.New(), app.Options{})
-	if err != nil {
-		t.Fatal(err)
-	}
-	t.Cleanup(func() { service.Close() })
-	return New(service, Options{}).(*api)
-}
-
-// succeed returns the body of a response that must be a 2xx.
-func succeed(t *testing.T, a *api, method, path, body string) string {
-	t.Helper()
-	got := exchange(a, method, path, "k", body)
-	if got.Code >= http.StatusMultipleChoices {
-		t.Fatalf("%s %s answered %d: %.300s", method, path, got.Code, got.Body)
-	}
-	return got.Body.String()
-}
-
-func place(t *testing.T, a *api, key, lines string) (path string) {
-	t.Helper()
-	got := exchange(a, http.MethodPost, "/v1/orders", key, `{"customer_id": "c", "lines": [`+lines+`]}`)
-	if got.Code != http.StatusCreated {
-		t.Fatalf("an order got %d: %.300s", got.Code, got.Body)
-	}
-	return got.Header().Get("Location")
-}
 
 func TestEveryLongListNeedsRoomAndGivesItBack(t *testing.T) {
 	synctest.Test(t, func(t *testing.T) {
-		a := newTestAPI(t)
+		a := serve(t, memory.New())
 		succeed(t, a, http.MethodPut, "/v1/stock/A", `{"on_hand": 5}`)
 		order := place(t, a, "k", `{"sku": "A", "quantity": 1}`)
 		records := (&call{api: a, tenant: keylessTenant}).budget().records
@@ -62,7 +33,7 @@ func TestEveryLongListNeedsRoomAndGivesItBack(t *testing.T) {
 }
 
 func TestAPageOfVeryLargeOrdersEndsEarlyAndLosesNone(t *testing.T) {
-	a := newTestAPI(t)
+	a := serve(t, memory.New())
 	succeed(t, a, http.MethodPut, "/v1/locations/north", "")
 	var items, lines []string
 	for i := range 500 {

@@ -3,9 +3,31 @@ package httpapi
 import (
 	"time"
 
+	"github.com/orderd/orderd/app"
 	"github.com/orderd/orderd/client"
 	"github.com/orderd/orderd/domain"
+	"github.com/orderd/orderd/internal/storage/feed"
 )
+
+func newMovement(m *app.Movement) client.Movement {
+	return client.Movement{Event: newEvent(&m.Event), OnHand: m.OnHand}
+}
+
+func newEvent(e *domain.Event) client.Event {
+	out := client.Event{
+		ID: feed.EventID(e.Position), Type: e.Type, At: e.At, Reason: e.Reason,
+		OrderVersion: e.OrderVersion, CustomerID: e.CustomerID, ExternalRef: e.ExternalRef, Ref: e.Ref, Actor: client.Actor(e.Actor),
+		Edit: newEdit(e.Edit), Terms: newTerms(e.Terms), AsOf: e.AsOf,
+		SKU: e.SKU, Was: e.Was,
+	}
+	if e.OrderVersion > 0 {
+		out.OrderID = e.OrderID.String()
+	}
+	for _, d := range e.Stock {
+		out.Stock = append(out.Stock, client.Delta{SKU: d.SKU, Location: d.Where(), OnHandDelta: d.OnHand, ReservedDelta: d.Reserved})
+	}
+	return out
+}
 
 func newEdit(e *domain.Edit) *client.Edit {
 	if e == nil {

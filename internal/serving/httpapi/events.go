@@ -1,7 +1,6 @@
 package httpapi
 
 import (
-	"cmp"
 	"context"
 	"net/http"
 	"time"
@@ -9,28 +8,7 @@ import (
 	"github.com/orderd/orderd/app"
 	"github.com/orderd/orderd/client"
 	"github.com/orderd/orderd/domain"
-	"github.com/orderd/orderd/internal/storage/feed"
 )
-
-func newMovement(m *app.Movement) client.Movement {
-	return client.Movement{Event: newEvent(&m.Event), OnHand: m.OnHand}
-}
-
-func newEvent(e *domain.Event) client.Event {
-	out := client.Event{
-		ID: feed.EventID(e.Position), Type: e.Type, At: e.At, Reason: e.Reason,
-		OrderVersion: e.OrderVersion, CustomerID: e.CustomerID, ExternalRef: e.ExternalRef, Ref: e.Ref, Actor: client.Actor(e.Actor),
-		Edit: newEdit(e.Edit), Terms: newTerms(e.Terms), AsOf: e.AsOf,
-		SKU: e.SKU, Was: e.Was,
-	}
-	if e.OrderVersion > 0 {
-		out.OrderID = e.OrderID.String()
-	}
-	for _, d := range e.Stock {
-		out.Stock = append(out.Stock, client.Delta{SKU: d.SKU, Location: d.Where(), OnHandDelta: d.OnHand, ReservedDelta: d.Reserved})
-	}
-	return out
-}
 
 // A feedPage describes the page of the feed, which unlike a list's always has a cursor.
 type feedPage struct {
@@ -44,16 +22,16 @@ func eventRoutes() []*route {
 		summary:     "Follow every change, in commit order",
 		description: "Always returns a next_cursor to resume from. With no cursor it starts at the oldest event kept. The cursor latest gives no items, and a cursor at the end.",
 		query:       []string{"cursor", "last", "limit", "wait", "type"}, repeated: "type", response: feedPage{},
-		codes: []domain.Code{domain.CursorExpired, overloaded}, handle: listEvents,
+		codes: []domain.Code{domain.CursorExpired}, handle: listEvents,
 	}, {
 		method: http.MethodGet, path: "/v1/orders/{id}/events", id: "list-order-events", tag: "Events",
 		summary: "List an order's events, oldest first", query: []string{"cursor", "limit"}, response: page[client.Event]{},
-		codes: []domain.Code{domain.NotFound, overloaded}, handle: listOrderEvents,
+		codes: []domain.Code{domain.NotFound}, handle: listOrderEvents,
 	}, {
 		method: http.MethodGet, path: "/v1/stock/{sku}/movements", id: "list-movements", tag: "Events",
 		summary: "List the events that changed an item's on_hand anywhere, newest first",
 		query:   []string{"cursor", "limit"}, response: page[client.Movement]{},
-		codes: []domain.Code{domain.NotFound, overloaded}, handle: listMovements,
+		codes: []domain.Code{domain.NotFound}, handle: listMovements,
 	}}
 }
 
@@ -77,11 +55,11 @@ func listMovements(c *call) (reply, error) {
 const maxLast = 1_000_000
 
 func listEvents(c *call) (reply, error) {
-	request, pageErr := c.page()
-	last, lastErr := c.number("last", 1, maxLast)
-	wait, waitErr := c.number("wait", 0, int(app.MaxWait.Seconds()))
-	if err := cmp.Or(pageErr, lastErr, waitErr); err != nil {
-		return reply{}, err
+	request := c.query.page()
+	last := c.query.number("last", 1, maxLast)
+	wait := c.query.number("wait", 0, int(app.MaxWait.Seconds()))
+	if c.query.err != nil {
+		return reply{}, c.query.err
 	}
 	if last > 0 {
 		if request.Cursor != "" {
@@ -115,7 +93,7 @@ func listEvents(c *call) (reply, error) {
 
 // readEvents keeps no room for an empty page, or a few readers that wait would shut out every list.
 func (c *call) readEvents(request app.PageRequest) (found app.Page[domain.Event], err error) {
-	patterns, room := c.query["type"], request.Limit
+	patterns, room := c.query.Values["type"], request.Limit
 	if patterns != nil {
 		room += app.DefaultPageSize
 	}

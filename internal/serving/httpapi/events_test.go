@@ -39,20 +39,10 @@ func (s *slowFeed) Events(ctx context.Context, tenant domain.Tenant, after uint6
 	return s.Store.Events(ctx, tenant, after, limit)
 }
 
-func serveSlowFeed(t *testing.T) (*slowFeed, *app.Service) {
-	store := &slowFeed{Store: memory.New()}
-	service, err := app.New(t.Context(), store, app.Options{})
-	if err != nil {
-		t.Fatal(err)
-	}
-	t.Cleanup(service.Close)
-	return store, service
-}
-
 func TestReadersOfEventsNeedRoomToReadAndNoneToWait(t *testing.T) {
 	synctest.Test(t, func(t *testing.T) {
-		store, service := serveSlowFeed(t)
-		handler := New(service, Options{})
+		store := &slowFeed{Store: memory.New()}
+		handler := serve(t, store)
 		var readers sync.WaitGroup
 		for range 40 {
 			readers.Go(func() {
@@ -76,10 +66,10 @@ func TestReadersOfEventsNeedRoomToReadAndNoneToWait(t *testing.T) {
 
 func TestAReaderThatJoinsOthersAtTheEndReadsNothingUntilThereIsAnEvent(t *testing.T) {
 	synctest.Test(t, func(t *testing.T) {
-		store, service := serveSlowFeed(t)
-		handler := New(service, Options{})
+		store := &slowFeed{Store: memory.New()}
+		handler := serve(t, store)
 		exchange(handler, http.MethodPut, "/v1/stock/A", "a", `{"on_hand": 5}`)
-		end, err := service.CursorBeforeLast(t.Context(), keylessTenant, 0)
+		end, err := handler.service.CursorBeforeLast(t.Context(), keylessTenant, 0)
 		if err != nil {
 			t.Fatal(err)
 		}

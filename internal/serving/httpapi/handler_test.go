@@ -9,17 +9,7 @@ import (
 	"github.com/go-json-experiment/json/jsontext"
 
 	"github.com/orderd/orderd/adapters/memory"
-	"github.com/orderd/orderd/app"
 )
-
-func exchange(handler http.Handler, method, path, key, body string) *httptest.ResponseRecorder {
-	request := httptest.NewRequest(method, "http://localhost"+path, strings.NewReader(body))
-	request.Header.Set("Content-Type", jsonType)
-	request.Header.Set(keyHeader, key)
-	recorder := httptest.NewRecorder()
-	handler.ServeHTTP(recorder, request)
-	return recorder
-}
 
 func TestAPanicCostsOneRequestAndTellsTheCallerNothingOfIt(t *testing.T) {
 	handler := New(nil, Options{}) // Any use of the missing service panics.
@@ -51,12 +41,7 @@ func FuzzEveryWriteGetsAnAnswerInJSON(f *testing.F) {
 		f.Add("k", body)
 	}
 	f.Fuzz(func(t *testing.T, key, body string) {
-		service, err := app.New(t.Context(), memory.New(), app.Options{})
-		if err != nil {
-			t.Fatal(err)
-		}
-		defer service.Close()
-		handler := New(service, Options{})
+		handler := serve(t, memory.New())
 		exchange(handler, http.MethodPut, "/v1/stock/A", "stock", `{"on_hand": 5}`)
 		for _, path := range []string{"/v1/orders", "/v1/orders/batch", "/v1/stock/batch", "/v1/stock/A/adjustments"} {
 			if got := exchange(handler, http.MethodPost, path, key, body); got.Code >= 500 || !jsontext.Value(got.Body.Bytes()).IsValid() {

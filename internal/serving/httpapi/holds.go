@@ -1,7 +1,6 @@
 package httpapi
 
 import (
-	"cmp"
 	"math"
 	"net/http"
 
@@ -50,12 +49,12 @@ func holdCart(c *call) (reply, error) {
 }
 
 func releaseCart(c *call) (reply, error) {
-	_, emptyErr := c.filter("expected_version")
-	version, err := c.number("expected_version", 1, math.MaxInt32)
-	if err := cmp.Or(emptyErr, err); err != nil {
-		return reply{}, err
+	c.query.filter("expected_version") // An empty one must not pass for none.
+	version := c.query.number("expected_version", 1, math.MaxInt32)
+	if c.query.err != nil {
+		return reply{}, c.query.err
 	}
 	request := domain.ReleaseRequest{ExternalRef: c.request.PathValue("external_ref"), ExpectedVersion: int64(version)}
-	_, err = c.service.ReleaseCart(c.ctx, c.tenant, request)
+	_, err := c.service.ReleaseCart(c.ctx, c.tenant, request)
 	return reply{}, err
 }

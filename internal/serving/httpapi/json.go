@@ -63,11 +63,6 @@ func explainFault(fault error, text []byte, options ...json.Options) error {
 	return refuse(malformedRequest, "the body is not valid JSON")
 }
 
-func isRefusal(err error) bool {
-	_, refused := errors.AsType[*domain.Refusal](err)
-	return refused
-}
-
 // fault refuses the value that was read last.
 func (p *parser) fault(what string) error {
 	return domain.Invalid("%s %s", p.fieldName(p.StackPointer()), what)

@@ -57,3 +57,20 @@ func TestAnEntrysFaultStaysItsOwn(t *testing.T) {
 		}
 	}
 }
+
+func TestAFaultIsNamedByItsField(t *testing.T) {
+	const first = `{"lines": [{"sku": "A", "quantity": 2.0}, `
+	for rest, want := range map[string]string{
+		`{"quantity": 1.5}]}`:             "lines[1].quantity must be a whole number",
+		`{"quantity": 1e99999999999}]}`:   "lines[1].quantity must be a whole number",
+		`{"quantity": "2"}]}`:             "lines[1].quantity must be a whole number",
+		`{"sku": 2.0}]}`:                  "lines[1].sku must be a string",
+		`{}], "colour": 1}`:               "colour is not a known field",
+		`{}], "risk_level": null, "x": 1`: "not valid JSON",
+	} {
+		var request client.OrderRequest
+		if err := unmarshal(bytes.NewBufferString(first+rest), &request, false); err == nil || !strings.Contains(err.Error(), want) {
+			t.Errorf("%s: got %v, want %q", rest, err, want)
+		}
+	}
+}

@@ -189,3 +189,14 @@ func (p *parser) time(name string) (time.Time, error) {
 	}
 	return parseTime(name, string(text))
 }
+
+func parseTime(field, text string) (time.Time, error) {
+	t, err := time.Parse(time.RFC3339, text)
+	switch {
+	case err != nil:
+		return t, domain.Invalid("%s must be an RFC 3339 time with its zone, such as 2026-03-01T10:00:00Z", field)
+	case t.IsZero():
+		return t.Add(time.Millisecond), nil // The use cases would take the zero time for none.
+	}
+	return t, nil
+}

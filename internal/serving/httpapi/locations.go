@@ -49,9 +49,9 @@ func removeLocation(c *call) (reply, error) {
 
 // listLocations has pages only for clients that read every list alike. A cursor names the next page's first location.
 func listLocations(c *call) (reply, error) {
-	limit, err := c.number("limit", 1, app.MaxPageSize)
-	if err != nil {
-		return reply{}, err
+	limit := c.query.number("limit", 1, app.MaxPageSize)
+	if c.query.err != nil {
+		return reply{}, c.query.err
 	}
 	all, err := c.service.Locations(c.ctx, c.tenant)
 	if err != nil {

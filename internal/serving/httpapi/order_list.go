@@ -1,8 +1,6 @@
 package httpapi
 
 import (
-	"cmp"
-
 	"github.com/orderd/orderd/app"
 	"github.com/orderd/orderd/domain"
 	"github.com/orderd/orderd/internal/process/weight"
@@ -17,10 +15,9 @@ const (
 )
 
 func listOrders(c *call) (reply, error) {
-	request, pageErr := c.page()
-	filter, filterErr := c.orderFilter()
-	if err := cmp.Or(pageErr, filterErr); err != nil {
-		return reply{}, err
+	request, filter := c.query.page(), c.query.orderFilter()
+	if c.query.err != nil {
+		return reply{}, c.query.err
 	}
 	if filter.ExternalRef != "" {
 		request.Limit = 1 // A reference names one order.
@@ -34,25 +31,21 @@ func listOrders(c *call) (reply, error) {
 	return newPage(found, newOrder), err
 }
 
-func (c *call) orderFilter() (app.OrderFilter, error) {
-	idPrefix, idErr := c.filter("id_prefix")
-	customerID, customerErr := c.filter("customer_id")
-	ref, refErr := c.filter("external_ref")
-	paymentRef, paymentErr := c.filter("payment_ref")
-	sku, skuErr := c.filter("sku")
-	status, statusErr := c.filter("status")
-	from, fromErr := c.timeFilter("created_from")
-	before, beforeErr := c.timeFilter("created_before")
-	expiresBefore, expiresErr := c.timeFilter("expires_before")
-	location, locationErr := c.filter("location")
-	backordered, backorderedErr := c.oneOf("backordered", "true")
-	order, orderErr := c.oneOf("order", "newest", "oldest")
+func (q *query) orderFilter() app.OrderFilter {
 	return app.OrderFilter{
-			CustomerID: customerID, ExternalRef: ref, PaymentRef: paymentRef, SKU: sku, Status: domain.Status(status),
-			IDPrefix: idPrefix, CreatedFrom: from, CreatedBefore: before, ExpiresBefore: expiresBefore,
-			Location: location, Backordered: backordered != "", OldestFirst: order == "oldest",
-		}, cmp.Or(idErr, customerErr, refErr, paymentErr, skuErr, statusErr, fromErr, beforeErr, expiresErr,
-			locationErr, backorderedErr, orderErr)
+		IDPrefix:      q.filter("id_prefix"),
+		CustomerID:    q.filter("customer_id"),
+		ExternalRef:   q.filter("external_ref"),
+		PaymentRef:    q.filter("payment_ref"),
+		SKU:           q.filter("sku"),
+		Status:        domain.Status(q.filter("status")),
+		CreatedFrom:   q.time("created_from"),
+		CreatedBefore: q.time("created_before"),
+		ExpiresBefore: q.time("expires_before"),
+		Location:      q.filter("location"),
+		Backordered:   q.oneOf("backordered", "true") == "true",
+		OldestFirst:   q.oneOf("order", "newest", "oldest") == "oldest",
+	}
 }
 
 // readOrders ends a page early if it outgrows its room, since a thousand orders could take a gigabyte.

@@ -17,6 +17,25 @@ func newCharge(c domain.Charge) client.Charge { return client.Charge(c) }
 
 func chargeOf(c client.Charge) domain.Charge { return domain.Charge(c) }
 
+func newUnits(u domain.Units) client.Units { return client.Units(u) }
+
+func unitsOf(u client.Units) domain.Units { return domain.Units(u) }
+
+func newLocatedUnits(u domain.LocatedUnits) client.LocatedUnits { return client.LocatedUnits(u) }
+
+func newAllocation(a domain.Allocation) client.Allocation { return client.Allocation(a) }
+
+func newShipment(s domain.Shipment) client.Shipment {
+	return client.Shipment{
+		Ref: s.Ref, At: s.At, Tracking: s.Tracking, VoidedAt: s.VoidedAt,
+		Lines: convertAll(s.Lines, newLocatedUnits), Components: convertAll(s.Components, newLocatedUnits),
+	}
+}
+
+func newReturn(r domain.Return) client.Return {
+	return client.Return{Ref: r.Ref, At: r.At, Lines: convertAll(r.Lines, newLocatedUnits), Restock: r.Restock, Reason: r.Reason}
+}
+
 func orderRequestOf(r *client.OrderRequest, key string) domain.OrderRequest {
 	request := domain.OrderRequest{
 		Key: key, CustomerID: r.CustomerID, ExternalRef: r.ExternalRef, Lines: convertAll(r.Lines, lineOf),

@@ -39,8 +39,12 @@ func orderRoutes() []*route {
 			"id_prefix", "customer_id", "external_ref", "status", "payment_ref", "sku",
 			"created_from", "created_before", "expires_before", "location", "backordered", "order", "cursor", "limit",
 		},
-		response: page[client.Order]{}, codes: []domain.Code{overloaded}, handle: listOrders,
+		response: page[client.Order]{}, handle: listOrders,
 	}}
+}
+
+func (c *call) orderID() (domain.OrderID, error) {
+	return domain.ParseOrderID(c.request.PathValue("id"))
 }
 
 func orderReply(result domain.Result, err error) (reply, error) {

@@ -85,6 +85,11 @@ func refuse(code domain.Code, format string, args ...any) *domain.Refusal {
 	return &domain.Refusal{Code: code, Detail: fmt.Sprintf(format, args...)}
 }
 
+func isRefusal(err error) bool {
+	_, refused := errors.AsType[*domain.Refusal](err)
+	return refused
+}
+
 func newProblem(ctx context.Context, err error) *problem {
 	r, ok := errors.AsType[*domain.Refusal](err)
 	if !ok {

@@ -32,7 +32,7 @@ func publicRoutes() []*route {
 }
 
 func getAvailability(c *call) (reply, error) {
-	offers, err := c.service.Offers(c.ctx, c.tenant, c.query["sku"])
+	offers, err := c.service.Offers(c.ctx, c.tenant, c.query.Values["sku"])
 	items := convertAll(offers, func(offer domain.Offer) client.Offer { return client.Offer(offer) })
 	return reply{body: &client.Offers{Items: items}}, err
 }
@@ -48,7 +48,7 @@ func getProgress(c *call) (reply, error) {
 
 // runPublic does not confirm the key with the store, which would cost a read for each request.
 func (c *call) runPublic(r *route) (reply, error) {
-	queryErr := c.parseQuery(r.query, r.repeated)
+	queryErr := c.query.parse(c.request.URL.RawQuery, r)
 	if err := c.authorizeVisitor(); err != nil {
 		return reply{}, err
 	}

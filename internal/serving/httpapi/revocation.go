@@ -39,8 +39,7 @@ func (c *call) checkKey() error {
 
 // withholdIfRevoked lets an answer out only if the key was good when the store was last read for it.
 func (c *call) withholdIfRevoked(answer reply, err error) (reply, error) {
-	_, refused := errors.AsType[*domain.Refusal](err)
-	failed := err != nil && !refused
+	failed := err != nil && !isRefusal(err)
 	if failed || answer.fromMemory || c.caller.Admin || c.keyConfirmed.Load() {
 		return answer, err
 	}

@@ -1,7 +1,6 @@
 package httpapi
 
 import (
-	"cmp"
 	"net/http"
 	"strconv"
 
@@ -10,6 +9,8 @@ import (
 	"github.com/orderd/orderd/domain"
 	"github.com/orderd/orderd/internal/process/weight"
 )
+
+const staleHeader = "Orderd-Stale"
 
 func stockRoutes() []*route {
 	return []*route{{
@@ -48,12 +49,12 @@ func stockRoutes() []*route {
 	}, {
 		method: http.MethodGet, path: "/v1/stock/{sku}/bundles", id: "list-bundles", tag: "Stock",
 		summary: "List the items that have this one as a component", query: []string{"cursor", "limit"},
-		response: page[client.Item]{}, codes: []domain.Code{domain.NotFound, overloaded}, handle: listBundles,
+		response: page[client.Item]{}, codes: []domain.Code{domain.NotFound}, handle: listBundles,
 	}, {
 		method: http.MethodGet, path: "/v1/stock", id: "list-stock", tag: "Stock",
 		summary: "List items in byte order of SKU", description: "Named SKUs are read as of one moment, and one that does not exist is left out. With availability or location, a page may be short, or empty.",
 		query: []string{"sku", "prefix", "ignore_case", "availability", "location", "cursor", "limit"}, repeated: "sku",
-		response: page[client.Item]{}, codes: []domain.Code{overloaded}, handle: listStock,
+		response: page[client.Item]{}, handle: listStock,
 	}}
 }
 
@@ -94,12 +95,13 @@ func transferStock(c *call) (reply, error) {
 }
 
 func removeStock(c *call) (reply, error) {
-	at, locationErr := c.filter("location")
-	expected, expectedErr := c.optionalNumber("expected_on_hand", 0, domain.MaxUnits)
-	if err := cmp.Or(locationErr, expectedErr); err != nil {
-		return reply{}, err
+	request := domain.RemovalRequest{
+		Key: c.key, SKU: c.request.PathValue("sku"), Location: c.query.filter("location"),
+		ExpectedOnHand: c.query.optionalNumber("expected_on_hand", 0, domain.MaxUnits),
 	}
-	request := domain.RemovalRequest{Key: c.key, SKU: c.request.PathValue("sku"), Location: at, ExpectedOnHand: expected}
+	if c.query.err != nil {
+		return reply{}, c.query.err
+	}
 	result, err := c.service.RemoveStock(c.ctx, c.tenant, request)
 	return reply{replayed: result.Replayed}, err
 }
@@ -116,16 +118,9 @@ func getStock(c *call) (reply, error) {
 }
 
 func listStock(c *call) (reply, error) {
-	prefix, prefixErr := c.filter("prefix")
-	ignoreCase, caseErr := c.yesOrNo("ignore_case")
-	availability, availabilityErr := c.filter("availability")
-	location, locationErr := c.filter("location")
-	if err := cmp.Or(prefixErr, caseErr, availabilityErr, locationErr); err != nil {
-		return reply{}, err
-	}
 	filter := app.StockFilter{
-		SKUs: c.query["sku"], Prefix: prefix, IgnoreCase: ignoreCase,
-		Availability: domain.Availability(availability), Location: location,
+		SKUs: c.query.Values["sku"], Prefix: c.query.filter("prefix"), IgnoreCase: c.query.yesOrNo("ignore_case"),
+		Availability: domain.Availability(c.query.filter("availability")), Location: c.query.filter("location"),
 	}
 	return readPage(c, func(request app.PageRequest) (app.Page[domain.Stock], error) {
 		return c.service.Stocks(c.ctx, c.tenant, filter, request)

@@ -9,7 +9,6 @@ import (
 	"net/http/httptest"
 	"os"
 	"os/exec"
-	"strings"
 	"sync/atomic"
 	"syscall"
 	"testing"
@@ -21,6 +20,7 @@ import (
 	"github.com/orderd/orderd/app"
 	"github.com/orderd/orderd/internal/process/telemetry"
 	"github.com/orderd/orderd/internal/serving/httpapi"
+	"github.com/orderd/orderd/internal/testkit/httpcall"
 )
 
 const (
@@ -81,8 +81,7 @@ func serveAndReportCPU(b *testing.B, withTelemetry bool) {
 
 type measuredServer struct {
 	b      *testing.B
-	url    string
-	client *http.Client
+	caller httpcall.Caller
 	orders atomic.Int64
 	ask    io.Writer
 	answer *bufio.Reader
@@ -98,10 +97,10 @@ func startMeasured(b *testing.B, mode string) *measuredServer {
 	}
 	b.Cleanup(func() { _ = child.Wait() })
 
-	s := &measuredServer{b: b, ask: stdin, answer: bufio.NewReader(stdout), client: &http.Client{Transport: &http.Transport{MaxIdleConnsPerHost: 64}}}
-	_, err := fmt.Fscanln(s.answer, &s.url)
+	s := &measuredServer{b: b, ask: stdin, answer: bufio.NewReader(stdout)}
+	_, err := fmt.Fscanln(s.answer, &s.caller.URL)
 	if err == nil {
-		err = s.send(http.MethodPut, "/v1/stock/A", `{"on_hand": 1000000000}`, http.StatusOK)
+		_, err = s.caller.Do(b.Context(), http.MethodPut, "/v1/stock/A", `{"on_hand": 1000000000}`)
 	}
 	if err != nil {
 		b.Fatal(err)
@@ -124,7 +123,7 @@ func (s *measuredServer) takeOrders(clients int) {
 		group.Go(func() (err error) {
 			for i := 0; i < ordersPerTurn/clients && err == nil; i++ {
 				order := fmt.Sprintf(`{"customer_id": "c", "external_ref": "%d", "lines": [{"sku": "A", "quantity": 1}]}`, s.orders.Add(1))
-				err = s.send(http.MethodPost, "/v1/orders", order, http.StatusCreated)
+				_, err = s.caller.Do(s.b.Context(), http.MethodPost, "/v1/orders", order)
 			}
 			return err
 		})
@@ -132,22 +131,4 @@ func (s *measuredServer) takeOrders(clients int) {
 	if err := group.Wait(); err != nil {
 		s.b.Fatal(err)
 	}
-}
-
-func (s *measuredServer) send(method, path, body string, want int) error {
-	request, err := http.NewRequestWithContext(s.b.Context(), method, s.url+path, strings.NewReader(body))
-	if err != nil {
-		return err
-	}
-	request.Header.Set("Content-Type", "application/json")
-	response, err := s.client.Do(request)
-	if err != nil {
-		return err
-	}
-	defer response.Body.Close()
-	if response.StatusCode != want {
-		return fmt.Errorf("%s %s: %s", method, path, response.Status)
-	}
-	_, err = io.Copy(io.Discard, response.Body)
-	return err
 }

@@ -2,7 +2,6 @@ package httpapi
 
 import (
 	"context"
-	"encoding/json"
 	"fmt"
 	"net/http"
 	"net/http/httptest"
@@ -15,6 +14,8 @@ import (
 	"sync/atomic"
 	"testing"
 	"time"
+
+	"github.com/go-json-experiment/json"
 
 	"github.com/orderd/orderd/adapters/memory"
 	"github.com/orderd/orderd/app"
@@ -86,13 +87,7 @@ func (s *twoShops) must(err error) {
 }
 
 func (s *twoShops) send(secret, method, path, body string) *httptest.ResponseRecorder {
-	request := httptest.NewRequestWithContext(s.Context(), method, path, strings.NewReader(body))
-	request.Header.Set("Content-Type", jsonType)
-	request.Header.Set("Authorization", "Bearer "+secret)
-	request.Header.Set(keyHeader, fmt.Sprint(len(body)))
-	recorder := httptest.NewRecorder()
-	s.handler.ServeHTTP(recorder, request)
-	return recorder
+	return exchangeAs(secret, s.handler, method, path, fmt.Sprint(len(body)), body)
 }
 
 // own sends the owner's request, which must succeed, and returns a field of its answer.
