@@ -7,7 +7,7 @@ import (
 	"encoding/hex"
 	"errors"
 	"fmt"
-	"io"
+	"io/fs"
 	"maps"
 	"os"
 	"slices"
@@ -32,6 +32,20 @@ type entry struct {
 }
 
 var entryFields = []string{"tenant", "admin", "name", "sha256", "public_sha256", "read_only", "created"}
+
+func readFile(path string) (keys keySet, text []byte, err error) {
+	text, err = os.ReadFile(path)
+	switch {
+	case errors.Is(err, fs.ErrNotExist):
+		return nil, nil, fmt.Errorf("keys file %s does not exist: make it with orderd key new", path)
+	case err != nil:
+		return nil, nil, fmt.Errorf("cannot read the keys file: %w", err)
+	}
+	if keys, err = parse(text); err != nil {
+		return nil, nil, fmt.Errorf("keys file %s: %w", path, err)
+	}
+	return keys, text, nil
+}
 
 func parse(text []byte) (keySet, error) {
 	root, err := yamlfile.Parse(text)
@@ -109,17 +123,14 @@ func Add(path string, grant Grant) (string, error) {
 	if err := grant.check(); err != nil {
 		return "", err
 	}
-	file, err := os.OpenFile(path, os.O_RDWR|os.O_CREATE|os.O_APPEND, 0o600)
+	file, err := os.OpenFile(path, os.O_WRONLY|os.O_CREATE|os.O_APPEND, 0o600)
 	if err != nil {
 		return "", fmt.Errorf("cannot open the keys file: %w", err)
 	}
 	defer file.Close()
-	before, err := io.ReadAll(file)
+	_, before, err := readFile(path)
 	if err != nil {
-		return "", fmt.Errorf("cannot read the keys file: %w", err)
-	}
-	if _, err := parse(before); err != nil {
-		return "", fmt.Errorf("keys file %s: %w", path, err)
+		return "", err
 	}
 
 	key, secret := generate(grant)
@@ -140,7 +151,7 @@ func Add(path string, grant Grant) (string, error) {
 
 // ListFile returns the keys in a file, sorted.
 func ListFile(path string) (keys []Key, err error) {
-	found, err := readFile(path)
+	found, _, err := readFile(path)
 	for _, key := range found {
 		keys = append(keys, *key)
 	}
@@ -150,13 +161,9 @@ func ListFile(path string) (keys []Key, err error) {
 
 // Remove takes the lines of the key that has the ID out of the file. It keeps the comments and the owner.
 func Remove(path, id string) error {
-	keys, err := readFile(path)
+	keys, before, err := readFile(path)
 	if err != nil {
 		return err
-	}
-	before, err := os.ReadFile(path)
-	if err != nil {
-		return fmt.Errorf("cannot read the keys file: %w", err)
 	}
 	count := len(keys)
 	maps.DeleteFunc(keys, func(_ Hash, key *Key) bool { return key.ID == id })

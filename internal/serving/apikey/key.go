@@ -3,9 +3,11 @@
 package apikey
 
 import (
+	"cmp"
 	"crypto/rand"
 	"crypto/sha256"
 	"encoding/hex"
+	"slices"
 	"sync/atomic"
 	"time"
 
@@ -76,3 +78,10 @@ func generate(grant Grant) (key Key, secret string) {
 }
 
 type keySet map[Hash]*Key
+
+// Sort puts keys in order of tenant, and then oldest first.
+func Sort(keys []Key) {
+	slices.SortFunc(keys, func(a, b Key) int {
+		return cmp.Or(cmp.Compare(a.Tenant, b.Tenant), a.Created.Compare(b.Created), cmp.Compare(a.ID, b.ID))
+	})
+}

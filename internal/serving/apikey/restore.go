@@ -12,7 +12,7 @@ import (
 )
 
 // maxRestorable bounds the list of a name that is deleted again and again. The oldest IDs go first.
-const maxRestorable = 10 * MaxStored
+const maxRestorable = 10 * maxStored
 
 // restorable lists the keys that were still good when their tenant was deleted. It outlives the tenant,
 // so that a restore can tell those from the keys that were revoked after its dump was taken.
@@ -68,7 +68,7 @@ func (r restorable) listing(ids []string) []domain.Document {
 
 // Restore replaces a tenant's stored keys with those from a dump. It leaves out, and returns, those that have been revoked since.
 func Restore(ctx context.Context, store *commit.Store, tenant domain.Tenant, dumped []Key) (revoked []Key, err error) {
-	if len(dumped) > MaxStored {
+	if len(dumped) > maxStored {
 		return nil, errors.New("the dump is damaged: it has more of them than a tenant can")
 	}
 	err = commitEdit(ctx, store, tenant, func(_ context.Context, has tenantKeys) (change domain.Change, _ error) {

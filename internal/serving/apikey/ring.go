@@ -3,10 +3,7 @@ package apikey
 import (
 	"cmp"
 	"crypto/sha256"
-	"errors"
 	"fmt"
-	"io/fs"
-	"os"
 	"slices"
 	"sync"
 	"time"
@@ -20,8 +17,7 @@ type Ring struct {
 	path  string
 	store *commit.Store
 
-	// Only the one goroutine that refreshes uses these.
-	revision string
+	revision string // of the stored keys; only the goroutine that refreshes uses it
 
 	mu           sync.RWMutex
 	file, stored keySet
@@ -56,7 +52,7 @@ func Open(path string) (*Ring, error) {
 // After an error the keys stay as they were.
 func (r *Ring) Reload() (count int, revoked []Key, err error) {
 	began := time.Now()
-	found, err := readFile(r.path)
+	found, _, err := readFile(r.path)
 	if err != nil {
 		return 0, nil, err
 	}
@@ -81,21 +77,6 @@ func (r *Ring) LeftFile(tenant domain.Tenant, id string, since time.Time) bool {
 	read := r.fileRead
 	r.mu.RUnlock()
 	return read.After(since) && !slices.ContainsFunc(r.InFile(tenant), func(key Key) bool { return key.ID == id })
-}
-
-func readFile(path string) (keySet, error) {
-	text, err := os.ReadFile(path)
-	switch {
-	case errors.Is(err, fs.ErrNotExist):
-		return nil, fmt.Errorf("keys file %s does not exist: make it with orderd key new", path)
-	case err != nil:
-		return nil, fmt.Errorf("cannot read the keys file: %w", err)
-	}
-	found, err := parse(text)
-	if err != nil {
-		return nil, fmt.Errorf("keys file %s: %w", path, err)
-	}
-	return found, nil
 }
 
 // Required reports whether callers need a key. They still do after the last
@@ -138,11 +119,4 @@ func (r *Ring) Tenants() (tenants []domain.Tenant) {
 		}
 	}
 	return tenants
-}
-
-// Sort puts keys in order of tenant, and then oldest first.
-func Sort(keys []Key) {
-	slices.SortFunc(keys, func(a, b Key) int {
-		return cmp.Or(cmp.Compare(a.Tenant, b.Tenant), a.Created.Compare(b.Created), cmp.Compare(a.ID, b.ID))
-	})
 }

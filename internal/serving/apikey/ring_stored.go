@@ -105,8 +105,8 @@ func (r *Ring) Create(ctx context.Context, grant Grant, condition Condition) (ke
 		if err := condition(ctx); err != nil {
 			return domain.Change{}, err
 		}
-		if len(has.stored) >= MaxStored {
-			return domain.Change{}, domain.Invalid("a tenant has at most %d stored keys: revoke one first", MaxStored)
+		if len(has.stored) >= maxStored {
+			return domain.Change{}, domain.Invalid("a tenant has at most %d stored keys: revoke one first", maxStored)
 		}
 		return domain.Change{Documents: []domain.Document{key.document()}}, nil
 	})

@@ -19,8 +19,8 @@ import (
 	"github.com/orderd/orderd/ports"
 )
 
-// MaxStored is the most stored keys that a tenant has.
-const MaxStored = 100
+// maxStored is the most stored keys that a tenant has.
+const maxStored = 100
 
 // A stored key is a document of [reserved.Keys], named by its tenant, a slash and its ID.
 const keyKind domain.Kind = "key"
@@ -66,11 +66,9 @@ func documentKey(tenant domain.Tenant, id string) domain.DocumentKey {
 	return domain.DocumentKey{Kind: keyKind, Name: string(tenant) + "/" + id}
 }
 
-func (k *Key) documentKey() domain.DocumentKey { return documentKey(k.Tenant, k.ID) }
-
 func (k *Key) document() domain.Document {
 	value, _ := json.Marshal(k.Record(), jsontext.EscapeForHTML(true), jsontext.EscapeForJS(true)) // A record holds nothing that JSON cannot.
-	return domain.Document{DocumentKey: k.documentKey(), Value: value}
+	return domain.Document{DocumentKey: documentKey(k.Tenant, k.ID), Value: value}
 }
 
 func decode(d domain.Document) (Key, error) {
@@ -78,7 +76,7 @@ func decode(d domain.Document) (Key, error) {
 	var r Record
 	jsonErr := json.Unmarshal(d.Value, &r)
 	key, err := r.Key(domain.Tenant(tenant))
-	if errors.Join(jsonErr, err) != nil || key.documentKey() != d.DocumentKey {
+	if errors.Join(jsonErr, err) != nil || documentKey(key.Tenant, key.ID) != d.DocumentKey {
 		return Key{}, fmt.Errorf("%w: the stored key %q", ports.ErrDamaged, d.Name)
 	}
 	return key, nil
@@ -86,7 +84,7 @@ func decode(d domain.Document) (Key, error) {
 
 func rangeOf(tenant domain.Tenant) domain.Keys {
 	const afterSlash = "0"
-	all := domain.Range{Kind: keyKind, From: string(tenant) + "/", To: string(tenant) + afterSlash, Limit: MaxStored}
+	all := domain.Range{Kind: keyKind, From: string(tenant) + "/", To: string(tenant) + afterSlash, Limit: maxStored}
 	return domain.Keys{Ranges: []domain.Range{all}}
 }
 

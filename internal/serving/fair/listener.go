@@ -50,7 +50,7 @@ func (l *listener) Accept() (net.Conn, error) {
 	c := &Conn{Conn: inner, listener: l}
 	if evicted := l.admit(c); evicted != nil {
 		_ = evicted.Conn.Close() // Its server finds it closed.
-		IdleConnection.Note(context.Background(), evicted.tenant)
+		idleConnection.Note(context.Background(), evicted.tenant)
 	}
 	return c, nil
 }

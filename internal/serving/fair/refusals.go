@@ -31,7 +31,7 @@ var (
 	Answers        = newReason("answers")
 	Lists          = newReason("lists")
 	Queue          = newReason("queue")
-	IdleConnection = newReason("idle_connection")
+	idleConnection = newReason("idle_connection")
 
 	PublicRateLimit = newReason("public_rate_limit")
 	PublicRequests  = newReason("public_requests")
@@ -39,13 +39,17 @@ var (
 
 // StartAtZero shows each reason's counter before its first refusal.
 func StartAtZero(ctx context.Context) {
-	for _, r := range []*Reason{RateLimit, Requests, LongPolls, Bodies, Answers, Lists, Queue, IdleConnection, PublicRateLimit, PublicRequests} {
+	for _, r := range reasons {
 		metrics.Refusals.Add(ctx, 0, r.label)
 	}
 }
 
+var reasons []*Reason
+
 func newReason(name string) *Reason {
-	return &Reason{name: name, label: metrics.Label("reason", name), log: rate.Sometimes{Interval: 10 * time.Second}}
+	r := &Reason{name: name, label: metrics.Label("reason", name), log: rate.Sometimes{Interval: 10 * time.Second}}
+	reasons = append(reasons, r)
+	return r
 }
 
 // Note records one refusal. The tenant is empty for a connection that has shown no key.

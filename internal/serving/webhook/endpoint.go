@@ -11,8 +11,7 @@ import (
 	"github.com/orderd/orderd/internal/storage/record"
 )
 
-// The schedule of retries.
-var retries = pause.Backoff{First: time.Second, Factor: 2, Most: 10 * time.Minute}
+var backoff = pause.Backoff{First: time.Second, Factor: 2, Most: 10 * time.Minute}
 
 const (
 	longestAsked = time.Hour // the most of a receiver's Retry-After that is obeyed
@@ -113,9 +112,6 @@ const (
 	Disabled Status = "disabled"
 )
 
-// Statuses returns all of them.
-func Statuses() []Status { return []Status{Active, Failing, Disabled} }
-
 // Status returns the endpoint's status.
 func (e *Endpoint) Status() Status {
 	switch {
@@ -166,7 +162,7 @@ func (e *Endpoint) fail(f Failure, asked time.Duration) {
 
 // retryWait doubles with each failure. It is cut by up to a fifth, so that endpoints that failed together part.
 func retryWait(failures int) time.Duration {
-	wait := retries.After(failures)
+	wait := backoff.After(failures)
 	return (wait - rand.N(wait/5)).Truncate(time.Millisecond)
 }
 

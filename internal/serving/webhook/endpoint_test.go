@@ -67,7 +67,7 @@ func TestPatternsMatchATypeOrAFamily(t *testing.T) {
 		"order.paid": true, "order.*": true, "*": true,
 		"order": false, "order.": false, "order.pa*": false, "stock.*": false, "order.paid.*": false, "": false,
 	} {
-		if got := domain.Paid.Event().Matches(pattern); got != want {
+		if got := (&Endpoint{Types: []string{pattern}}).wants(domain.Paid.Event()); got != want {
 			t.Errorf("%q gives %v", pattern, got)
 		}
 	}
