@@ -34,7 +34,7 @@ type AdminKey struct {
 
 // Admin is [Client.Me] for an admin key.
 func (c *Client) Admin(ctx context.Context) (AdminKey, error) {
-	return call[AdminKey](ctx, c, request{method: http.MethodGet, path: "/admin/v1/me"})
+	return call[AdminKey](ctx, c, get("/admin/v1/me"))
 }
 
 // A KeyRequest describes a new key.
@@ -77,7 +77,7 @@ type Tenant struct {
 
 // Tenant reads one. It needs an admin key.
 func (c *Client) Tenant(ctx context.Context, name string) (Tenant, error) {
-	return call[Tenant](ctx, c, request{method: http.MethodGet, path: "/admin/v1/tenants" + segment(name)})
+	return call[Tenant](ctx, c, get(tenantsPath+segment(name)))
 }
 
 // Tenants lists the tenants that have data or a key. It needs an admin key.

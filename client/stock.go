@@ -7,8 +7,6 @@ import (
 	"net/url"
 	"strconv"
 	"time"
-
-	"github.com/orderd/orderd/domain"
 )
 
 // A StockRequest creates an item, recounts it or sets its terms. What is nil stays as it is.
@@ -66,33 +64,6 @@ func (c *Client) SetStock(ctx context.Context, stock StockRequest) (Item, error)
 	key := body.IdempotencyKey
 	body.SKU, body.IdempotencyKey = "", "" // Only an entry of a batch has them in the body.
 	return call[Item](ctx, c, request{method: http.MethodPut, path: itemPath(stock.SKU), key: key, body: body})
-}
-
-// A StockResult answers one entry of [Client.SetStocks], with an outcome and an item, or with a refusal.
-type StockResult struct {
-	Status   int            `json:"status"` // what it would have had on its own; 0 if its outcome is unknown
-	Replayed bool           `json:"replayed"`
-	Outcome  domain.Outcome `json:"outcome"`
-	Item     *Item          `json:"item"`
-	Refusal  *Refusal       `json:"error"`
-
-	IdempotencyKey string `json:"-"` // the one that the entry was sent with
-}
-
-func (r StockResult) verdict() (int, *Refusal) { return r.Status, r.Refusal }
-
-// SetStocks writes up to [domain.MaxBatch] items or levels, each of which stands alone.
-// It returns a result for each, in order, and does so with an error too.
-func (c *Client) SetStocks(ctx context.Context, stocks []StockRequest) ([]StockResult, error) {
-	entries := make([]stockEntry, len(stocks))
-	for i, stock := range stocks {
-		entries[i] = stock.entry()
-	}
-	results, err := sendBatch[StockResult](ctx, c, "/v1/stock/batch", "items", entries)
-	for i := range results {
-		results[i].IdempotencyKey = entries[i].IdempotencyKey
-	}
-	return results, err
 }
 
 // An AdjustmentRequest adds to the units on hand, or takes from them.

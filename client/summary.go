@@ -2,7 +2,6 @@ package client
 
 import (
 	"context"
-	"net/http"
 	"time"
 )
 
@@ -28,5 +27,5 @@ type Activity struct {
 
 // Summary counts the open orders, and those of the last day.
 func (c *Client) Summary(ctx context.Context) (Summary, error) {
-	return call[Summary](ctx, c, request{method: http.MethodGet, path: "/v1/summary"})
+	return call[Summary](ctx, c, get("/v1/summary"))
 }

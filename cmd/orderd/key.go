@@ -12,6 +12,7 @@ import (
 	"github.com/orderd/orderd/client"
 	"github.com/orderd/orderd/domain"
 	"github.com/orderd/orderd/internal/serving/apikey"
+	"github.com/orderd/orderd/internal/serving/httpapi"
 	"github.com/orderd/orderd/internal/tools/config"
 )
 
@@ -169,10 +170,7 @@ func (f *keyFlags) listFile() (rows []client.Key, err error) {
 	keys, err := apikey.ListFile(f.file)
 	for _, k := range keys {
 		if f.tenant == "" || k.Tenant == f.tenant {
-			rows = append(rows, client.Key{
-				ID: k.ID, Name: k.Name, Source: "file", Tenant: string(k.Tenant), CreatedAt: k.Created,
-				ReadOnly: k.ReadOnly, Public: k.Public,
-			})
+			rows = append(rows, httpapi.ShowKey(&k))
 		}
 	}
 	return rows, err

@@ -19,8 +19,6 @@ type listeners struct {
 	admin  net.Listener // nil if it is off
 }
 
-func openKeys(c *config.Serve) (*apikey.Ring, error) { return apikey.Open(c.KeysFile) }
-
 func openListeners(c *config.Serve, keys *apikey.Ring) (*listeners, func(), error) {
 	serverTLS, err := c.TLS()
 	if err != nil {

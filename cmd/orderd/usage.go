@@ -37,5 +37,14 @@ func noArgs(cmd *cobra.Command, args []string) error {
 	return fmt.Errorf("%s takes only flags: put a value that holds a space in quotes", cmd.CommandPath())
 }
 
+func oneArg(advice string) cobra.PositionalArgs {
+	return func(_ *cobra.Command, args []string) error {
+		if len(args) != 1 {
+			return errors.New(advice + ", and nothing else")
+		}
+		return nil
+	}
+}
+
 // showHelp makes a group of commands runnable, without which cobra answers a mistyped subcommand with status 0.
 func showHelp(cmd *cobra.Command, _ []string) error { return cmd.Help() }
