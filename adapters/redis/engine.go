@@ -12,45 +12,15 @@ import (
 	"github.com/orderd/orderd/adapters/kv"
 	"github.com/orderd/orderd/domain"
 	"github.com/orderd/orderd/internal/process/syncmap"
-	"github.com/orderd/orderd/internal/storage/reserved"
 	"github.com/orderd/orderd/ports"
-)
-
-const (
-	// A busy tenant is listed again this often, in case a failover of another shard lost its entry.
-	registerInterval = 10 * time.Second
-	registerTimeout  = 250 * time.Millisecond
-	busyTenants      = 4096
 )
 
 // An engine is a [kv.Engine] on Redis.
 type engine struct {
 	source
 	keeper     *keeper
-	registered *lru.Cache[domain.Tenant, time.Time] // when the latest tenants to commit were listed
+	listedAt   *lru.Cache[domain.Tenant, time.Time] // of the latest tenants to commit
 	shardNames syncmap.Map[*goredis.Client, domain.Tenant]
-}
-
-// register lists the tenant. On a Cluster that list is on another shard, so a
-// commit cannot write to it: it is written first. Only a new tenant depends on it.
-func (e *engine) register(ctx context.Context, tenant domain.Tenant, isNew bool) error {
-	if reserved.Is(tenant) {
-		return nil
-	}
-	if !isNew {
-		if listed, _ := e.registered.Get(tenant); time.Since(listed) < registerInterval {
-			return nil
-		}
-		var cancel context.CancelFunc
-		ctx, cancel = context.WithTimeout(ctx, registerTimeout)
-		defer cancel()
-	}
-	e.registered.Add(tenant, time.Now())
-	err := e.client.SAdd(ctx, e.keys.tenants(), string(tenant)).Err()
-	if isNew {
-		return markFull(err)
-	}
-	return nil
 }
 
 // Now asks the master that holds the namespace's marks, so that on a Cluster all instances follow the same clock.

@@ -62,9 +62,9 @@ func openEngine(ctx context.Context, c Config) (*engine, error) {
 	if err != nil {
 		return nil, err
 	}
-	registered, _ := lru.New[domain.Tenant, time.Time](busyTenants) // It fails only for a size below 1.
+	listedAt, _ := lru.New[domain.Tenant, time.Time](busyTenants) // It fails only for a size below 1.
 	from := source{client, keyspace(name)}
-	return &engine{source: from, registered: registered, keeper: &keeper{source: from, config: c}}, nil
+	return &engine{source: from, listedAt: listedAt, keeper: &keeper{source: from, config: c}}, nil
 }
 
 // A store is the shared key-value store, with receipts left to Redis's own expiry.

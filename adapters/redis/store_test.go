@@ -117,6 +117,35 @@ func TestACommitThatIsRefusedWritesNothing(t *testing.T) {
 	}
 }
 
+func TestOnlyACommitThatAppliesListsItsTenantAgain(t *testing.T) {
+	server := testbed.Redis(t)
+	config := redis.Config{URL: server.URL}
+	store := mustOpen(t, config)
+	expectListed := func(when string, want int) {
+		t.Helper()
+		if tenants, err := store.Tenants(t.Context()); err != nil || len(tenants) != want {
+			t.Fatalf("%s, the tenants are %v, with the error %v", when, tenants, err)
+		}
+	}
+	mustAddUnit(t, store)
+	server.Do("DEL", "orderd:tenants")
+	mustAddUnit(t, mustOpen(t, config))
+	expectListed("after the list was lost", 1)
+
+	late, err := mustOpen(t, config).Begin(t.Context(), "shop", false)
+	if err != nil {
+		t.Fatal(err)
+	}
+	defer late.Close()
+	_, stale, loadErr := late.Load(t.Context(), domain.Keys{})
+	purgeErr := store.Purge(t.Context(), "shop", domain.DocumentKey{Kind: "last"}, func(context.Context) error { return nil })
+	proposal := ports.Proposal{Tenant: "shop", From: stale, To: ports.Version{Number: stale.Number + 1}, Change: new(domain.Change)}
+	if err := errors.Join(loadErr, purgeErr, late.Commit(t.Context(), []ports.Proposal{proposal})[0].Err); err != nil {
+		t.Fatal(err)
+	}
+	expectListed("after a commit that came too late", 0)
+}
+
 func TestInspectStoresNothing(t *testing.T) {
 	server := testbed.Redis(t)
 	store, err := redis.Inspect(t.Context(), redis.Config{URL: server.URL})

@@ -100,9 +100,12 @@ func (*txn) Shares() bool { return false }
 
 func (t *txn) Commit(ctx context.Context, commits []kv.Commit) ([][]byte, error) {
 	expected, writes := commits[0].Expected, commits[0].Writes
-	if err := t.register(ctx, t.tenant, expected == nil); err != nil {
-		return nil, err
+	if expected == nil {
+		if err := t.list(ctx, t.tenant); err != nil {
+			return nil, err
+		}
 	}
+	next := string(writes[0].Value)
 	names := t.keys.of(t.tenant)
 	keys, args := commitCall(names, t.token, expected, writes)
 	var version string
@@ -112,7 +115,7 @@ func (t *txn) Commit(ctx context.Context, commits []kv.Commit) ([][]byte, error)
 			return t.explain(ctx, err)
 		}
 		// The script has given the turn back if the version is the one that these writes hold.
-		t.takeTurn = t.takeTurn && version != string(writes[0].Value)
+		t.takeTurn = t.takeTurn && version != next
 		return nil
 	})
 	if err != nil {
@@ -120,6 +123,9 @@ func (t *txn) Commit(ctx context.Context, commits []kv.Commit) ([][]byte, error)
 	}
 	if version == "" {
 		return [][]byte{nil}, nil
+	}
+	if version == next && next != string(expected) { // The steps of a purge leave the version as it is.
+		t.relist(ctx, t.tenant)
 	}
 	return [][]byte{[]byte(version)}, nil
 }
