@@ -58,8 +58,11 @@ func (s snapshot) findStrays(
 		return sound, err
 	}
 	var page []Entry
-	load := func(keys domain.Keys) (domain.Records, error) { return s.Load(ctx, tenant, keys) }
-	err = index.All.Each(load, func(block []index.Entry) error {
+	err = archive.EachDocument(ctx, s, tenant, index.All.Kind, func(d domain.Document) error {
+		block, err := index.All.Decode(d)
+		if err != nil {
+			return err
+		}
 		if len(page) >= PageSize {
 			if err := check(page); err != nil {
 				return err

@@ -14,8 +14,8 @@ import (
 
 	"github.com/orderd/orderd/app"
 	"github.com/orderd/orderd/domain"
+	"github.com/orderd/orderd/internal/storage/archive"
 	"github.com/orderd/orderd/internal/storage/commit"
-	"github.com/orderd/orderd/internal/storage/index"
 	"github.com/orderd/orderd/internal/testkit/model"
 )
 
@@ -58,7 +58,7 @@ func (s *shop) records() []any {
 	}
 	var documents []domain.Document
 	for _, kind := range domain.DocumentKinds() {
-		must(s, "list documents", index.EachDocument(v.loader(), kind, func(d domain.Document) error {
+		must(s, "list documents", archive.EachDocument(v.ctx, v.reader, v.tenant, kind, func(d domain.Document) error {
 			documents = append(documents, d)
 			return nil
 		}))

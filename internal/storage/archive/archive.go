@@ -9,7 +9,6 @@ import (
 	"time"
 
 	"github.com/orderd/orderd/domain"
-	"github.com/orderd/orderd/internal/storage/index"
 	"github.com/orderd/orderd/ports"
 )
 
@@ -62,7 +61,22 @@ func EachDocument(
 	ctx context.Context, r ports.Reader, tenant domain.Tenant, kind domain.Kind, visit func(domain.Document) error,
 ) error {
 	load := func(keys domain.Keys) (domain.Records, error) { return r.Load(ctx, tenant, keys) }
-	return index.EachDocument(load, kind, visit)
+	return EachInRange(load, domain.Range{Kind: kind, Limit: PageSize}, visit)
+}
+
+// EachInRange visits all documents of a rising range, whose Limit is the size of a page.
+func EachInRange(load func(domain.Keys) (domain.Records, error), page domain.Range, visit func(domain.Document) error) error {
+	for {
+		found, err := load(domain.Keys{Ranges: []domain.Range{page}})
+		if err != nil {
+			return err
+		}
+		documents := found.Listings[0].Documents
+		if err := each(documents, visit); err != nil || len(documents) < page.Limit {
+			return err
+		}
+		page.From = documents[len(documents)-1].Name + "\x00"
+	}
 }
 
 // EachOrder visits the tenant's stored orders themselves, not an index of them, in any order.

@@ -8,6 +8,7 @@ import (
 	"github.com/orderd/orderd/internal/process/background"
 	"github.com/orderd/orderd/internal/process/fifo"
 	"github.com/orderd/orderd/internal/storage/agenda"
+	"github.com/orderd/orderd/internal/storage/archive"
 	"github.com/orderd/orderd/internal/storage/reserved"
 )
 
@@ -76,21 +77,12 @@ func (r *runner) untilSuccess(ctx context.Context, step string, work func(contex
 }
 
 func (r *runner) readDue(ctx context.Context) error {
-	page := r.Topic.DueBy(r.now().Add(-r.Delay), entriesPerRead)
-	for {
-		found, err := r.load(ctx, reserved.Agenda, domain.Keys{Ranges: []domain.Range{page}})
-		if err != nil {
-			return err
+	load := func(keys domain.Keys) (domain.Records, error) { return r.load(ctx, reserved.Agenda, keys) }
+	due := r.Topic.DueBy(r.now().Add(-r.Delay), entriesPerRead)
+	return archive.EachInRange(load, due, func(d domain.Document) error {
+		if e, ok := agenda.ParseEntry(d.DocumentKey); ok {
+			r.beginVisit(e.Tenant, []agenda.Entry{e})
 		}
-		documents := found.Listings[0].Documents
-		for _, document := range documents {
-			if e, ok := agenda.ParseEntry(document.DocumentKey); ok {
-				r.beginVisit(e.Tenant, []agenda.Entry{e})
-			}
-		}
-		if len(documents) < entriesPerRead {
-			return nil
-		}
-		page.From = documents[len(documents)-1].Name + "\x00"
-	}
+		return nil
+	})
 }

@@ -79,19 +79,10 @@ func (c *Counter) Decide(ctx context.Context, load Load) (domain.Change, error) 
 	if c.Left = census.Uncounted; err != nil || c.Left == 0 {
 		return domain.Change{}, err
 	}
-	orders, err := c.Store.Orders(ctx, c.Tenant, ports.OrderQuery{Before: c.Left + 1}, fillSpan)
-	damaged, err := domain.DamageIn(err)
-	switch {
-	case len(orders)+len(damaged.Orders) < fillSpan:
-		c.Left = 0
-	case len(orders) == 0:
-		c.Left -= min(c.Left, fillSpan) // Each of the damaged ones has a number of its own.
-	default:
-		c.Left = orders[len(orders)-1].Seq - 1
-	}
+	orders, floor, err := newestOrders(ctx, c.Store, c.Tenant, c.Left)
 	for i := range orders {
 		census.Open.Note(&orders[i], 0, 1)
 	}
-	census.Uncounted = c.Left
+	census.Uncounted, c.Left = floor, floor
 	return domain.Change{Feed: found.Feed, Documents: []domain.Document{state.Document()}}, err
 }

@@ -66,19 +66,27 @@ func (f *Filler) read(ctx context.Context, feed domain.Feed) (orders []domain.Or
 			return nil, nil, 0, err
 		}
 	}
-	orders, err = f.Store.Orders(ctx, f.Tenant, ports.OrderQuery{Before: top + 1}, fillSpan)
-	damaged, err := domain.DamageIn(err)
-	switch {
-	case len(orders)+len(damaged.Orders) < fillSpan:
-	case len(orders) == 0:
-		floor = max(floor, top-min(top, fillSpan)) // Each of the damaged ones has a number of its own.
-	default:
-		floor = max(floor, orders[len(orders)-1].Seq-1)
-	}
+	orders, ordersFloor, err := newestOrders(ctx, f.Store, f.Tenant, top)
+	floor = max(floor, ordersFloor)
 	orders = slices.DeleteFunc(orders, func(o domain.Order) bool { return o.Seq <= floor })
 	events = slices.DeleteFunc(events, func(e domain.Event) bool { return e.Seq <= floor || e.Seq > top })
 	slices.Reverse(events)
 	return orders, events, floor, err
+}
+
+// newestOrders returns some of the newest sound orders whose numbers are at most top: all that lie above floor.
+func newestOrders(
+	ctx context.Context, store ports.Reader, tenant domain.Tenant, top uint64,
+) (orders []domain.Order, floor uint64, err error) {
+	orders, err = store.Orders(ctx, tenant, ports.OrderQuery{Before: top + 1}, fillSpan)
+	damaged, err := domain.DamageIn(err)
+	switch {
+	case len(orders)+len(damaged.Orders) < fillSpan:
+		return orders, 0, err
+	case len(orders) == 0:
+		return nil, top - min(top, fillSpan), err // Each of the damaged ones has a number of its own.
+	}
+	return orders, orders[len(orders)-1].Seq - 1, err
 }
 
 // take goes down the numbers until the floor, or until the commit is full, and lowers the state's Unindexed to match.

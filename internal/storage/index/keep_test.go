@@ -9,6 +9,7 @@ import (
 
 	"github.com/orderd/orderd/adapters/memory"
 	"github.com/orderd/orderd/domain"
+	"github.com/orderd/orderd/internal/storage/archive"
 	"github.com/orderd/orderd/internal/storage/commit"
 	"github.com/orderd/orderd/internal/storage/index"
 	"github.com/orderd/orderd/ports"
@@ -116,8 +117,7 @@ func TestTheOrdersOfOneCommitShareDocuments(t *testing.T) {
 		}
 	}
 	documents := 0
-	load := func(keys domain.Keys) (domain.Records, error) { return s.store.Load(t.Context(), "shop", keys) }
-	err := index.All.Each(load, func([]index.Entry) error { documents++; return nil })
+	err := archive.EachDocument(t.Context(), s.store, "shop", index.All.Kind, func(domain.Document) error { documents++; return nil })
 	if want := (len(s.orders) + 31) / 32; err != nil || documents != want {
 		t.Errorf("%d orders are listed in %d documents, want %d; error %v", len(s.orders), documents, want, err)
 	}

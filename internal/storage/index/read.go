@@ -42,39 +42,3 @@ func EventsAfter(id domain.OrderID, after uint64, limit int) domain.Range {
 	term := string(id[:])
 	return domain.Range{Kind: History.Kind, From: string(blockPrefix(term, after+1)), To: term + "\x01", Limit: limit}
 }
-
-const pageSize = 500
-
-// EachDocument visits all of a tenant's documents of one kind, in byte order of name.
-func EachDocument(
-	load func(domain.Keys) (domain.Records, error), kind domain.Kind, visit func(domain.Document) error,
-) error {
-	page := domain.Range{Kind: kind, Limit: pageSize}
-	for {
-		found, err := load(domain.Keys{Ranges: []domain.Range{page}})
-		if err != nil {
-			return err
-		}
-		documents := found.Listings[0].Documents
-		for _, document := range documents {
-			if err := visit(document); err != nil {
-				return err
-			}
-		}
-		if len(documents) < pageSize {
-			return nil
-		}
-		page.From = documents[len(documents)-1].Name + "\x00"
-	}
-}
-
-// Each visits all of a tenant's entries in the index.
-func (ix *Index) Each(load func(domain.Keys) (domain.Records, error), visit func([]Entry) error) error {
-	return EachDocument(load, ix.Kind, func(document domain.Document) error {
-		entries, err := ix.Decode(document)
-		if err != nil {
-			return err
-		}
-		return visit(entries)
-	})
-}

@@ -29,7 +29,7 @@ type State struct {
 
 	Census Census `cbor:"6,keyasint,omitzero"`
 
-	// Stored is false for a tenant that has had no commit in format 2.
+	// Stored is false for a tenant that has had no commit, or only those of format 1.
 	Stored bool `cbor:"-"`
 }
 
