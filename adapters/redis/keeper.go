@@ -2,7 +2,6 @@ package redis
 
 import (
 	"context"
-	"errors"
 	"fmt"
 	"log/slog"
 	"sync"
@@ -16,12 +15,7 @@ import (
 	"github.com/orderd/orderd/ports"
 )
 
-const (
-	watchInterval = time.Second
-
-	// homeNames is enough hash tags to find a master that has a single slot.
-	homeNames = 1 << 18
-)
+const watchInterval = time.Second
 
 // A keeper lets no write be acknowledged that Redis can be seen to be able to lose:
 // by its settings, or because a replica that lacks the write may take over.
@@ -136,16 +130,11 @@ func (k *keeper) sessionFor(ctx context.Context, t tenantKeys) (*session, error)
 }
 
 func (k *keeper) sessionOn(ctx context.Context, node *goredis.Client) (*session, error) {
-	for i := range homeNames {
-		found, err := k.client.masterOf(ctx, k.keys.replicated(probeName(i)))
-		if err != nil {
-			return nil, err
-		}
-		if found == node {
-			return &session{Conn: node.Conn(), keeper: k, node: node, home: probeName(i)}, nil
-		}
+	home, err := k.homeOf(ctx, node)
+	if err != nil {
+		return nil, err
 	}
-	return nil, errors.New("a master of the Redis Cluster has lost its slots")
+	return &session{Conn: node.Conn(), keeper: k, node: node, home: home}, nil
 }
 
 // runConfirmed runs a script on the master of a tenant, and returns nil once its writes may be acknowledged.

@@ -2,19 +2,15 @@ package redis
 
 import (
 	"context"
-	"strconv"
 	"strings"
 
 	goredis "github.com/redis/go-redis/v9"
 
 	"github.com/orderd/orderd/adapters/kv"
-	"github.com/orderd/orderd/domain"
 )
 
 // probeNames is how many hash tags are tried in search of a Cluster's shards.
 const probeNames = 64
-
-func probeName(i int) domain.Tenant { return domain.Tenant("#" + strconv.Itoa(i)) }
 
 // probeVersion is one that no tenant has. It is long because Redis counts a request's bytes as
 // memory in use: a server that evicts hovers just under its limit, with room for a tiny write and no order.

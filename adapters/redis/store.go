@@ -14,7 +14,6 @@ import (
 
 	"github.com/orderd/orderd/adapters/kv"
 	"github.com/orderd/orderd/domain"
-	"github.com/orderd/orderd/internal/storage/namespace"
 	"github.com/orderd/orderd/ports"
 )
 
@@ -51,19 +50,14 @@ func Inspect(ctx context.Context, c Config) (ports.Store, error) {
 }
 
 func openEngine(ctx context.Context, c Config) (*engine, error) {
-	name, err := namespace.Clean(c.Namespace)
-	if err != nil {
-		return nil, err
-	}
 	if c.WaitReplicas < NoWait {
 		return nil, errors.New("the number of Redis replicas to wait for must not be negative")
 	}
-	client, err := connect(ctx, c)
+	from, err := openSource(ctx, c)
 	if err != nil {
 		return nil, err
 	}
 	listedAt, _ := lru.New[domain.Tenant, time.Time](busyTenants) // It fails only for a size below 1.
-	from := source{client, keyspace(name)}
 	return &engine{source: from, listedAt: listedAt, keeper: &keeper{source: from, config: c}}, nil
 }
 

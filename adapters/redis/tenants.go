@@ -51,24 +51,3 @@ func (s *store) Purge(
 	}
 	return e.list(ctx, tenant)
 }
-
-// ShardOf returns a name that no tenant has, and that is the same for all tenants of one master.
-func (s *store) ShardOf(ctx context.Context, tenant domain.Tenant) domain.Tenant {
-	e := s.engine
-	node, err := e.client.masterOf(ctx, string(e.keys.of(tenant)))
-	if err != nil {
-		return probeName(0)
-	}
-	if name := e.shardNames.Get(node); name != "" {
-		if still, _ := e.client.masterOf(ctx, string(e.keys.of(name))); still == node {
-			return name
-		}
-	}
-	for i := range probeNames {
-		if found, _ := e.client.masterOf(ctx, string(e.keys.of(probeName(i)))); found == node {
-			e.shardNames.Set(node, probeName(i))
-			return probeName(i)
-		}
-	}
-	return probeName(0)
-}

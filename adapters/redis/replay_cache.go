@@ -5,12 +5,20 @@ import (
 
 	"github.com/orderd/orderd/adapters/kv"
 	"github.com/orderd/orderd/domain"
-	"github.com/orderd/orderd/internal/storage/namespace"
 )
 
 // A ReplayCache is a [ports.IdempotencyStore] that instances share in front of
 // their store. Nothing is lost if Redis evicts or forgets what it holds.
 type ReplayCache struct{ source }
+
+// OpenReplayCache connects to Redis. It takes any settings, and does not wait for replicas.
+func OpenReplayCache(ctx context.Context, c Config) (*ReplayCache, error) {
+	from, err := openSource(ctx, c)
+	if err != nil {
+		return nil, err
+	}
+	return &ReplayCache{from}, nil
+}
 
 func (c *ReplayCache) Lookup(ctx context.Context, tenant domain.Tenant, keys ...domain.ReceiptKey) ([]domain.Receipt, error) {
 	if len(keys) == 0 {
@@ -37,35 +45,6 @@ func (c *ReplayCache) Save(ctx context.Context, tenant domain.Tenant, receipts .
 	}
 	saved, err := saveOnceScript.run(ctx, c.client, names, args).Int()
 	return saved, markFull(err)
-}
-
-// getReceipts returns those of the receipts that exist under the prefix.
-func getReceipts(ctx context.Context, c *client, prefix string, keys []domain.ReceiptKey) ([]kv.Entry, error) {
-	names := make([]string, len(keys))
-	for i, key := range keys {
-		names[i] = prefix + string(key[:])
-	}
-	values, err := c.MGet(ctx, names...).Result()
-	var entries []kv.Entry
-	for i, value := range values {
-		if text, ok := value.(string); ok {
-			entries = append(entries, kv.Entry{Name: string(keys[i][:]), Value: []byte(text)})
-		}
-	}
-	return entries, err
-}
-
-// OpenReplayCache connects to Redis. It takes any settings, and does not wait for replicas.
-func OpenReplayCache(ctx context.Context, c Config) (*ReplayCache, error) {
-	name, err := namespace.Clean(c.Namespace)
-	if err != nil {
-		return nil, err
-	}
-	client, err := connect(ctx, c)
-	if err != nil {
-		return nil, err
-	}
-	return &ReplayCache{source{client, keyspace(name)}}, nil
 }
 
 // Close releases the connections.
