@@ -6,11 +6,9 @@ import (
 	"os/exec"
 	"strings"
 	"sync/atomic"
-	"syscall"
 	"testing"
 
 	"github.com/cockroachdb/pebble/v2/vfs"
-	"github.com/cockroachdb/pebble/v2/vfs/errorfs"
 )
 
 const victimVariable = "ORDERD_TEST_VICTIM"
@@ -21,12 +19,7 @@ func TestADiskThatFillsDuringACommitStopsTheProcessAndLosesNothing(t *testing.T)
 	const before = 20
 	if os.Getenv(victimVariable) != "" {
 		var full atomic.Bool
-		service, _ := serve(t, errorfs.Wrap(vfs.Default, errorfs.InjectorFunc(func(op errorfs.Op) error {
-			if full.Load() && op.Kind == errorfs.OpFileWrite {
-				return syscall.ENOSPC
-			}
-			return nil
-		})))
+		service, _ := serve(t, refusingWrites(&full))
 		stock(t, service)
 		for i := range 2 * before {
 			full.Store(i >= before)

@@ -3,103 +3,55 @@ package embedded
 import (
 	"errors"
 	"fmt"
-	"io"
-	"io/fs"
-	"path"
-	"slices"
-	"strings"
+	"syscall"
 
+	"github.com/cockroachdb/pebble/v2"
 	"github.com/cockroachdb/pebble/v2/vfs"
+
+	"github.com/orderd/orderd/ports"
 )
 
-// Pebble's files. A marker is empty, and its name is all that it says.
-const (
-	manifests       = "MANIFEST-*"
-	manifestMarkers = "marker.manifest.*"
-	formatMarkers   = "marker.format-version.*"
-	commitLogs      = "[0-9]*.log"
-	tables          = "[0-9]*.sst"
-)
+// maxReserve is the free space below which commits are refused. Pebble cannot
+// survive a commit that meets a full disk, and needs room to flush and compact.
+const maxReserve = 512 << 20
 
-// findStore reports whether the folder holds a whole store, and refuses one that is neither that nor empty.
-// Pebble would start a new store there, and delete every file with a name like those of its own.
-func findStore(disk vfs.FS, dir string) (found bool, err error) {
-	names, err := disk.List(dir)
-	if err != nil && !errors.Is(err, fs.ErrNotExist) {
-		return false, fmt.Errorf("cannot read the data folder: %w", err)
-	}
-	slices.Sort(names)
-	missing := missingFiles(names)
-	if len(missing) == 0 {
-		return true, checkLogs(disk, dir, names)
-	}
-	kept := slices.DeleteFunc(slices.Clone(names), func(name string) bool { return holdsNothing(disk, dir, name) })
-	switch {
-	case len(kept) == 0:
-		return false, nil
-	case last(names, manifests) == "":
-		return false, fmt.Errorf("the data folder %s holds %q, and no store's MANIFEST file: "+
-			"choose an empty folder or a new one; "+
-			"if this was a store, copy all of it again, or restore a backup", dir, kept[0])
-	}
-	return false, fmt.Errorf("the store in %s is not whole: "+
-		"copy it again with all its files, the empty ones too, or restore a backup; "+
-		"failing that, keep a copy, create %s there, empty, and run orderd audit", dir, strings.Join(missing, " and "))
+// A folder is a store's place on a disk. It stays locked while its database is closed and opened again.
+type folder struct {
+	disk vfs.FS
+	dir  string
+	lock *pebble.Lock
 }
 
-// checkLogs refuses a text, such as 20261225.log, that Pebble would take for its newest log and then delete.
-// A real log has zeros in its first header.
-func checkLogs(disk vfs.FS, dir string, names []string) error {
-	for _, name := range names {
-		if last([]string{name}, commitLogs) == "" {
-			continue
-		}
-		file, err := disk.Open(disk.PathJoin(dir, name))
-		if err != nil {
-			continue // A running orderd has just removed it, or Pebble will say what is wrong.
-		}
-		var header [19]byte
-		_, err = io.ReadFull(file, header[:])
-		_ = file.Close()
-		if err == nil && !slices.Contains(header[:], 0) {
-			return fmt.Errorf("%s in the data folder %s is named like a log of the store, and is not one: move it elsewhere", name, dir)
-		}
+func lockFolder(disk vfs.FS, dir string) (folder, error) {
+	lock, err := pebble.LockDirectory(dir, disk)
+	switch {
+	case errors.Is(err, syscall.EAGAIN):
+		return folder{}, fmt.Errorf("the data folder %s is locked by a running orderd: "+
+			"stop that one first, or choose another folder", dir)
+	case err != nil:
+		return folder{}, fmt.Errorf("cannot lock the data folder %s: %w; check its permissions and free space", dir, err)
+	}
+	return folder{disk, dir, lock}, nil
+}
+
+func (f folder) checkRoom() error {
+	// A file system that cannot say how full it is gets the benefit of the doubt.
+	usage, err := f.disk.GetDiskUsage(f.dir)
+	reserve := min(maxReserve, usage.TotalBytes/4)
+	if err == nil && usage.AvailBytes < reserve {
+		return fmt.Errorf("%w: its disk has %d MiB free and orderd keeps %d MiB in hand: free some space",
+			ports.ErrFull, usage.AvailBytes>>20, reserve>>20)
 	}
 	return nil
 }
 
-// missingFiles returns, for each kind of file that a store lacks, the name of an empty one that can stand in.
-func missingFiles(names []string) (missing []string) {
-	if last(names, manifestMarkers) == "" {
-		missing = append(missing, "marker.manifest.000001."+last(names, manifests))
-	}
-	if last(names, formatMarkers) == "" {
-		missing = append(missing, "marker.format-version.000001."+pebbleFormat.String())
-	}
-	if last(names, commitLogs) == "" {
-		missing = append(missing, "000001.log (the lost log may have held the latest commits)")
-	}
-	return missing
-}
+func (f folder) path(name string) string { return f.disk.PathJoin(f.dir, name) }
 
-// holdsNothing picks what an unused folder may have: a volume's own entries, and the remains of a first start that was cut short.
-func holdsNothing(disk vfs.FS, dir, name string) bool {
-	switch name {
-	case "lost+found", "LOCK", "MANIFEST-000001", "marker.manifest.000001.MANIFEST-000001":
-		return true
-	case "000002.log":
-		info, err := disk.Stat(disk.PathJoin(dir, name))
-		return err == nil && info.Size() == 0
+// sync makes the folder's list of files durable.
+func (f folder) sync() error {
+	dir, err := f.disk.OpenDir(f.dir)
+	if err != nil {
+		return err
 	}
-	return strings.HasPrefix(name, ".")
-}
-
-// last returns the last name that matches the pattern, or "".
-func last(names []string, pattern string) string {
-	for _, name := range slices.Backward(names) {
-		if matches, _ := path.Match(pattern, name); matches { // The patterns are constants, and well formed.
-			return name
-		}
-	}
-	return ""
+	return errors.Join(dir.Sync(), dir.Close())
 }

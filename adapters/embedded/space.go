@@ -157,10 +157,10 @@ func (s *space) exclusively(ctx context.Context, work func() error) error {
 	return work()
 }
 
-func (s *space) commit(fill func(*pebble.Batch) error) error {
+func (s *space) commit(write func(*pebble.Batch) error) error {
 	batch := s.db.NewBatch()
 	defer batch.Close()
-	if err := fill(batch); err != nil {
+	if err := write(batch); err != nil {
 		return err
 	}
 	if err := s.db.commit(batch); err != nil {

@@ -68,7 +68,7 @@ func (f folder) checkUncounted(db *pebble.DB) error {
 	if err := iter.Close(); err != nil {
 		return err
 	}
-	if isEmpty && last(names, tables) != "" {
+	if isEmpty && lastMatch(names, tables) != "" {
 		return f.notWhole("its manifest lists none of its tables")
 	}
 	return nil

@@ -7,12 +7,8 @@ func kindPrefix(kind domain.Kind) string { return string(kind) + "/" }
 func documentKey(key domain.DocumentKey) Key { return Key{Documents, kindPrefix(key.Kind) + key.Name} }
 
 func documentScan(r domain.Range) Scan {
-	prefix := kindPrefix(r.Kind)
-	to := prefix + r.To
-	if r.To == "" {
-		to = prefixEnd(prefix)
-	}
-	return Scan{Documents, Range{From: prefix + r.From, To: to, Reverse: r.Reverse, Limit: r.Limit}}
+	span := Range{From: r.From, To: r.To, Reverse: r.Reverse, Limit: r.Limit}
+	return Scan{Documents, span.under(kindPrefix(r.Kind))}
 }
 
 // newDocument copies the value, which is the caller's to keep and may be the engine's own.

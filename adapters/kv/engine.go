@@ -24,7 +24,7 @@ const (
 	ByCustomer Table = 'c'
 	ByExpiry   Table = 'h'
 
-	// Only format 1 adds to these, which format 2 keeps in blocks among the documents. They are ordered.
+	// Only format 1 adds to these, which later ones keep in blocks among the documents. They are ordered.
 	OldEvents Table = 'e' // by number, in eight bytes
 	OldBySeq  Table = 's' // an index
 )

@@ -44,11 +44,6 @@ func AfterTable(key []byte) []byte {
 	return append(slices.Clone(key), 0)
 }
 
-// prefixEnd returns the first key after all that start with prefix, which ends in an ASCII character.
-func prefixEnd(prefix string) string {
-	return prefix[:len(prefix)-1] + string(rune(prefix[len(prefix)-1]+1))
-}
-
 // Flat lays the tables out in one ordered space of keys.
 func Flat(store Space) Engine { return flatEngine{flatSource{store.View}, store} }
 
@@ -77,11 +72,7 @@ func (s flatSource) Read(ctx context.Context, tenant domain.Tenant, query Query)
 }
 
 func scanUnder(ctx context.Context, space View, prefix string, r Range) ([]Entry, error) {
-	to := prefix + r.To
-	if r.To == "" {
-		to = prefixEnd(prefix)
-	}
-	r.From, r.To = prefix+r.From, to
+	r = r.under(prefix)
 	if r.From >= r.To {
 		return nil, nil
 	}

@@ -70,11 +70,8 @@ func (t flatTxn) anyTaken(ctx context.Context, c Commit) (version []byte, taken 
 		return nil, false, err
 	}
 	// Read afterwards, the version is that of a first copy of this commit, if that is what took the entry.
-	reply, err = t.engine.Read(ctx, c.Tenant, Query{Keys: []Key{{Table: Versions}}})
-	if err != nil {
-		return nil, false, err
-	}
-	return reply.Values[0], true, nil
+	version, err = storedVersion(ctx, t.engine, c.Tenant)
+	return version, true, err
 }
 
 func (t flatTxn) Shares() bool { return t.engine.store.Shares() }

@@ -9,7 +9,7 @@ import (
 
 // This file reads the orders, items and events of format 1, which stay as they are until they next change.
 
-// An item of format 1 is varints, which can begin with any byte. One of format 2 begins with a
+// An item of format 1 is varints, which can begin with any byte. A later one begins with a
 // zero that is written too long, as format 1 never does, and ends in a varint that breaks
 // off, so that a reader of format 1 refuses it.
 const (
@@ -17,7 +17,7 @@ const (
 	itemEnd   = "\x80"
 )
 
-// isOldOrder goes by the first byte, which is a status in format 1 and begins a CBOR map in format 2.
+// isOldOrder goes by the first byte, which is a status in format 1 and begins a CBOR map in later ones.
 func isOldOrder(value []byte) bool { return len(value) > 0 && int(value[0]) < len(statuses) }
 
 var (

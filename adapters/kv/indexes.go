@@ -61,6 +61,3 @@ func decodeHold(entry Entry) (ports.Hold, error) {
 }
 
 func seqName(seq uint64) string { return string(make(encoder, 0, 8).fixed(seq)) }
-
-// successor returns the first name that sorts after the given one.
-func successor(name string) string { return name + "\x00" }

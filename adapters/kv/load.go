@@ -86,3 +86,12 @@ func decodeNext[K, T any](d *replyDecoder, keys []K, name func(K) string, c code
 	d.values = d.values[len(keys):]
 	return records
 }
+
+// storedVersion returns a tenant's version as it is stored, damaged or not, or nil if it has none.
+func storedVersion(ctx context.Context, source Source, tenant domain.Tenant) ([]byte, error) {
+	reply, err := source.Read(ctx, tenant, Query{Keys: []Key{{Table: Versions}}})
+	if err != nil {
+		return nil, err
+	}
+	return reply.Values[0], nil
+}

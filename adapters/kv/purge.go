@@ -13,11 +13,11 @@ import (
 func (s *store) Purge(
 	ctx context.Context, tenant domain.Tenant, last domain.DocumentKey, allow func(context.Context) error,
 ) error {
-	reply, err := s.engine.Read(ctx, tenant, Query{Keys: []Key{{Table: Versions}}})
+	version, err := storedVersion(ctx, s.engine, tenant)
 	if err != nil {
 		return err
 	}
-	p := purge{engine: s.engine, tenant: tenant, version: reply.Values[0], last: documentKey(last)}
+	p := purge{engine: s.engine, tenant: tenant, version: version, last: documentKey(last)}
 	if err := allow(ctx); err != nil || p.version == nil {
 		return err
 	}

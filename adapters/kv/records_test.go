@@ -114,8 +114,8 @@ func TestARecordThatIsCutShortOrPaddedIsRefused(t *testing.T) {
 	}
 }
 
-// An instance of release 1 must fail on what format 2 has written, and never take it for something else.
-func TestTheDecodersOfFormat1RefuseFormat2(t *testing.T) {
+// A reader of format 1 must fail on a later record, and never take it for something else.
+func TestTheDecodersOfFormat1RefuseLaterRecords(t *testing.T) {
 	for onHand := range int64(300) {
 		value := buffered(appendItem)(nil, &domain.Item{OnHand: onHand, Since: 1})
 		if item, err := decodeOldItem(Entry{Value: value}); err == nil {

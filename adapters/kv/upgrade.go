@@ -52,14 +52,14 @@ func upgrade(ctx context.Context, engine Engine) error {
 func fence(ctx context.Context, engine Engine, tenant domain.Tenant) error {
 	ctx, cancel := context.WithTimeout(ctx, upgradeStepTimeout)
 	defer cancel()
-	reply, err := engine.Read(ctx, tenant, Query{Keys: []Key{{Table: Versions}}})
+	stored, err := storedVersion(ctx, engine, tenant)
 	if err != nil {
 		return err
 	}
 	txn := engine.Begin(tenant, false)
 	defer txn.Close()
 	// An older release may be committing meanwhile. Each try that loses to it learns the version to try next.
-	for stored := reply.Values[0]; ctx.Err() == nil; {
+	for ctx.Err() == nil {
 		fenced := fencedVersion(tenant, stored)
 		if bytes.Equal(stored, fenced) {
 			return nil

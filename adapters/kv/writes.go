@@ -22,7 +22,7 @@ type writeBuilder struct {
 // A readFunc reads one tenant.
 type readFunc = func(context.Context, Query) (Reply, error)
 
-// writesFor reads only to take orders or events out of the blocks that they share with others.
+// writesFor reads only to edit the blocks that orders or events share with others.
 func writesFor(ctx context.Context, read readFunc, p ports.Proposal) ([]Write, error) {
 	c := new(*p.Change)
 	load := func(ctx context.Context, keys domain.Keys) (domain.Records, error) {

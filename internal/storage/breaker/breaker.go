@@ -55,8 +55,8 @@ func New(node string, probe func(context.Context) error) *Breaker {
 	return b
 }
 
-// NewShared is [New] for a node that many tenants share. One of them, whose own calls fail or time out, cannot shut the others out.
-func NewShared(node string, probe func(context.Context) error) *Breaker {
+// newShared is [New] for a node that many tenants share. One of them, whose own calls fail or time out, cannot shut the others out.
+func newShared(node string, probe func(context.Context) error) *Breaker {
 	b := New(node, probe)
 	b.shared = true
 	return b

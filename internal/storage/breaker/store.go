@@ -32,7 +32,7 @@ func (s *store) breakersOf(ctx context.Context, tenant domain.Tenant) *shardBrea
 			_, err := s.Store.Load(ctx, shard, domain.Keys{})
 			return err
 		}
-		reads := NewShared("store", canRead)
+		reads := newShared("store", canRead)
 		canWrite := func(ctx context.Context) error {
 			// This read counts as any other, so an outage that writes have found soon shuts out reads too.
 			if err := reads.Do(func() error { return canRead(ctx) }); err != nil {
@@ -40,7 +40,7 @@ func (s *store) breakersOf(ctx context.Context, tenant domain.Tenant) *shardBrea
 			}
 			return s.Store.Ping(ctx)
 		}
-		return &shardBreakers{reads: reads, writes: NewShared("store_writes", canWrite)}
+		return &shardBreakers{reads: reads, writes: newShared("store_writes", canWrite)}
 	})
 }
 

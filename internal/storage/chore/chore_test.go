@@ -225,7 +225,7 @@ func TestHoldsThatAreNotOnTheAgendaAreFound(t *testing.T) {
 	})
 }
 
-// follow serves a duty that asks for the shop's events, and returns the number of the last that it has read.
+// follow serves a chore that asks for the shop's events, and returns the number of the last that it has read.
 func follow(t *testing.T, follower *chore.Agenda, store ports.Store) *atomic.Uint64 {
 	read := new(atomic.Uint64)
 	last := func(ctx context.Context) uint64 {

@@ -2,7 +2,6 @@ package chore
 
 import (
 	"context"
-	"errors"
 
 	"github.com/orderd/orderd/domain"
 	"github.com/orderd/orderd/internal/storage/agenda"
@@ -49,21 +48,6 @@ func (a *Agenda) Reopen(ctx context.Context, tenant domain.Tenant) error {
 		state.Closed = ""
 		return nil
 	})
-}
-
-// EndEpoch begins a new epoch, and defeats the commits that are under way. It brings no tenant into being.
-func (a *Agenda) EndEpoch(ctx context.Context, tenant domain.Tenant) error {
-	err := a.updateState(ctx, tenant, func(_ context.Context, state *agenda.State) ([]agenda.Entry, error) {
-		if state.Absent {
-			return nil, errAbsent
-		}
-		state.Epoch = agenda.NewEpoch()
-		return nil, nil
-	})
-	if errors.Is(err, errAbsent) {
-		return nil
-	}
-	return err
 }
 
 // Purge removes a tenant that is closed for the reason, and its annex. The tenant stays closed until nothing else is left.

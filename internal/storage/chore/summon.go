@@ -6,30 +6,7 @@ import (
 
 	"github.com/orderd/orderd/domain"
 	"github.com/orderd/orderd/internal/storage/agenda"
-	"github.com/orderd/orderd/internal/storage/commit"
 )
-
-// updateState commits what edit makes of the tenant's state, after writing the entries that edit returns.
-// It commits even if nothing differs, because that defeats the attempts that are under way.
-func (a *Agenda) updateState(
-	ctx context.Context, tenant domain.Tenant, edit func(context.Context, *agenda.State) ([]agenda.Entry, error),
-) error {
-	ctx, cancel := context.WithTimeout(ctx, a.timeout)
-	defer cancel()
-	return a.store.Maintain(ctx, tenant, func(ctx context.Context, load commit.Load) (domain.Change, error) {
-		found, err := load(ctx, agenda.StateKeys())
-		if err != nil {
-			return domain.Change{}, err
-		}
-		state := agenda.StateIn(found)
-		entries, err := edit(ctx, &state)
-		if err != nil {
-			return domain.Change{}, err
-		}
-		change := domain.Change{Feed: found.Feed, Documents: []domain.Document{state.Document()}}
-		return change, a.store.AddEntries(ctx, entries)
-	})
-}
 
 // Summon asks for attention to the tenant at once, for each of the topics.
 func (a *Agenda) Summon(ctx context.Context, tenant domain.Tenant, topics ...agenda.Topic) error {

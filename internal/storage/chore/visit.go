@@ -176,9 +176,6 @@ func (r *runner) endVisit(tenant domain.Tenant, v *visit) bool {
 	return true
 }
 
-// errAbsent stops the commit that would bring a deleted tenant back.
-var errAbsent = errors.New("the tenant does not exist")
-
 // moveEntry enters the tenant for its next need, and then removes the entries that were seen before.
 func (r *runner) moveEntry(ctx context.Context, tenant domain.Tenant, seen []agenda.Entry) error {
 	var replaced []agenda.Entry
@@ -197,10 +194,4 @@ func (r *runner) moveEntry(ctx context.Context, tenant domain.Tenant, seen []age
 		return err
 	}
 	return r.remove(ctx, slices.Concat(seen, replaced))
-}
-
-func (a *Agenda) remove(ctx context.Context, entries []agenda.Entry) error {
-	ctx, cancel := context.WithTimeout(ctx, a.timeout)
-	defer cancel()
-	return a.store.RemoveEntries(ctx, entries)
 }

@@ -70,25 +70,3 @@ func (c *cache) put(tenant domain.Tenant, k *known) {
 func (k *known) size() int {
 	return tenantBytes + k.items.size() + k.orders.size() + k.documents.size()
 }
-
-// sizeOf estimates the bytes of a change.
-func sizeOf(c *domain.Change) int {
-	size := recordBytes * (len(c.Items) + len(c.RemovedSKUs) + len(c.Tallies) + len(c.RemovedReceipts) +
-		len(c.RemovedOrders) + len(c.RemovedEvents) + len(c.RemovedDocuments))
-	for i := range c.NewOrders {
-		size += c.NewOrders[i].Size()
-	}
-	for i := range c.RevisedOrders {
-		size += c.RevisedOrders[i].After.Size()
-	}
-	for i := range c.Events {
-		size += recordBytes*len(c.Events[i].Stock) + c.Events[i].Size()
-	}
-	for i := range c.RevisedEvents {
-		size += c.RevisedEvents[i].After.Size()
-	}
-	for _, document := range c.Documents {
-		size += recordBytes + len(document.Value)
-	}
-	return size
-}

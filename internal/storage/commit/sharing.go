@@ -139,3 +139,25 @@ func (s *sharing[Write, Answer]) withdraw(p *passenger[Write, Answer]) bool {
 	}
 	return i >= 0
 }
+
+// sizeOf estimates the bytes of a change.
+func sizeOf(c *domain.Change) int {
+	size := recordBytes * (len(c.Items) + len(c.RemovedSKUs) + len(c.Tallies) + len(c.RemovedReceipts) +
+		len(c.RemovedOrders) + len(c.RemovedEvents) + len(c.RemovedDocuments))
+	for i := range c.NewOrders {
+		size += c.NewOrders[i].Size()
+	}
+	for i := range c.RevisedOrders {
+		size += c.RevisedOrders[i].After.Size()
+	}
+	for i := range c.Events {
+		size += recordBytes*len(c.Events[i].Stock) + c.Events[i].Size()
+	}
+	for i := range c.RevisedEvents {
+		size += c.RevisedEvents[i].After.Size()
+	}
+	for _, document := range c.Documents {
+		size += recordBytes + len(document.Value)
+	}
+	return size
+}

@@ -23,7 +23,7 @@ const (
 )
 
 var (
-	backoff = pause.Backoff{First: 10 * time.Millisecond, Factor: 3, Most: 100 * time.Millisecond}
+	lossBackoff = pause.Backoff{First: 10 * time.Millisecond, Factor: 3, Most: 100 * time.Millisecond}
 
 	afterGuess    = metrics.Label("reason", "wrong_guess")
 	afterConflict = metrics.Label("reason", "conflict")
@@ -98,7 +98,7 @@ func (w *Writer) retry(ctx context.Context, decide Decide, purpose purpose) erro
 		if losses == maxLosses {
 			return fmt.Errorf("gave up after %d attempts: %w", maxLosses, err)
 		}
-		if err := backoff.Wait(ctx, losses); err != nil {
+		if err := lossBackoff.Wait(ctx, losses); err != nil {
 			return fmt.Errorf("wait after a lost race: %w", err)
 		}
 		metrics.Retries.Add(ctx, 1, afterConflict)

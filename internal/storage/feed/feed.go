@@ -76,11 +76,11 @@ func BeforeLast(ctx context.Context, source Source, tenant domain.Tenant, count 
 	if err != nil || bounds.Last-bounds.Trimmed.Seq <= count {
 		return bounds.Trimmed, err
 	}
-	return PlaceAt(ctx, source, tenant, bounds.Last-count)
+	return placeAt(ctx, source, tenant, bounds.Last-count)
 }
 
-// PlaceAt returns the place of the event with a number, or the feed's start if retention has removed that event.
-func PlaceAt(ctx context.Context, source Source, tenant domain.Tenant, seq uint64) (domain.Position, error) {
+// placeAt returns the place of the event with a number, or the feed's start if retention has removed that event.
+func placeAt(ctx context.Context, source Source, tenant domain.Tenant, seq uint64) (domain.Position, error) {
 	events, err := source.Events(ctx, tenant, max(seq, 1)-1, 1)
 	switch {
 	case err != nil:

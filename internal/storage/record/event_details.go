@@ -31,13 +31,6 @@ type (
 	}
 )
 
-func optional[From, To any](value *From, convert func(From) To) *To {
-	if value == nil {
-		return nil
-	}
-	return new(convert(*value))
-}
-
 func newEdit(e domain.Edit) edit   { return edit{From: newContents(e.From), To: newContents(e.To)} }
 func (e edit) domain() domain.Edit { return domain.Edit{From: e.From.domain(), To: e.To.domain()} }
 
@@ -55,8 +48,7 @@ func (c contents) domain() domain.Contents {
 	}
 }
 
-// A list of components that was cleared is empty and not nil, which would be read back as a term that did not change.
-
+// newTerms keeps a cleared list of components empty, since nil would be read back as a term that did not change.
 func newTerms(t domain.Terms) terms {
 	return terms{
 		LimitPerCustomer: t.LimitPerCustomer, BackorderLimit: t.BackorderLimit, Tracked: t.Tracked,
