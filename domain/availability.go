@@ -20,10 +20,10 @@ func Availabilities() []Availability {
 }
 
 // leastOver returns how many units of a SKU its draws allow, if count says how many each tracked one has.
-func (l *Ledger) leastOver(draws []Units, count func(*Item) int64) int64 {
+func (t *itemTable) leastOver(draws []Units, count func(*Item) int64) int64 {
 	var least int64 = MaxUnits
 	for i, u := range draws {
-		switch item := l.items.get(u.SKU); {
+		switch item := t.get(u.SKU); {
 		case item == nil:
 			return 0
 		case i == 0 && !item.Untracked:
@@ -44,11 +44,11 @@ func (l *Ledger) availability(s *Stock, draws []Units, sale sale) Availability {
 		return SaleEnded
 	case !sale.started(l.now):
 		return SaleUpcoming
-	case s.Available == 0 && l.leastOver(draws, ifHoldsLapsed) > 0:
+	case s.Available == 0 && l.items.leastOver(draws, ifHoldsLapsed) > 0:
 		return AllHeld
 	case s.Available == 0:
 		return SoldOut
-	case l.leastOver(draws, onHand) == 0:
+	case l.items.leastOver(draws, onHand) == 0:
 		return OnBackorder
 	case s.Available <= s.Item.LowStockAt:
 		return LowStock

@@ -22,6 +22,12 @@ func (b Bundle) check() error {
 	return cmp.Or(err, checkStoredName("sku", b.SKU))
 }
 
+// ReadBundle decodes a document of [ComponentsKind]. Its error wraps [ErrDamaged].
+func ReadBundle(d Document) (Bundle, error) {
+	b, err := decodeDocument[Bundle](d)
+	return valueOr(b, Bundle{}), asDamage(err)
+}
+
 func cleanComponents(sku string, sent []Units) ([]Units, error) {
 	if len(sent) > MaxComponents {
 		return nil, Invalid("components must hold at most %d entries", MaxComponents)

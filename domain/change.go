@@ -10,7 +10,6 @@ type Keys struct {
 	Tallies  []TallyKey
 	Receipts []ReceiptKey
 
-	// Format 2.
 	Events    []uint64 // by number
 	Documents []DocumentKey
 	Ranges    []Range
@@ -41,7 +40,6 @@ type Records struct {
 	Tallies  []Tally
 	Receipts []Receipt
 
-	// Format 2.
 	Events    []Event
 	Documents []Document
 	Listings  []Listing // one for each range, in the order of the ranges
@@ -71,7 +69,6 @@ type Change struct {
 	RemovedEvents []uint64        // by number; always the oldest that are kept
 	RevisedEvents []EventRevision // never together with RemovedEvents
 
-	// Format 2.
 	Documents        []Document    // each is created or replaced
 	RemovedDocuments []DocumentKey // some may not exist
 }

@@ -35,7 +35,7 @@ func (o *Order) checkTotal() error {
 	return nil
 }
 
-// charges adds nothing for none, so the hashes of orders without any are what they always were.
+// charges adds nothing for none, so the stored hashes of orders without any stay good.
 func (d digest) charges(charges []Charge) digest {
 	if len(charges) == 0 {
 		return d

@@ -6,6 +6,17 @@ import (
 	"slices"
 )
 
+// ErrDamaged marks a record that was read, and makes no sense.
+var ErrDamaged = errors.New("a stored record is damaged")
+
+// asDamage returns nil for nil.
+func asDamage(cause error) error {
+	if cause == nil {
+		return nil
+	}
+	return fmt.Errorf("%w: %w", ErrDamaged, cause)
+}
+
 // A Damage is the error of a read that met damaged records. It comes with all the sound ones, so a caller that
 // can do without the others need not search for them. Damage to a whole tenant is a plain [ErrDamaged].
 type Damage struct {

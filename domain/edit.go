@@ -159,7 +159,7 @@ func (l *Ledger) replace(before, o *Order, edit *Edit, reason string) error {
 			return err
 		}
 	}
-	allocations, err := reallocate(l, before, o, added, dropped)
+	allocations, err := l.reallocate(before, o, added, dropped)
 	if err != nil {
 		return err
 	}
@@ -177,7 +177,7 @@ func (l *Ledger) replace(before, o *Order, edit *Edit, reason string) error {
 	return nil
 }
 
-func reallocate(l *Ledger, before, o *Order, added, dropped []Units) ([]Allocation, error) {
+func (l *Ledger) reallocate(before, o *Order, added, dropped []Units) ([]Allocation, error) {
 	if o.Locations != nil && !slices.Equal(o.Locations, before.Locations) {
 		return l.allocate(o, o.Owed(), before.Allocations())
 	}

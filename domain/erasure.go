@@ -28,7 +28,7 @@ func ErasuresIn(listing Listing) ([]Erasure, error) {
 	for _, document := range listing.Documents {
 		x, err := decodeDocument[Erasure](document)
 		if err != nil {
-			return nil, errors.Join(ErrDamaged, err)
+			return nil, asDamage(err)
 		}
 		erasures = append(erasures, *x)
 	}

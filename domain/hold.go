@@ -157,7 +157,7 @@ func (l *Ledger) demand(u Units, released []Allocation) demand {
 
 // mostToHold returns how many units of a SKU, one of which has these draws, an order without locations can hold.
 func (l *Ledger) mostToHold(draws []Units) int64 {
-	return l.leastOver(draws, func(item *Item) int64 {
+	return l.items.leastOver(draws, func(item *Item) int64 {
 		d := l.demand(Units{SKU: item.SKU}, nil)
 		return d.most(l.directory.present().selling, false)
 	})

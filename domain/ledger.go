@@ -2,8 +2,6 @@ package domain
 
 import (
 	"cmp"
-	"errors"
-	"fmt"
 	"time"
 )
 
@@ -117,16 +115,8 @@ func (l *Ledger) Epoch() Epoch { return l.epoch }
 
 func wholeMillis(t time.Time) time.Time { return t.UTC().Truncate(time.Millisecond) }
 
-// ErrDamaged marks a record that was read, and makes no sense.
-var ErrDamaged = errors.New("a stored record is damaged")
-
 // Err returns an error that wraps [ErrDamaged] if a document that the ledger was filled with makes no sense.
-func (l *Ledger) Err() error {
-	if l.damage == nil {
-		return nil
-	}
-	return fmt.Errorf("%w: %w", ErrDamaged, l.damage)
-}
+func (l *Ledger) Err() error { return asDamage(l.damage) }
 
 // Apply decides one command, after all that were applied before it. Its error is a [*Refusal],
 // a [*Postponement], or that of [Ledger.Err]. After the last, nothing may be committed.

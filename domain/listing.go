@@ -8,15 +8,15 @@ import "errors"
 // ListingKey names the document that [Unlisted] reads.
 var ListingKey = DocumentKey{Kind: ListingKind}
 
-type listing struct {
+type listProgress struct {
 	Older    uint64 `json:"older"` // the number up to which orders are from before format 3
 	Unlisted uint64 `json:"unlisted"`
 }
 
-func (listing) key() DocumentKey { return ListingKey }
+func (listProgress) key() DocumentKey { return ListingKey }
 
-func (l listing) check() error {
-	if l.Unlisted > l.Older {
+func (p listProgress) check() error {
+	if p.Unlisted > p.Older {
 		return errors.New("unlisted is above older")
 	}
 	return nil
@@ -29,24 +29,24 @@ func Unlisted(found Records) (uint64, error) {
 	return l.unlisted(), l.Err()
 }
 
-func (l *Ledger) unlisted() uint64    { return l.presentListing().Unlisted }
-func (l *Ledger) olderOrders() uint64 { return l.presentListing().Older }
+func (l *Ledger) unlisted() uint64    { return l.listProgress().Unlisted }
+func (l *Ledger) olderOrders() uint64 { return l.listProgress().Older }
 
-func (l *Ledger) presentListing() listing {
+func (l *Ledger) listProgress() listProgress {
 	if stored := l.listing.get(ListingKey.Name); stored != nil {
 		return *stored
 	}
-	return listingUpTo(l.feed.Last - uint64(len(l.events)))
+	return unlistedUpTo(l.feed.Last - uint64(len(l.events)))
 }
 
-func listingUpTo(seq uint64) listing { return listing{Older: seq, Unlisted: seq} }
+func unlistedUpTo(seq uint64) listProgress { return listProgress{Older: seq, Unlisted: seq} }
 
-type listingShelf struct{ documents[listing] }
+type listingShelf struct{ documents[listProgress] }
 
 // write fixes the number with the tenant's first event in format 3.
 func (s *listingShelf) write(c *Change) {
 	if s.get(ListingKey.Name) == nil && len(c.Events) > 0 {
-		s.save(listingUpTo(c.Events[0].Seq - 1))
+		s.save(unlistedUpTo(c.Events[0].Seq - 1))
 	}
 	s.documents.write(c)
 }
@@ -86,7 +86,7 @@ func (c *listCommand) apply(l *Ledger) (Result, error) {
 		}
 	}
 	l.claims.moveBackorders(nil, c.order)
-	l.listing.save(listing{Older: l.olderOrders(), Unlisted: c.unlisted})
+	l.listing.save(listProgress{Older: l.olderOrders(), Unlisted: c.unlisted})
 	if c.unlisted == 0 {
 		l.reviewAll()
 	}

@@ -67,9 +67,7 @@ func (r OrderRequest) draft() (Order, error) {
 	o := Order{
 		CustomerID: customerID, ExternalRef: ref, Lines: lines, Charges: charges, Currency: r.Currency, Locations: locations,
 		HoldSeconds: valueOr(r.HoldSeconds, defaultHoldSeconds), RiskLevel: valueOr(r.RiskLevel, 0),
-	}
-	if len(r.Metadata) > 0 {
-		o.Metadata = maps.Clone(r.Metadata)
+		Metadata: nilIfEmpty(maps.Clone(r.Metadata)),
 	}
 	return o, o.checkTotal()
 }

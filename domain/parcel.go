@@ -55,14 +55,7 @@ func (p *parcel) check(l *Ledger, o *Order, remaining []Units, action string) er
 	if err := cmp.Or(o.checkVersion(p.version), l.directory.present().check(p.location)); err != nil {
 		return err
 	}
-	left := quantities(remaining)
-	var excesses []Excess
-	for _, u := range p.units {
-		if u.Quantity > left[u.SKU] {
-			excesses = append(excesses, Excess{SKU: u.SKU, Requested: u.Quantity, Remaining: left[u.SKU]})
-		}
-	}
-	if excesses != nil {
+	if excesses := excessesOver(remaining, p.units); excesses != nil {
 		detail := fmt.Sprintf("the order has fewer units left to be %s: send no more than remain", action)
 		return o.addToRefusal(&Refusal{Code: QuantityExceeded, Remaining: excesses, Detail: detail})
 	}

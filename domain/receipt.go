@@ -34,12 +34,12 @@ const (
 	// holdMargin keeps a receipt past its order's hold, for retries that arrive late.
 	holdMargin = 15 * time.Minute
 
-	slaMillis = 200
+	// slaPerMillion is the factor of 0.9998 in the documented lifetimes of receipts.
+	slaPerMillion = 999_800
 )
 
 // orderReceiptExpiry gives a receipt base × risk × sla, raised to outlast an unpaid hold and to meet the floor.
 func (p Policy) orderReceiptExpiry(o *Order, now time.Time) time.Time {
-	const slaPerMillion = max(500_000, 1_000_000-slaMillis)
 	ttl := baseTTL(o.Status) / 100 * riskPercent(o.RiskLevel) / 1_000_000 * slaPerMillion
 	if o.Status.Unpaid() { // A wait can last for months, and its repeats are known by the order's ID.
 		ttl = max(ttl, o.ExpiresAt.Sub(now)+holdMargin)

@@ -47,9 +47,8 @@ func Reviews(after string, limit int) Range {
 
 // ReadReview decodes a document of [ReviewKind]. Its error wraps [ErrDamaged].
 func ReadReview(d Document) (Review, error) {
-	var l Ledger
-	l.Fill(Records{Documents: []Document{d}}, time.Time{})
-	return valueOr(l.reviews.get(d.Name), Review{}), l.Err()
+	r, err := readRecord[Review](d)
+	return valueOr(r, Review{}), asDamage(err)
 }
 
 type reviewShelf struct{ documents[Review] }

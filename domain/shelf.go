@@ -27,15 +27,11 @@ func (s *documents[R]) need(name string, missing *Keys) {
 func (s *documents[R]) save(r R) { s.put(r.key().Name, &r) }
 
 func (s *documents[R]) fill(d Document) error {
-	r, err := decodeDocument[R](d)
-	if err != nil {
-		return err
+	r, err := readRecord[R](d)
+	if err == nil {
+		s.store(d.Name, r)
 	}
-	if err := checkRecord(*r, d); err != nil {
-		return fmt.Errorf("the %s document %q: %w", d.Kind, d.Name, err)
-	}
-	s.store(d.Name, r)
-	return nil
+	return err
 }
 
 func (*documents[R]) fillRange(Listing) error { return nil }
@@ -52,6 +48,17 @@ func (s *documents[R]) write(c *Change) {
 }
 
 func (*documents[R]) check(d Document) error { return checkDocument[R](d) }
+
+func readRecord[R record](d Document) (*R, error) {
+	r, err := decodeDocument[R](d)
+	if err != nil {
+		return nil, err
+	}
+	if err := checkRecord(*r, d); err != nil {
+		return nil, fmt.Errorf("the %s document %q: %w", d.Kind, d.Name, err)
+	}
+	return r, nil
+}
 
 func checkDocument[R record](d Document) error {
 	r, err := decodeStrictly[R](d)

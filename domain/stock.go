@@ -55,7 +55,7 @@ func (l *Ledger) stockOf(item *Item) *Stock {
 	sale := l.items.saleOf(draws)
 	s := &Stock{
 		Item: *item, Levels: l.levels.of(item), Components: l.componentsOf(item.SKU),
-		Available: l.leastOver(draws, l.available), SaleStartsAt: sale.starts,
+		Available: l.items.leastOver(draws, l.available), SaleStartsAt: sale.starts,
 		LineOpen: item.Waiting < item.WaitingLimit && !sale.ended(l.now),
 	}
 	s.Availability = l.availability(s, draws, sale)

@@ -162,8 +162,9 @@ func (r *StockRequest) decide(l *Ledger, stored *Item) (Outcome, error) {
 	if err != nil {
 		return "", err
 	}
-	components := valueOr(r.Components, l.componentsOf(r.SKU))
-	newComponents := !slices.Equal(components, l.componentsOf(r.SKU))
+	hadComponents := l.componentsOf(r.SKU)
+	components := valueOr(r.Components, hadComponents)
+	newComponents := !slices.Equal(components, hadComponents)
 	if err := cmp.Or(before.checkRoom(c.delta.OnHand), l.checkComponents(&before, components)); err != nil {
 		return "", err
 	}
@@ -179,7 +180,7 @@ func (r *StockRequest) decide(l *Ledger, stored *Item) (Outcome, error) {
 		outcome = ItemChanged
 	}
 	if outcome != ItemUnchanged {
-		event := Event{Type: StockSet, Reason: r.Reason, Stock: []Delta{c.delta}, Terms: l.changedTerms(&before, &item, components)}
+		event := Event{Type: StockSet, Reason: r.Reason, Stock: []Delta{c.delta}, Terms: changedTerms(&before, &item, hadComponents, components)}
 		if r.AsOf != nil {
 			event.AsOf = c.takenAt
 		}

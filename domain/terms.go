@@ -18,8 +18,8 @@ type Terms struct {
 	LowStockAt       *int64
 }
 
-// changedTerms returns nil if there are none. It is called before the item's components are replaced.
-func (l *Ledger) changedTerms(before, after *Item, components []Units) *Terms {
+// changedTerms returns nil if there are none.
+func changedTerms(before, after *Item, hadComponents, components []Units) *Terms {
 	terms := Terms{
 		LimitPerCustomer: ifChanged(before.LimitPerCustomer, after.LimitPerCustomer),
 		BackorderLimit:   ifChanged(before.BackorderLimit, after.BackorderLimit),
@@ -30,7 +30,7 @@ func (l *Ledger) changedTerms(before, after *Item, components []Units) *Terms {
 		WaitingLimit:     ifChanged(before.WaitingLimit, after.WaitingLimit),
 		LowStockAt:       ifChanged(before.LowStockAt, after.LowStockAt),
 	}
-	if !slices.Equal(components, l.componentsOf(after.SKU)) {
+	if !slices.Equal(components, hadComponents) {
 		terms.Components = new(append([]Units{}, components...))
 	}
 	if terms == (Terms{}) {

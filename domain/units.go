@@ -114,3 +114,14 @@ func (d digest) units(list []Units) digest {
 func sortedUnits(list []Units) []Units {
 	return slices.SortedFunc(slices.Values(list), func(a, b Units) int { return cmp.Compare(a.SKU, b.SKU) })
 }
+
+// excessesOver returns the SKUs of which more is asked than remains, or nil. Each SKU is in asked once.
+func excessesOver(remaining, asked []Units) (excesses []Excess) {
+	left := quantities(remaining)
+	for _, u := range asked {
+		if u.Quantity > left[u.SKU] {
+			excesses = append(excesses, Excess{SKU: u.SKU, Requested: u.Quantity, Remaining: left[u.SKU]})
+		}
+	}
+	return excesses
+}

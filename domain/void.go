@@ -110,13 +110,7 @@ func (r *VoidRequest) void(l *Ledger, before *Order, i int) error {
 
 // checkNotReturned keeps what has been returned within what has shipped.
 func (o *Order) checkNotReturned(s *Shipment) error {
-	unreturned := quantities(surplus(o.Shipped(), o.Returned()))
-	var excesses []Excess
-	for _, u := range unitsOfLocated(s.Lines) {
-		if u.Quantity > unreturned[u.SKU] {
-			excesses = append(excesses, Excess{SKU: u.SKU, Requested: u.Quantity, Remaining: unreturned[u.SKU]})
-		}
-	}
+	excesses := excessesOver(surplus(o.Shipped(), o.Returned()), unitsOfLocated(s.Lines))
 	if excesses == nil {
 		return nil
 	}

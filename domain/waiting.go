@@ -38,7 +38,7 @@ func (t Token) String() string {
 type wish struct {
 	seconds int64
 
-	// A ledger has no chance of its own, so an order brings its token, and the secret of the draw that it may begin.
+	// A ledger has no source of randomness, so an order brings its token, and the secret of the draw that it may begin.
 	token  Token
 	secret string
 }
