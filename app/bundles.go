@@ -2,11 +2,8 @@ package app
 
 import (
 	"context"
-	"fmt"
 	"slices"
 	"time"
-
-	"github.com/go-json-experiment/json"
 
 	"github.com/orderd/orderd/domain"
 )
@@ -37,7 +34,7 @@ func (s *Service) bundlesWith(
 ) (Page[string], error) {
 	isPart := func(u domain.Units) bool { return u.SKU == part.SKU }
 	var skus []string
-	for giveUpAt := time.Now().Add(s.options.Timeout / 3); ; {
+	for giveUpAt := s.giveUpAt(); ; {
 		next := domain.Range{Kind: domain.ComponentsKind, From: after + "\x00", Limit: MaxPageSize}
 		found, err := s.store.Load(ctx, tenant, domain.Keys{Ranges: []domain.Range{next}})
 		if err != nil {
@@ -45,9 +42,9 @@ func (s *Service) bundlesWith(
 		}
 		documents := found.Listings[0].Documents
 		for _, d := range documents {
-			var bundle domain.Bundle
-			if err := json.Unmarshal(d.Value, &bundle); err != nil {
-				return Page[string]{}, fmt.Errorf("%w: the components of %q: %w", domain.ErrDamaged, d.Name, err)
+			bundle, err := domain.ReadBundle(d)
+			if err != nil {
+				return Page[string]{}, err
 			}
 			if after = d.Name; slices.ContainsFunc(bundle.Components, isPart) {
 				skus = append(skus, bundle.SKU)

@@ -49,3 +49,11 @@ func (s *Service) syncClock(ctx context.Context) error {
 	defer cancel()
 	return s.clock.sync(ctx)
 }
+
+// Now returns the time by which the service dates what it writes.
+func (s *Service) Now() time.Time {
+	if s.options.Now != nil {
+		return s.options.Now()
+	}
+	return s.clock.now()
+}

@@ -50,8 +50,8 @@ func (s *Service) commitBatch(writer *commit.Writer, batch []*job) (deferred []*
 		span.SetStatus(codes.Error, "the commit failed")
 		decided = max(decided, 1) // A commit that only served claims was made for the first job.
 		if decided > 1 && (deciding || isOneCommandsFault(err)) {
-			// Halving finds the command that panics, needs the damaged record
-			// or is too large for the store, and lets its neighbours through.
+			// Halving finds the command that panics, is too large for the store or needs a damaged record, and lets
+			// its neighbours through. A load names the record, but not who needs it: that may be a claim served on the way.
 			half := decided / 2
 			return slices.Concat(s.commitBatch(writer, batch[:half]), batch[half:])
 		}

@@ -1,7 +1,6 @@
 package app
 
 import (
-	"context"
 	"sync/atomic"
 	"time"
 )
@@ -30,14 +29,4 @@ func (ds *deadlines) next() <-chan struct{} {
 		ds.latest.Store(d)
 	}
 	return d.passed
-}
-
-// abandoned returns why the job's caller has stopped waiting, or nil if it has not.
-func (j *job) abandoned() error {
-	select {
-	case <-j.deadline:
-		return context.DeadlineExceeded
-	default:
-		return j.ctx.Err()
-	}
 }

@@ -3,17 +3,12 @@ package app
 import (
 	"context"
 	"errors"
-	"math/rand/v2"
 	"slices"
 	"time"
 
 	"github.com/orderd/orderd/domain"
 	"github.com/orderd/orderd/internal/storage/commit"
 )
-
-func (s *Service) newLedger(commands int) *domain.Ledger {
-	return domain.NewLedger(rand.Uint64(), s.options.Policy, commands)
-}
 
 // decideBatch answers the jobs that fit in one commit. It moves them to the front of the batch, and returns how many they are.
 func (s *Service) decideBatch(ctx context.Context, load commit.Load, ledger *domain.Ledger, batch []*job) (int, error) {
@@ -145,41 +140,4 @@ func (j *job) decide(ctx context.Context, ledger *domain.Ledger) {
 		}
 	}
 	j.answer.Result, j.answer.Err = ledger.ApplyAs(j.caller.Actor, j.command)
-}
-
-// fillLedger loads what the commands need, and returns how many of them fit in
-// one commit. That can fall with each round: a cancel is as big as its order.
-func (s *Service) fillLedger(
-	ctx context.Context, load commit.Load, ledger *domain.Ledger, commands []domain.Command,
-) (int, error) {
-	for {
-		commands = thoseThatFit(ledger, commands)
-		missing := ledger.Missing(commands...)
-		if missing.Len() == 0 {
-			return len(commands), nil
-		}
-		found, err := load(ctx, missing)
-		if err != nil {
-			return 0, err
-		}
-		ledger.Fill(found, s.now())
-		if err := ledger.Err(); err != nil {
-			return 0, err
-		}
-	}
-}
-
-// thoseThatFit returns the leading commands that fit in one commit. The first always does.
-func thoseThatFit(ledger *domain.Ledger, commands []domain.Command) []domain.Command {
-	if len(commands) == 1 {
-		return commands
-	}
-	size := 0
-	for i, c := range commands {
-		size += ledger.Size(c)
-		if size > domain.MaxChangeSize && i > 0 {
-			return commands[:i]
-		}
-	}
-	return commands
 }

@@ -3,7 +3,6 @@ package app
 import (
 	"cmp"
 	"context"
-	"errors"
 	"slices"
 	"time"
 
@@ -110,13 +109,15 @@ func (e eraser) eraseOrders(ctx context.Context, x domain.Erasure) error {
 
 // eraseFromFormerOrders redacts the events by which it finds the orders last of all.
 func (e eraser) eraseFromFormerOrders(ctx context.Context, x domain.Erasure) error {
-	for before := x.Before; before > 0; {
-		entries, next, err := e.handoversBelow(ctx, x.CustomerID, before)
+	for before := x.Before; before > 1; {
+		entries, err := read(ctx, e.Service, e.tenant, func(ctx context.Context) (entries []index.Entry, err error) {
+			entries, before, err = readBelow(ctx, e.store, e.tenant, index.Handovers, x.CustomerID, before, 0, stepsPerBatch)
+			return entries, err
+		})
 		if err != nil {
 			return err
 		}
-		before = next
-		handovers, err := e.eventsNumbered(ctx, e.tenant, entries)
+		handovers, err := e.eventsNumbered(ctx, e.tenant, numbersOf(entries))
 		if err != nil {
 			return err
 		}
@@ -127,20 +128,6 @@ func (e eraser) eraseFromFormerOrders(ctx context.Context, x domain.Erasure) err
 		}
 	}
 	return nil
-}
-
-// handoversBelow returns the numbers of some events that took orders from the customer, and where to go on, or 0.
-func (e eraser) handoversBelow(ctx context.Context, customerID string, before uint64) (numbers []uint64, next uint64, err error) {
-	found, err := e.load(ctx, e.tenant, domain.Keys{Ranges: []domain.Range{index.Handovers.Below(customerID, before, stepsPerBatch)}})
-	if err != nil {
-		return nil, 0, err
-	}
-	entries, err := index.Handovers.Newest(found.Listings[0], before)
-	for _, entry := range entries {
-		numbers = append(numbers, entry.Seq)
-		next = entry.Seq
-	}
-	return numbers, next, err
 }
 
 func (e eraser) eraseFromFormerOrder(ctx context.Context, x domain.Erasure, handover *domain.Event) error {
@@ -160,7 +147,7 @@ func (e eraser) eraseFromFormerOrder(ctx context.Context, x domain.Erasure, hand
 func (e eraser) redactEvents(ctx context.Context, id domain.OrderID, redact func(*domain.Event) domain.Command) error {
 	for request := (PageRequest{Limit: stepsPerBatch}); ; {
 		page, err := e.OrderEvents(ctx, e.tenant, id, request)
-		if refusal, ok := errors.AsType[*domain.Refusal](err); ok && refusal.Code == domain.NotFound {
+		if isRefusedAs(err, domain.NotFound) {
 			return nil
 		}
 		if err != nil {

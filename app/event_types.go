@@ -23,7 +23,7 @@ func (s *Service) EventsOfTypes(
 	if err := cmp.Or(err, checkEventPatterns(patterns)); err != nil {
 		return Page[domain.Event]{}, err
 	}
-	for giveUpAt := time.Now().Add(s.options.Timeout / 3); ; {
+	for giveUpAt := s.giveUpAt(); ; {
 		next, err := s.Events(ctx, tenant, PageRequest{Cursor: matches.NextCursor, Limit: DefaultPageSize}, 0)
 		if err != nil {
 			return Page[domain.Event]{}, err

@@ -45,7 +45,7 @@ func (s *Service) expiryChore() chore.Chore {
 	return chore.Chore{
 		Topic: agenda.Holds, Name: "release lapsed holds", Interval: expiryInterval,
 		Next: s.nextDue, Work: inParts(expiryInterval, s.beginDueWork), Linger: dueLinger,
-		Listed: func(succeeded bool) { s.unlistedLag.update(s.now(), nil, succeeded) },
+		Listed: func(succeeded bool) { s.unlistedLag.update(s.Now(), nil, succeeded) },
 	}
 }
 
@@ -78,7 +78,7 @@ func (s *Service) beginDueWork(tenant domain.Tenant) chorePart {
 const beyondAllHolds = 10 * 365 * 24 * time.Hour
 
 func (s *Service) nextDeadline(ctx context.Context, tenant domain.Tenant) (agenda.Need, error) {
-	now := s.now()
+	now := s.Now()
 	holds, err := s.store.Holds(ctx, tenant, ports.Hold{}, now.Add(beyondAllHolds), 1)
 	if err != nil {
 		s.expiryOf(tenant).lag.update(now, nil, false)
@@ -97,7 +97,7 @@ func (s *Service) beginExpiry(tenant domain.Tenant) chorePart {
 	state := s.expiryOf(tenant)
 	var after ports.Hold
 	return func(ctx context.Context) (more bool, err error) {
-		now := s.now()
+		now := s.Now()
 		holds, err := read(ctx, s, tenant, func(ctx context.Context) ([]ports.Hold, error) {
 			return s.store.Holds(ctx, tenant, after, now, holdsPerPart)
 		})
@@ -157,10 +157,4 @@ func (s *Service) expireTogether(ctx context.Context, tenant domain.Tenant, stuc
 			"tenant", tenant, "holds", len(newlyStuck), "first_order", ids[first].String(), "error", answers[first].Err)
 	}
 	return err
-}
-
-// isTenantClosed reports whether the tenant is being deleted or restored, which is no failure of a chore.
-func isTenantClosed(err error) bool {
-	refusal, ok := errors.AsType[*domain.Refusal](err)
-	return ok && refusal.Code == domain.TenantDeleting
 }

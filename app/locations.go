@@ -26,7 +26,3 @@ func (s *Service) Locations(ctx context.Context, tenant domain.Tenant) ([]domain
 		return domain.Locations(s.loader(ctx, tenant))
 	})
 }
-
-func (s *Service) loader(ctx context.Context, tenant domain.Tenant) func(domain.Keys) (domain.Records, error) {
-	return func(keys domain.Keys) (domain.Records, error) { return s.store.Load(ctx, tenant, keys) }
-}

@@ -96,11 +96,7 @@ func (s *Service) eventsOfSKU(
 		if err != nil {
 			return nil, 0, unavailable(err)
 		}
-		numbers := make([]uint64, len(entries))
-		for i, e := range entries {
-			numbers[i] = e.Seq
-		}
-		events, err = s.eventsNumbered(ctx, tenant, numbers)
+		events, err = s.eventsNumbered(ctx, tenant, numbersOf(entries))
 		if err != nil || len(entries) == limit {
 			return events, next, err
 		}

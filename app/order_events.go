@@ -3,7 +3,6 @@ package app
 import (
 	"cmp"
 	"context"
-	"slices"
 
 	"github.com/orderd/orderd/domain"
 	"github.com/orderd/orderd/internal/storage/index"
@@ -105,22 +104,4 @@ func (h *history) readIndex(ctx context.Context, limit int) error {
 	events, err := h.eventsNumbered(ctx, h.tenant, numbers)
 	h.add(events)
 	return err
-}
-
-// eventsIn returns the events with numbers above after, up to last.
-func (s *Service) eventsIn(ctx context.Context, tenant domain.Tenant, after, last uint64) ([]domain.Event, error) {
-	events, err := read(ctx, s, tenant, func(ctx context.Context) ([]domain.Event, error) {
-		return s.store.Events(ctx, tenant, after, int(last-after))
-	})
-	return slices.DeleteFunc(events, func(e domain.Event) bool { return e.Seq > last }), err
-}
-
-// eventsNumbered returns those of the events that are kept, oldest first.
-func (s *Service) eventsNumbered(ctx context.Context, tenant domain.Tenant, numbers []uint64) ([]domain.Event, error) {
-	if len(numbers) == 0 {
-		return nil, nil
-	}
-	found, err := s.load(ctx, tenant, domain.Keys{Events: numbers})
-	slices.SortFunc(found.Events, func(a, b domain.Event) int { return cmp.Compare(a.Seq, b.Seq) })
-	return found.Events, err
 }

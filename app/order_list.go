@@ -3,7 +3,6 @@ package app
 import (
 	"context"
 	"math"
-	"time"
 
 	"github.com/orderd/orderd/domain"
 )
@@ -36,7 +35,7 @@ func (s *Service) Orders(
 	}
 	search := &orderSearch{
 		store: s.store, tenant: tenant, filter: filter, wanted: limit + 1, before: before,
-		giveUpAt: time.Now().Add(s.options.Timeout / 3),
+		giveUpAt: s.giveUpAt(),
 	}
 	orders, err := read(ctx, s, tenant, search.run)
 	switch {

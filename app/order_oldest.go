@@ -20,7 +20,7 @@ func (s *Service) oldestOrders(
 		return Page[domain.Order]{}, err
 	}
 	filter.OldestFirst = false
-	giveUpAt := time.Now().Add(s.options.Timeout / 3)
+	giveUpAt := s.giveUpAt()
 	return read(ctx, s, tenant, func(ctx context.Context) (page Page[domain.Order], _ error) {
 		found, err := s.store.Load(ctx, tenant, domain.Keys{})
 		if err != nil {

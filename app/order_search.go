@@ -131,31 +131,10 @@ func (s *orderSearch) readIndex(ctx context.Context, list *index.Index, term str
 	if err != nil {
 		return err
 	}
-	ids := make([]domain.OrderID, len(entries))
-	for i, e := range entries {
-		ids[i] = e.OrderID
-	}
-	orders, err := s.load(ctx, ids)
+	orders, err := s.load(ctx, ordersOf(entries))
 	s.before = next
 	s.consider(orders)
 	return err
-}
-
-// readBelow returns a term's newest entries between two numbers, and a number from which on none is left out.
-func readBelow(
-	ctx context.Context, store ports.Reader, tenant domain.Tenant,
-	list *index.Index, term string, before, unindexed uint64, limit int,
-) (entries []index.Entry, next uint64, err error) {
-	found, err := store.Load(ctx, tenant, domain.Keys{Ranges: []domain.Range{list.Below(term, before, limit)}})
-	if err != nil {
-		return nil, 0, err
-	}
-	entries, err = list.Newest(found.Listings[0], before)
-	entries = slices.DeleteFunc(entries, func(e index.Entry) bool { return e.Seq <= unindexed })
-	if len(entries) < limit {
-		return entries, unindexed + 1, err
-	}
-	return entries, entries[limit-1].Seq, err
 }
 
 // readHolds reads one more page of holds, which are listed by deadline and not by number. Pages

@@ -1,6 +1,10 @@
 package app
 
-import "github.com/orderd/orderd/domain"
+import (
+	"time"
+
+	"github.com/orderd/orderd/domain"
+)
 
 // The sizes of a page.
 const (
@@ -29,3 +33,6 @@ func (p PageRequest) limit() (int, error) {
 	}
 	return p.Limit, nil
 }
+
+// giveUpAt returns when a search that starts now ends its page short, well before the request's deadline.
+func (s *Service) giveUpAt() time.Time { return time.Now().Add(s.options.Timeout / 3) }

@@ -20,7 +20,7 @@ func (s *Service) cachedReplay(ctx context.Context, tenant domain.Tenant, p *dom
 		return domain.Order{}, false
 	}
 	order, err := s.Order(ctx, tenant, receipts[0].OrderID)
-	return order, err == nil && p.Repeats(receipts[0], order, s.now())
+	return order, err == nil && p.Repeats(receipts[0], order, s.Now())
 }
 
 // cacheReceipts saves those of a commit's receipts that belong to new orders.

@@ -79,7 +79,7 @@ func (s *Service) outlivedEvents(ctx context.Context, tenant domain.Tenant) ([]d
 		return nil, false, err
 	}
 	for i, e := range events {
-		if e.Seq > consumed || !s.options.Policy.Outlived(&e, s.now()) {
+		if e.Seq > consumed || !s.options.Policy.Outlived(&e, s.Now()) {
 			return events[:i], false, nil
 		}
 	}
@@ -95,14 +95,9 @@ func (s *Service) commitRetirements(ctx context.Context, tenant domain.Tenant, e
 	var change domain.Change
 	decide := func(ctx context.Context, load commit.Load) (domain.Change, error) {
 		ledger := s.newLedger(len(commands))
-		fitted, err = s.fillLedger(ctx, s.skippingDamage(tenant, load), ledger, commands)
-		if err != nil {
+		report := func(name string, cause error) { s.reportRetentionDamage(ctx, tenant, name, cause) }
+		if fitted, err = s.applyThoseThatFit(ctx, skippingDamage(load, report), ledger, commands); err != nil {
 			return domain.Change{}, err
-		}
-		for _, c := range commands[:fitted] {
-			if _, err := ledger.Apply(c); err != nil {
-				return domain.Change{}, err
-			}
 		}
 		change = ledger.Change()
 		return change, nil

@@ -11,7 +11,6 @@ import (
 	"github.com/orderd/orderd/internal/storage/agenda"
 
 	"github.com/orderd/orderd/domain"
-	"github.com/orderd/orderd/internal/process/metrics"
 	"github.com/orderd/orderd/internal/storage/chore"
 	"github.com/orderd/orderd/ports"
 )
@@ -26,7 +25,7 @@ func (s *Service) Ahead(ctx context.Context, tenant domain.Tenant, o *domain.Ord
 		return nil, nil
 	}
 	return read(ctx, s, tenant, func(ctx context.Context) (*int64, error) {
-		return domain.Ahead(o, s.now(), s.loader(ctx, tenant))
+		return domain.Ahead(o, s.Now(), s.loader(ctx, tenant))
 	})
 }
 
@@ -61,7 +60,7 @@ func (s *Service) beginReviews(tenant domain.Tenant) chorePart {
 		if err != nil {
 			return false, err
 		}
-		page, now := found.Listings[0].Documents, s.now()
+		page, now := found.Listings[0].Documents, s.Now()
 		after = ""
 		var due []domain.Review
 		for i, d := range page {
@@ -117,8 +116,7 @@ func (s *Service) noteReviewFailure(ctx context.Context, tenant domain.Tenant, n
 	if !errors.Is(err, ports.ErrDamaged) {
 		return false
 	}
-	if reported, _ := s.reportedDamage.ContainsOrAdd(damagedRecord{tenant, "review " + name}, struct{}{}); !reported {
-		metrics.SkippedRecords.Add(ctx, 1, metrics.Label("chore", "claims"))
+	if s.isNewDamage(ctx, "claims", damagedRecord{tenant, "review " + name}) {
 		slog.ErrorContext(ctx, "the claims on an item cannot be served, and nobody gets its units: run orderd audit",
 			"tenant", tenant, "sku", name, "error", err)
 	}

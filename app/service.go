@@ -11,7 +11,6 @@ import (
 	"cmp"
 	"context"
 	"errors"
-	"fmt"
 	"time"
 
 	lru "github.com/hashicorp/golang-lru/v2"
@@ -22,17 +21,6 @@ import (
 	"github.com/orderd/orderd/internal/storage/commit"
 	"github.com/orderd/orderd/ports"
 )
-
-var (
-	// ErrOverloaded means that the request was turned away, and changed nothing.
-	ErrOverloaded = errors.New("too many requests are waiting")
-
-	// ErrUnavailable means that the store failed or took too long. A write may
-	// have been applied if the error also wraps [ports.ErrUnknownOutcome].
-	ErrUnavailable = errors.New("the store is unavailable")
-)
-
-func unavailable(cause error) error { return fmt.Errorf("%w: %w", ErrUnavailable, cause) }
 
 // The values that [Options] takes when they are left zero.
 const (
@@ -89,7 +77,7 @@ type instance struct {
 	progress  *crowdCache[domain.Progress]
 
 	expiries       syncmap.Map[domain.Tenant, *tenantExpiry]
-	indexing       syncmap.Map[domain.Tenant, *tenantIndexing]
+	indexing       indexingProgress
 	unlistedLag    expiryLag // of tenants that a failed listing may have missed
 	reportedDamage *lru.Cache[damagedRecord, struct{}]
 	feedPolls      syncmap.Leased[domain.Tenant, *feedPoll]
@@ -110,11 +98,12 @@ func New(ctx context.Context, store ports.Store, options Options) (*Service, err
 		clock:     &clock{ask: store.Now, local: time.Now},
 		deadlines: deadlines{timeout: options.Timeout},
 		lastSeen:  newLastSeen(options.StaleReads),
+		indexing:  indexingProgress{tenants: map[domain.Tenant]tenantProgress{}},
 	}}
 	s.reportedDamage, _ = lru.New[damagedRecord, struct{}](rememberedDamage) // It fails only for a size below 1.
 	s.offers = newCrowdCache(s.readOffers, options.Timeout)
 	s.progress = newCrowdCache(s.readProgress, options.Timeout)
-	s.agenda = chore.NewAgenda(s.store, s.now, options.Timeout)
+	s.agenda = chore.NewAgenda(s.store, s.Now, options.Timeout)
 	s.lanes = newLanes(s.store, options.MaxBatch, options.Timeout, s.commitBatch)
 	if err := s.syncClock(ctx); err != nil {
 		return nil, err
@@ -135,31 +124,3 @@ func (s *Service) Ready(ctx context.Context) error {
 // Close refuses new writes, and waits for those that are queued. After it, and
 // after [Service.Run] has returned, the store can be closed.
 func (s *Service) Close() { s.lanes.close() }
-
-func (s *Service) now() time.Time {
-	if s.options.Now != nil {
-		return s.options.Now()
-	}
-	return s.clock.now()
-}
-
-// read runs one query of a tenant under the request's deadline.
-func read[T any](ctx context.Context, s *Service, tenant domain.Tenant, query func(context.Context) (T, error)) (T, error) {
-	var none T
-	if err := tenant.Check(); err != nil {
-		return none, err
-	}
-	ctx, cancel := context.WithTimeout(ctx, s.options.Timeout)
-	defer cancel()
-	result, err := query(ctx)
-	if err != nil {
-		return none, unavailable(err)
-	}
-	return result, nil
-}
-
-func (s *Service) load(ctx context.Context, tenant domain.Tenant, keys domain.Keys) (domain.Records, error) {
-	return read(ctx, s, tenant, func(ctx context.Context) (domain.Records, error) {
-		return s.store.Load(ctx, tenant, keys)
-	})
-}

@@ -2,6 +2,7 @@ package app
 
 import (
 	"context"
+	"errors"
 	"sync"
 	"time"
 
@@ -55,4 +56,19 @@ func (s *Service) TransferStock(
 // RemoveStock removes an item that no order holds, or one such level of it.
 func (s *Service) RemoveStock(ctx context.Context, tenant domain.Tenant, request domain.RemovalRequest) (domain.Result, error) {
 	return s.writeRequest(ctx, tenant, request.Command, ordinary)
+}
+
+var errStillIndexing = errors.New("the movements since as_of are still being indexed")
+
+// movementsKnownSince returns a time after which every movement has its checkpoint. Filling only makes it earlier.
+func (s *Service) movementsKnownSince(ctx context.Context, tenant domain.Tenant) (time.Time, error) {
+	found, indexes, err := s.loadWithIndexes(ctx, tenant, domain.Keys{})
+	if err != nil || indexes.Unindexed <= found.Feed.Trimmed.Seq {
+		return time.Time{}, err
+	}
+	newest, err := s.eventsNumbered(ctx, tenant, []uint64{indexes.Unindexed})
+	if err != nil || len(newest) == 0 {
+		return time.Time{}, err
+	}
+	return newest[0].At, nil
 }

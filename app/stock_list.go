@@ -43,7 +43,7 @@ func (s *Service) Stock(ctx context.Context, tenant domain.Tenant, sku string) (
 
 func (s *Service) readStocks(ctx context.Context, tenant domain.Tenant, skus []string) ([]domain.Stock, error) {
 	return read(ctx, s, tenant, func(ctx context.Context) ([]domain.Stock, error) {
-		return domain.Survey(skus, s.now(), s.loader(ctx, tenant))
+		return domain.Survey(skus, s.Now(), s.loader(ctx, tenant))
 	})
 }
 
@@ -79,7 +79,7 @@ func (s *Service) Stocks(
 	}
 	ctx, cancel := context.WithTimeout(ctx, s.options.Timeout)
 	defer cancel()
-	giveUpAt := time.Now().Add(s.options.Timeout / 3)
+	giveUpAt := s.giveUpAt()
 	var matches []domain.Stock
 	for size := limit; ; size = max(size, DefaultPageSize) {
 		stocks, last, err := s.nextStocks(ctx, tenant, filter.prefix(), after, size)
@@ -105,7 +105,7 @@ func (s *Service) nextStocks(
 		items, last = items[:limit], items[limit-1].SKU
 	}
 	stocks, err = read(ctx, s, tenant, func(ctx context.Context) ([]domain.Stock, error) {
-		return domain.SurveyItems(items, s.now(), s.loader(ctx, tenant))
+		return domain.SurveyItems(items, s.Now(), s.loader(ctx, tenant))
 	})
 	return stocks, last, err
 }

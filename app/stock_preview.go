@@ -2,19 +2,15 @@ package app
 
 import (
 	"context"
-	"time"
 
 	"github.com/orderd/orderd/domain"
 )
 
-// Now returns the time by which the service dates what it writes.
-func (s *Service) Now() time.Time { return s.now() }
-
 // PreviewStocks returns what [Service.SetStocks] would answer now, and writes nothing.
 // It holds up no write, so the answers may rest on several versions of the tenant.
 func (s *Service) PreviewStocks(ctx context.Context, tenant domain.Tenant, requests []domain.StockRequest) ([]Answer, error) {
-	if len(requests) > domain.MaxBatch {
-		return nil, domain.Invalid("the batch has %d entries: send at most %d", len(requests), domain.MaxBatch)
+	if err := checkBatchSize(len(requests)); err != nil {
+		return nil, err
 	}
 	return read(ctx, s, tenant, func(ctx context.Context) ([]Answer, error) {
 		answers := make([]Answer, len(requests))
@@ -42,7 +38,7 @@ func (s *Service) PreviewStocks(ctx context.Context, tenant domain.Tenant, reque
 				if err != nil {
 					return nil, err
 				}
-				ledger.Fill(found, s.now())
+				ledger.Fill(found, s.Now())
 			}
 			open[i].Result, open[i].Err = ledger.Apply(command)
 		}

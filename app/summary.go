@@ -54,7 +54,7 @@ func (s *Service) Summary(ctx context.Context, tenant domain.Tenant) (Summary, e
 		}
 		census := &state.Census
 		summary := Summary{
-			At: s.now(), Unpaid: census.Open.Unpaid, Paid: census.Open.Paid, Counting: census.Uncounted > 0 || state.Unindexed > 0,
+			At: s.Now(), Unpaid: census.Open.Unpaid, Paid: census.Open.Paid, Counting: census.Uncounted > 0 || state.Unindexed > 0,
 		}
 		var lapseErr, shipErr error
 		summary.NextToLapse, lapseErr = s.nextToLapse(ctx, tenant, summary.Unpaid)
@@ -110,11 +110,7 @@ func (s *Service) nextToShip(ctx context.Context, tenant domain.Tenant, oldestPa
 	if err != nil {
 		return nil, err
 	}
-	ids := make([]domain.OrderID, len(entries))
-	for i, e := range entries {
-		ids[i] = e.OrderID
-	}
-	found, err := s.store.Load(ctx, tenant, domain.Keys{Orders: ids})
+	found, err := s.store.Load(ctx, tenant, domain.Keys{Orders: ordersOf(entries)})
 	orders := slices.DeleteFunc(found.Orders, func(o domain.Order) bool { return o.Status != domain.Paid })
 	slices.SortFunc(orders, func(a, b domain.Order) int { return cmp.Compare(a.Seq, b.Seq) })
 	return orders, err
