@@ -2,6 +2,19 @@ package domain
 
 import "slices"
 
+// A TallyKey names one customer's purchases of one SKU.
+type TallyKey struct {
+	SKU        string
+	CustomerID string
+}
+
+// A Tally counts a customer's units against a SKU's limit.
+type Tally struct {
+	TallyKey
+	LimitSince uint64 // the item's LimitSince when the units were counted
+	Units      int64
+}
+
 // tally returns the customer's units under the item's present limit.
 func (l *Ledger) tally(item *Item, customerID string) int64 {
 	tally := l.tallies.get(TallyKey{SKU: item.SKU, CustomerID: customerID})
@@ -65,5 +78,26 @@ func (l *Ledger) updateTallies(customerID string, before, after []CountedUnits) 
 		key := TallyKey{SKU: change.SKU, CustomerID: customerID}
 		units := l.tally(item, customerID) + change.Quantity
 		l.tallies.put(key, &Tally{TallyKey: key, LimitSince: item.LimitSince, Units: units})
+	}
+}
+
+func (l *Ledger) checkLimits(customerID string, added []Units) error {
+	var excesses []Excess
+	for _, u := range added {
+		item := l.items.get(u.SKU)
+		if item.LimitPerCustomer == 0 {
+			continue
+		}
+		if left := item.LimitPerCustomer - l.tally(item, customerID); u.Quantity > left {
+			excesses = append(excesses, Excess{SKU: u.SKU, Requested: u.Quantity, Remaining: max(0, left)})
+		}
+	}
+	if excesses == nil {
+		return nil
+	}
+	return &Refusal{
+		Code:     LimitExceeded,
+		Excesses: excesses,
+		Detail:   "the customer would pass a per-customer limit: order no more than remains to them",
 	}
 }

@@ -1,8 +1,6 @@
 package domain
 
-import (
-	"errors"
-)
+import "errors"
 
 // ErasedCustomer takes the place of a customer's ID that has been erased.
 const ErasedCustomer = "erased"

@@ -53,46 +53,6 @@ func (l *Ledger) checkCanAdd(o *Order, added []Units, ignoreWindows bool) error 
 	return l.checkLimits(o.CustomerID, added)
 }
 
-// checkOnSale ignores no start for which orders are waiting, since they could not have the units before it.
-func (l *Ledger) checkOnSale(units []Units, ignoreWindows bool) error {
-	var offSale []string
-	for _, u := range units {
-		item := l.items.get(u.SKU)
-		if sale := item.sale(); !sale.runs(l.now) && (!ignoreWindows || !sale.started(l.now) && item.lines() > 0) {
-			offSale = append(offSale, u.SKU)
-		}
-	}
-	if offSale == nil {
-		return nil
-	}
-	return &Refusal{
-		Code:    NotOnSale,
-		OffSale: offSale,
-		Detail:  "some SKUs are not on sale now: order them between their sale_starts_at and sale_ends_at",
-	}
-}
-
-func (l *Ledger) checkLimits(customerID string, added []Units) error {
-	var excesses []Excess
-	for _, u := range added {
-		item := l.items.get(u.SKU)
-		if item.LimitPerCustomer == 0 {
-			continue
-		}
-		if left := item.LimitPerCustomer - l.tally(item, customerID); u.Quantity > left {
-			excesses = append(excesses, Excess{SKU: u.SKU, Requested: u.Quantity, Remaining: max(0, left)})
-		}
-	}
-	if excesses == nil {
-		return nil
-	}
-	return &Refusal{
-		Code:     LimitExceeded,
-		Excesses: excesses,
-		Detail:   "the customer would pass a per-customer limit: order no more than remains to them",
-	}
-}
-
 func (t *itemTable) checkStocked(units []Units) *Refusal {
 	var unknown []string
 	for _, u := range units {
@@ -183,41 +143,4 @@ func (l *Ledger) acquire(o *Order, ignoreWindows bool) ([]Delta, error) {
 	}
 	l.updateTallies(o.CustomerID, nil, counted)
 	return deltas, nil
-}
-
-// release gives back all that an order holds and counts.
-func (l *Ledger) release(before *Order, to Status, reason string) {
-	o := before.release(to)
-	l.updateTallies(o.CustomerID, before.CountedUnits(), nil)
-	l.recordOrder(o, Event{Type: to.Event(), Reason: reason, Stock: reservationDeltas(before.Allocations(), nil)})
-}
-
-// hasLapsed is also true of a waiting order whose sale has ended.
-func (l *Ledger) hasLapsed(o *Order) bool {
-	return o.lapsed(l.now) || o.Status == Waiting && l.items.saleOf(o.Draws()).ended(l.now)
-}
-
-// expireIfLapsed returns the order, or nil, after expiring it if its hold or its wait has lapsed.
-func (l *Ledger) expireIfLapsed(id OrderID) *Order {
-	if o := l.orders.get(id); o != nil && l.hasLapsed(o) {
-		l.release(o, Expired, "")
-	}
-	return l.orders.get(id)
-}
-
-// Expire returns the command that releases an order's hold if it has lapsed, and otherwise does nothing.
-func Expire(id OrderID) Command { return expiry(id) }
-
-type expiry OrderID
-
-func (e expiry) need(l *Ledger, missing *Keys) {
-	l.orders.want(OrderID(e), &missing.Orders)
-	l.needDraws(l.orders.get(OrderID(e)), missing)
-}
-
-func (e expiry) size(l *Ledger) int { return l.orderSize(l.orders.get(OrderID(e))) }
-
-func (e expiry) apply(l *Ledger) (Result, error) {
-	l.expireIfLapsed(OrderID(e))
-	return Result{}, nil
 }

@@ -94,19 +94,6 @@ func (i *Item) setLimit(limit int64, event uint64) {
 	i.LimitPerCustomer = limit
 }
 
-// A TallyKey names one customer's purchases of one SKU.
-type TallyKey struct {
-	SKU        string
-	CustomerID string
-}
-
-// A Tally counts a customer's units against a SKU's limit.
-type Tally struct {
-	TallyKey
-	LimitSince uint64 // the item's LimitSince when the units were counted
-	Units      int64
-}
-
 func (i *Item) checkRoom(added int64) error {
 	if i.OnHand+added > MaxUnits {
 		return Invalid("on_hand of SKU %q would come to %d: a SKU holds at most %d units",

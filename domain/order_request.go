@@ -72,21 +72,6 @@ func (r OrderRequest) draft() (Order, error) {
 	return o, o.checkTotal()
 }
 
-func valueOr[T any](value *T, otherwise T) T {
-	if value == nil {
-		return otherwise
-	}
-	return *value
-}
-
-// copyOf frees a command from its request's memory, which the caller may change while the command waits its turn.
-func copyOf[T any](value *T) *T {
-	if value == nil {
-		return nil
-	}
-	return new(*value)
-}
-
 func cleanLines(sent []Line) ([]Line, error) {
 	if len(sent) == 0 || len(sent) > MaxLines {
 		return nil, Invalid("lines must hold 1 to %d entries", MaxLines)

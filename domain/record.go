@@ -1,9 +1,6 @@
 package domain
 
-import (
-	"slices"
-	"time"
-)
+import "time"
 
 func (l *Ledger) nextEvent() uint64 { return l.feed.Last + 1 }
 
@@ -81,30 +78,10 @@ func (l *Ledger) keepClaims(before, o *Order, kind EventType) []partsChange {
 	return changes
 }
 
-type orderTable struct{ table[OrderID, Order] }
-
-func (t *orderTable) write(c *Change) {
-	for i, id := range t.written {
-		row := t.rows[id]
-		left := len(t.written) - i // Orders are large, so each list grows only once.
-		switch {
-		case row.stored == nil:
-			c.NewOrders = append(slices.Grow(c.NewOrders, left), *row.current)
-		case row.current == nil:
-			c.RemovedOrders = append(slices.Grow(c.RemovedOrders, left), *row.stored)
-		default:
-			c.RevisedOrders = append(slices.Grow(c.RevisedOrders, left), Revision{Before: *row.stored, After: *row.current})
-		}
-	}
-}
-
-type itemTable struct{ table[string, Item] }
-
-func (t *itemTable) write(c *Change) {
-	c.Items = t.writtenRecords()
-	for _, sku := range t.written {
-		if row := t.rows[sku]; row.current == nil && row.stored != nil {
-			c.RemovedSKUs = append(c.RemovedSKUs, sku)
-		}
-	}
+func (l *Ledger) editItem(sku string, edit func(*Item)) {
+	before := l.items.get(sku)
+	item := *before
+	edit(&item)
+	l.items.put(sku, &item)
+	l.reviewSaleTimes(before, &item)
 }

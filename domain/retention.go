@@ -1,12 +1,5 @@
 package domain
 
-import "time"
-
-// Outlived reports whether the event is older than the policy keeps events.
-func (p Policy) Outlived(e *Event, now time.Time) bool {
-	return p.Retain > 0 && now.Sub(e.At) >= p.Retain
-}
-
 // Retire returns the command that removes an event, and with it the order that
 // the event ended. It does nothing unless the event is the oldest that is kept
 // and is older than the policy's Retain. Its ledger takes no other kind of command.

@@ -105,13 +105,6 @@ func (l *Ledger) reviewSaleTimes(before, after *Item) {
 	}
 }
 
-// reviewAll follows a change that can bear on any item. While orders are being listed, it is left to the end of that.
-func (l *Ledger) reviewAll() {
-	if l.unlisted() == 0 {
-		l.reviews.save(Review{Since: l.feed.Last})
-	}
-}
-
 // Command returns the command that carries out the review of one item, and removes it.
 func (r Review) Command() Command { return itemReview(r) }
 
@@ -135,43 +128,5 @@ func (r itemReview) apply(l *Ledger) (Result, error) {
 		l.announceLevel(item, true)
 	}
 	l.reviews.put(Review(r).key().Name, nil)
-	return Result{}, nil
-}
-
-// Advance returns the command that takes the review of all items past the next of them, which
-// were read after the review was, and gives those that need one a review of their own. With no items, it ends it.
-func (r Review) Advance(items []Item) Command {
-	step := &reviewStep{from: r}
-	for i := range items {
-		step.last = items[i].SKU
-		if items[i].watched() {
-			step.watched = append(step.watched, items[i].SKU)
-		}
-	}
-	return step
-}
-
-type reviewStep struct {
-	from    Review
-	watched []string
-	last    string
-}
-
-func (s *reviewStep) need(l *Ledger, missing *Keys) { l.reviews.need(s.from.key().Name, missing) }
-func (s *reviewStep) size(*Ledger) int              { return (len(s.watched) + 1) * (recordSize + 2*MaxNameBytes) }
-
-func (s *reviewStep) apply(l *Ledger) (Result, error) {
-	name := s.from.key().Name
-	if stored := l.reviews.get(name); stored == nil || *stored != s.from {
-		return Result{}, nil
-	}
-	for _, sku := range s.watched {
-		l.reviews.save(Review{SKU: sku})
-	}
-	if s.last == "" {
-		l.reviews.put(name, nil)
-	} else {
-		l.reviews.save(Review{After: s.last, Since: s.from.Since})
-	}
 	return Result{}, nil
 }

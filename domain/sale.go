@@ -24,3 +24,22 @@ func (t *itemTable) saleOf(draws []Units) (s sale) {
 	}
 	return s
 }
+
+// checkOnSale ignores no start for which orders are waiting, since they could not have the units before it.
+func (l *Ledger) checkOnSale(units []Units, ignoreWindows bool) error {
+	var offSale []string
+	for _, u := range units {
+		item := l.items.get(u.SKU)
+		if sale := item.sale(); !sale.runs(l.now) && (!ignoreWindows || !sale.started(l.now) && item.lines() > 0) {
+			offSale = append(offSale, u.SKU)
+		}
+	}
+	if offSale == nil {
+		return nil
+	}
+	return &Refusal{
+		Code:    NotOnSale,
+		OffSale: offSale,
+		Detail:  "some SKUs are not on sale now: order them between their sale_starts_at and sale_ends_at",
+	}
+}

@@ -1,5 +1,7 @@
 package domain
 
+import "slices"
+
 // A table is a ledger's copy of one kind of record. It remembers which keys
 // were asked for, so that none is loaded twice, and which were written, in order. The zero table is empty.
 type table[K comparable, V any] struct {
@@ -72,4 +74,32 @@ func (t *table[K, V]) writtenRecords() []V {
 		}
 	}
 	return records
+}
+
+type orderTable struct{ table[OrderID, Order] }
+
+func (t *orderTable) write(c *Change) {
+	for i, id := range t.written {
+		row := t.rows[id]
+		left := len(t.written) - i // Orders are large, so each list grows only once.
+		switch {
+		case row.stored == nil:
+			c.NewOrders = append(slices.Grow(c.NewOrders, left), *row.current)
+		case row.current == nil:
+			c.RemovedOrders = append(slices.Grow(c.RemovedOrders, left), *row.stored)
+		default:
+			c.RevisedOrders = append(slices.Grow(c.RevisedOrders, left), Revision{Before: *row.stored, After: *row.current})
+		}
+	}
+}
+
+type itemTable struct{ table[string, Item] }
+
+func (t *itemTable) write(c *Change) {
+	c.Items = t.writtenRecords()
+	for _, sku := range t.written {
+		if row := t.rows[sku]; row.current == nil && row.stored != nil {
+			c.RemovedSKUs = append(c.RemovedSKUs, sku)
+		}
+	}
 }

@@ -2,7 +2,6 @@ package domain
 
 import (
 	"crypto/rand"
-	"encoding/base32"
 	"errors"
 	"fmt"
 	"slices"
@@ -13,25 +12,6 @@ type Wait struct {
 	Token    Token  // lets whoever has it watch the order
 	Draw     uint64 // the number of the draw that it joined, if any
 	Admitted bool   // whether it has ever held stock
-}
-
-// A Token is random. It is zero for an order that has not waited.
-type Token [16]byte
-
-var tokenText = base32.StdEncoding.WithPadding(base32.NoPadding)
-
-func newToken() (t Token) {
-	rand.Read(t[:])
-	t[0] |= 1 // It is never zero.
-	return t
-}
-
-// String is safe in a URL, and empty for the zero token.
-func (t Token) String() string {
-	if t == (Token{}) {
-		return ""
-	}
-	return tokenText.EncodeToString(t[:])
 }
 
 // A wish is a new order's readiness to wait.
@@ -141,17 +121,6 @@ func (l *Ledger) join(o *Order, w *wish) error {
 	return nil
 }
 
-// secretForDraw returns that of an open draw for the same stock, if there is one.
-// A customer then has one rank for it, and gains nothing by entering several of its lines.
-func (l *Ledger) secretForDraw(draws []Units, fresh string) string {
-	for _, line := range l.linesOn(draws, new(Keys)) {
-		if d := line.openDraw(); d != nil && !l.items.saleOf(l.drawsOf(line.SKU)).started(l.now) {
-			return d.Secret
-		}
-	}
-	return fresh
-}
-
 // timeForPlace returns the time of a place that is behind all those of the lines.
 func (l *Ledger) timeForPlace(lines []*WaitingLine) int64 {
 	at := l.now.UnixMilli()
@@ -210,28 +179,6 @@ func (l *Ledger) countInLine(line *WaitingLine, c *Claim, draws []Units, change 
 	}
 }
 
-func (l *Ledger) setAwaited(component, bundle string, awaited bool) {
-	by := slices.Clone(valueOr(l.awaited.get(component), Awaited{}).By)
-	by = without(by, func(sku string) bool { return sku == bundle })
-	if awaited {
-		by = append(by, bundle)
-	}
-	if by == nil {
-		l.awaited.put(component, nil)
-	} else {
-		l.awaited.save(Awaited{SKU: component, By: by})
-	}
-	l.editItem(component, func(item *Item) { item.AwaitedBy = int64(len(by)) })
-}
-
-func (l *Ledger) editItem(sku string, edit func(*Item)) {
-	before := l.items.get(sku)
-	item := *before
-	edit(&item)
-	l.items.put(sku, &item)
-	l.reviewSaleTimes(before, &item)
-}
-
 // admit holds the stock of a waiting order that fits. It has counted against its customer's limits already.
 func (l *Ledger) admit(before *Order) {
 	draws := before.Draws()
@@ -246,30 +193,6 @@ func (l *Ledger) admit(before *Order) {
 		return
 	}
 	l.recordOrder(o, Event{Type: Created.Event(), Stock: deltas})
-}
-
-// setSaleTerms stores an item whose sale may have another start. A draw whose start has passed keeps
-// that place, whatever the start becomes, and one that the write opens stands at the write.
-func (l *Ledger) setSaleTerms(before, item *Item) {
-	var lines []*WaitingLine
-	if !item.SaleStartsAt.Equal(before.SaleStartsAt) {
-		lines = l.linesOn([]Units{{SKU: item.SKU}}, new(Keys))
-	}
-	l.closeStartedDraws(lines, (*WaitingLine).stands)
-	l.items.put(item.SKU, item)
-	write := moment{At: l.timeForPlace(lines), Seq: l.nextEvent()}
-	l.closeStartedDraws(lines, func(*WaitingLine, *Draw, sale) moment { return write })
-	l.reviewSaleTimes(before, item)
-}
-
-func (l *Ledger) closeStartedDraws(lines []*WaitingLine, at func(*WaitingLine, *Draw, sale) moment) {
-	for _, line := range lines {
-		sale := l.items.saleOf(l.drawsOf(line.SKU))
-		if d := line.openDraw(); d != nil && sale.started(l.now) {
-			line.closeDraw(d, at(line, d, sale))
-			l.lines.put(line.SKU, line)
-		}
-	}
 }
 
 // stillAwaited refuses what would change the units that orders wait for.

@@ -2,7 +2,6 @@ package domain
 
 import (
 	"cmp"
-	"encoding/binary"
 	"errors"
 	"slices"
 )
@@ -25,16 +24,6 @@ type WaitingLine struct {
 type Size struct {
 	Quantity int64 `json:"quantity"`
 	Orders   int64 `json:"orders"`
-}
-
-// A Draw is the orders that joined a line before one start of its sale.
-type Draw struct {
-	Number uint64 `json:"number"` // of the event by which the first joined
-	Secret string `json:"secret"`
-	Orders int64  `json:"orders"`
-
-	// Stands is zero while the draw is open. Then it stands at the start of the sale, as the items now give it.
-	Stands moment `json:"stands,omitzero"`
 }
 
 // A moment orders places across lines. Seq is the event that gave the place, or 0 if the clock did.
@@ -72,52 +61,6 @@ func (w WaitingLine) check() error {
 	return checkStoredName("sku", w.SKU)
 }
 
-// rank depends on nothing that a customer chooses but their ID, and cannot be foreseen without the secret.
-func (d *Draw) rank(customerID string) uint64 {
-	hash := shortHash("rank", d.Secret, customerID)
-	return binary.BigEndian.Uint64(hash[:])
-}
-
-// draw returns nil if the line has no draw of that number.
-func (w *WaitingLine) draw(number uint64) *Draw {
-	if i := slices.IndexFunc(w.Draws, func(d Draw) bool { return d.Number == number }); i >= 0 {
-		return &w.Draws[i]
-	}
-	return nil
-}
-
-// openDraw returns the draw that newcomers join before the start, or nil.
-func (w *WaitingLine) openDraw() *Draw {
-	if n := len(w.Draws); n > 0 && w.Draws[n-1].Stands == (moment{}) {
-		return &w.Draws[n-1]
-	}
-	return nil
-}
-
-// stands takes the draw's sale to have started.
-func (w *WaitingLine) stands(d *Draw, s sale) moment {
-	switch start := s.starts.UnixMilli(); {
-	case d.Stands != moment{}:
-		return d.Stands
-	case start > w.Latest:
-		return moment{At: start}
-	default:
-		return moment{At: max(1, w.Latest), Seq: d.Number}
-	}
-}
-
-// closeDrawAtStart fixes the open draw, if there is one, at the start of a sale that has started.
-func (w *WaitingLine) closeDrawAtStart(s sale) {
-	if d := w.openDraw(); d != nil {
-		w.closeDraw(d, w.stands(d, s))
-	}
-}
-
-func (w *WaitingLine) closeDraw(d *Draw, at moment) {
-	d.Stands = at
-	w.Latest = at.At
-}
-
 func (w *WaitingLine) placeOf(c *Claim, s sale) place {
 	p := place{moment: moment{At: c.At, Seq: c.Seq}, rank: c.Rank, seq: c.Seq}
 	if d := w.draw(c.Draw); d != nil {
@@ -152,21 +95,6 @@ func (w *WaitingLine) count(c *Claim, change int64) {
 	} else {
 		w.Sections.remove(c)
 	}
-}
-
-// Awaited lists the bundles whose lines draw on a component.
-type Awaited struct {
-	SKU string   `json:"sku"`
-	By  []string `json:"by"`
-}
-
-func (a Awaited) key() DocumentKey { return DocumentKey{Kind: AwaitedKind, Name: a.SKU} }
-
-func (a Awaited) check() error {
-	if len(a.By) == 0 || len(a.By) > MaxLinesOnSKU {
-		return errors.New("it lists no lines, or too many")
-	}
-	return checkStoredName("sku", a.SKU)
 }
 
 // A lineShelf also remembers whose estimate of size allows for each line, which a commit writes once for all its orders.
