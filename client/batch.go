@@ -22,11 +22,8 @@ type batch[E any, R result] struct {
 
 // sendBatch sends again only the entries that got a 429 or a 503. A slow store may finish
 // only a part of them by each deadline, so an attempt lasts for as long as some get through.
-func sendBatch[R result, E any](ctx context.Context, c *Client, path, field string, entries []E) ([]R, error) {
-	b := batch[E, R]{
-		request: request{method: http.MethodPost, path: path},
-		field:   field, entries: entries, results: make([]R, len(entries)),
-	}
+func sendBatch[R result, E any](ctx context.Context, c *Client, r request, field string, entries []E) ([]R, error) {
+	b := batch[E, R]{request: r, field: field, entries: entries, results: make([]R, len(entries))}
 	err := c.retry(ctx, &b.request, func() error {
 		for {
 			advanced, err := b.sendPending(ctx, c)

@@ -55,7 +55,7 @@ func (c *Client) PlaceOrders(ctx context.Context, orders []OrderRequest) ([]Orde
 	for i := range orders {
 		orders[i].IdempotencyKey = cmp.Or(orders[i].IdempotencyKey, rand.Text())
 	}
-	results, err := sendBatch[OrderResult](ctx, c, "/v1/orders/batch", "orders", orders)
+	results, err := sendBatch[OrderResult](ctx, c, post("/v1/orders/batch"), "orders", orders)
 	for i := range results {
 		results[i].IdempotencyKey = orders[i].IdempotencyKey
 	}

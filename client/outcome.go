@@ -33,7 +33,7 @@ func (u *UnknownOutcome) Unwrap() error { return u.cause }
 
 // noteFailure remembers an attempt that may have written.
 func (r *request) noteFailure(err error) {
-	if r.method != http.MethodGet && !changedNothing(err) {
+	if !r.onlyReads && !changedNothing(err) {
 		r.doubt = err
 	}
 }

@@ -40,6 +40,10 @@ func TestAWriteIsInDoubtUntilTheRulesHaveAnswered(t *testing.T) {
 			c, _ = scripted(t, test.replies...)
 			_, err = c.Item(t.Context(), "A")
 			wantDoubt(t, err, false, "")
+
+			c, _ = scripted(t, test.replies...)
+			_, err = c.PreviewStocks(t.Context(), make([]StockRequest, 1))
+			wantDoubt(t, err, false, "")
 		})
 	}
 }

@@ -32,13 +32,17 @@ type request struct {
 	key    string
 	body   any // nil for none
 
+	onlyReads bool
+
 	// unrepeatable marks a route that takes no key, and does its work again for each copy that arrives.
 	unrepeatable bool
 
 	doubt error // the latest failure after which a write may have been carried out
 }
 
-func get(path string) request { return request{method: http.MethodGet, path: path} }
+func get(path string) request { return request{method: http.MethodGet, path: path, onlyReads: true} }
+
+func post(path string) request { return request{method: http.MethodPost, path: path} }
 
 // keyed returns a write that has an idempotency key: the caller's, or else a new one.
 func keyed(method, path, key string, body any) request {

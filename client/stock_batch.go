@@ -27,7 +27,7 @@ func (c *Client) SetStocks(ctx context.Context, stocks []StockRequest) ([]StockR
 	for i, stock := range stocks {
 		entries[i] = stock.entry()
 	}
-	results, err := sendBatch[StockResult](ctx, c, "/v1/stock/batch", "items", entries)
+	results, err := sendBatch[StockResult](ctx, c, post("/v1/stock/batch"), "items", entries)
 	for i := range results {
 		results[i].IdempotencyKey = entries[i].IdempotencyKey
 	}
@@ -41,7 +41,9 @@ func (c *Client) PreviewStocks(ctx context.Context, stocks []StockRequest) ([]St
 		stock.Keyless = true
 		entries[i] = stock.entry()
 	}
-	return sendBatch[StockResult](ctx, c, "/v1/stock/preview", "items", entries)
+	r := post("/v1/stock/preview")
+	r.onlyReads = true
+	return sendBatch[StockResult](ctx, c, r, "items", entries)
 }
 
 // Now reads the clock by which the service dates counts. A count that has this time as AsOf undoes no later shipment.

@@ -75,7 +75,7 @@ func (c *Client) ChangeWebhook(ctx context.Context, id string, change WebhookCha
 // ResumeWebhook enables a webhook and tries it now: from a cursor, or from where it stopped if that is empty.
 // A repeat would move the cursor again, so with one it is not sent again after an attempt whose outcome is unknown.
 func (c *Client) ResumeWebhook(ctx context.Context, id, cursor string) (Webhook, error) {
-	r := request{method: http.MethodPost, path: webhookPath(id) + "/resume"}
+	r := post(webhookPath(id) + "/resume")
 	if cursor != "" {
 		r.body = map[string]string{"cursor": cursor}
 		r.unrepeatable = true

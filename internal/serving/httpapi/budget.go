@@ -2,7 +2,6 @@ package httpapi
 
 import (
 	"context"
-	"net/http"
 	"time"
 
 	"golang.org/x/sync/semaphore"
@@ -73,7 +72,7 @@ func (c *call) takeAnswerBytes(bytes int) error {
 	case more <= smallAnswer:
 	case c.budget().answerBytes.TryAcquire(more):
 		c.taken.answerBytes = more
-	case c.request.Method == http.MethodGet:
+	case c.reads:
 		return c.turnAway(fair.Answers, app.ErrOverloaded)
 	default:
 		return c.turnAway(fair.Answers, refuse(unavailable,

@@ -61,3 +61,17 @@ func TestAPageOfVeryLargeOrdersEndsEarlyAndLosesNone(t *testing.T) {
 		t.Errorf("got pages of %s, want %s", got, want)
 	}
 }
+
+func TestOnlyAWriteIsInDoubtWhenItsAnswerHasNoRoom(t *testing.T) {
+	a := serve(t, memory.New())
+	location := strings.Repeat("x", 128)
+	succeed(t, a, http.MethodPut, "/v1/locations/"+location, "")
+	succeed(t, a, http.MethodPut, "/v1/stock/A", `{"on_hand": 9, "location": "`+location+`"}`)
+	(&call{api: a, tenant: keylessTenant}).budget().answerBytes.TryAcquire(answerBudget)
+	batch := `{"items": [` + strings.Repeat(`{"sku": "A", "on_hand": 9},`, 300) + `{"sku": "A", "on_hand": 9}]}`
+	for path, want := range map[string]string{"/v1/stock/preview": "overloaded", "/v1/stock/batch": "unavailable"} {
+		if got := exchange(a, http.MethodPost, path, "again", batch); fieldOf(got, "code") != want {
+			t.Errorf("%s got %d, want %s: %.200s", path, got.Code, want, got.Body)
+		}
+	}
+}
