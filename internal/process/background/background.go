@@ -8,10 +8,8 @@ import (
 	"fmt"
 	"log/slog"
 	"runtime/debug"
-	"sync"
 	"time"
 
-	"github.com/orderd/orderd/domain"
 	"github.com/orderd/orderd/internal/process/pause"
 )
 
@@ -50,40 +48,6 @@ func Repeat(ctx context.Context, interval time.Duration, work func(context.Conte
 		failing = err != nil
 		if pause.For(ctx, interval-time.Since(start)) != nil {
 			return
-		}
-	}
-}
-
-// Failures logs for a chore that works on many tenants. An outage that hits thousands of them makes one line a minute.
-type Failures struct {
-	chore string
-
-	mu       sync.Mutex
-	failing  map[domain.Tenant]bool
-	loggedAt time.Time
-}
-
-// NewFailures returns the log of the named chore.
-func NewFailures(chore string) *Failures {
-	return &Failures{chore: chore, failing: make(map[domain.Tenant]bool)}
-}
-
-// Note takes the outcome of the tenant's latest run of the chore.
-func (f *Failures) Note(ctx context.Context, tenant domain.Tenant, err error) {
-	f.mu.Lock()
-	defer f.mu.Unlock()
-	switch {
-	case err != nil && !f.failing[tenant]:
-		f.failing[tenant] = true
-		if len(f.failing) == 1 || time.Since(f.loggedAt) >= time.Minute {
-			f.loggedAt = time.Now()
-			slog.WarnContext(ctx, failedMessage,
-				"chore", f.chore, "tenant", tenant, "tenants_failing", len(f.failing), "error", err)
-		}
-	case err == nil && f.failing[tenant]:
-		delete(f.failing, tenant)
-		if len(f.failing) == 0 {
-			slog.InfoContext(ctx, recoveredMessage, "chore", f.chore)
 		}
 	}
 }

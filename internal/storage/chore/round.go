@@ -34,6 +34,9 @@ func (a *Agenda) GoRound(ctx context.Context, round Round) {
 	failures := background.NewFailures(round.Name)
 	background.Repeat(ctx, round.Least, func(ctx context.Context) error {
 		tenants, err := round.Tenants(ctx)
+		if err == nil {
+			forgetDeleted(ctx, failures, tenants)
+		}
 		start := rand.IntN(max(len(tenants), 1))
 		for _, tenant := range slices.Concat(tenants[start:], tenants[:start]) {
 			visitErr := background.CatchPanic(func() error { return round.Visit(ctx, tenant) })
@@ -44,6 +47,17 @@ func (a *Agenda) GoRound(ctx context.Context, round Round) {
 		}
 		return err
 	}, "chore", round.Name, "step", "list the tenants")
+}
+
+// forgetDeleted lets the log say that a round works again when those for whom it failed are gone.
+func forgetDeleted(ctx context.Context, failures *background.Failures, tenants []domain.Tenant) {
+	deleted := failures.Failing()
+	for _, tenant := range tenants {
+		delete(deleted, tenant)
+	}
+	for tenant := range deleted {
+		failures.Note(ctx, tenant, nil)
+	}
 }
 
 // DoNow gives every tenant one go at the chore's work, whether it is due or not, and waits for them all.
