@@ -3,8 +3,9 @@ package stockfile
 import (
 	"errors"
 	"fmt"
-	"math/big"
+	"math"
 	"regexp"
+	"slices"
 	"strconv"
 	"strings"
 
@@ -13,7 +14,7 @@ import (
 	"github.com/orderd/orderd/domain"
 )
 
-// maxNumberBytes is past the length of any count, and keeps arithmetic on a cell cheap.
+// maxNumberBytes is past the length of any count. No work is spent on a longer cell.
 const maxNumberBytes = 64
 
 var errFraction = errors.New("is not a whole number")
@@ -21,7 +22,7 @@ var errFraction = errors.New("is not a whole number")
 // A notation is one way to write numbers. It is named by its decimal mark.
 type notation struct {
 	form  *regexp.Regexp
-	plain *strings.Replacer // to the form that math/big reads
+	plain *strings.Replacer // to the form that strconv reads
 }
 
 var (
@@ -43,21 +44,18 @@ func newNotation(decimal, thousands string) notation {
 }
 
 // readings returns the distinct numbers that a cell may mean.
-func readings(cell string, numbers []notation) (found []*big.Rat) {
+func readings(cell string, numbers []notation) (found []float64) {
 	if len(cell) > maxNumberBytes {
 		return nil
 	}
 	cell = typography.Replace(width.Fold.String(cell))
 	for _, n := range numbers {
-		if !n.form.MatchString(cell) {
-			continue
-		}
-		value, ok := new(big.Rat).SetString(n.plain.Replace(cell))
-		if ok && (found == nil || found[0].Cmp(value) != 0) {
+		if n.form.MatchString(cell) {
+			value, _ := strconv.ParseFloat(n.plain.Replace(cell), 64) // The form has checked it.
 			found = append(found, value)
 		}
 	}
-	return found
+	return slices.Compact(found)
 }
 
 func isNumber(cell string) bool { return readings(cell, notations[""]) != nil }
@@ -65,7 +63,7 @@ func isNumber(cell string) bool { return readings(cell, notations[""]) != nil }
 // isCellsNumber reports whether a cell is as a workbook's number arrives: in its shortest form and with a point, whatever it looked like.
 func isCellsNumber(cell string) bool {
 	n, err := strconv.ParseFloat(cell, 64)
-	return err == nil && strconv.FormatFloat(n, 'f', -1, 64) == cell
+	return err == nil && decimal(n) == cell
 }
 
 // parseCount returns the whole number in a cell of the given row. It may be negative.
@@ -81,16 +79,16 @@ func parseCount(cell string, numbers []notation, row int) (int64, error) {
 			"pass the one that the file uses", quote(cell), decimal(found[0]), decimal(found[1]))
 	case found == nil:
 		return 0, fmt.Errorf("%s is not a whole number: %s", quote(cell), correctOrSkip(row))
-	case !found[0].IsInt():
+	case found[0] != math.Trunc(found[0]):
 		return 0, fmt.Errorf("%s %w: %s, or all such rows with --skip-fractions", quote(cell), errFraction, correctOrSkip(row))
-	case !found[0].Num().IsInt64() || found[0].Num().Int64() > domain.MaxUnits:
+	case found[0] < math.MinInt64 || found[0] > domain.MaxUnits:
 		return 0, fmt.Errorf("%s is outside the 0 to %d units that a SKU can hold: %s",
 			quote(cell), int64(domain.MaxUnits), correctOrSkip(row))
 	case isRounded(cell):
 		return 0, fmt.Errorf("%s may have been rounded by a spreadsheet: "+
 			"write all its digits, or leave the row out with --skip-rows %d", quote(cell), row)
 	default:
-		return max(found[0].Num().Int64(), -domain.MaxUnits), nil
+		return int64(max(found[0], -domain.MaxUnits)), nil
 	}
 }
 
@@ -104,10 +102,7 @@ func isRounded(cell string) bool {
 	return err != nil || exponent > len(match[1])
 }
 
-func decimal(n *big.Rat) string {
-	places, _ := n.FloatPrec()
-	return n.FloatString(places)
-}
+func decimal(n float64) string { return strconv.FormatFloat(n, 'f', -1, 64) }
 
 func correctOrSkip(row int) string {
 	return fmt.Sprintf("correct it, or leave the row out with --skip-rows %d", row)

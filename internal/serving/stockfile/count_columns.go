@@ -2,9 +2,9 @@ package stockfile
 
 import (
 	"cmp"
+	"regexp"
 	"slices"
 	"strings"
-	"unicode"
 )
 
 // countColumns hold one count of each row.
@@ -70,46 +70,35 @@ func (h header) chosenLocations(options []string) (found []countColumns) {
 	return found
 }
 
-func (h header) prefixedLocations() (found []countColumns) {
-	type place struct{ prefix, location string }
-	p, columns := h.vendor.Prefixes, map[place]column{}
-	for i, name := range h.names {
-		for _, prefix := range []string{p.Quantity, p.Recount, p.Enabled} {
-			if location := afterPrefix(prefix, name); location != "" {
-				columns[place{prefix, locationKey(location)}] = column(i + 1)
-			}
-		}
+// prefixedLocations reads a location from its recount alone if it has no other column.
+func (h header) prefixedLocations() []countColumns {
+	found, quantities := h.prefixed(h.vendor.Prefixes.Quantity)
+	recounted, recounts := h.prefixed(h.vendor.Prefixes.Recount)
+	_, enabled := h.prefixed(h.vendor.Prefixes.Enabled)
+	for i, c := range found {
+		found[i].recount = recounts[locationKey(c.location)]
 	}
-	for i, name := range h.names {
-		current, recounted := afterPrefix(p.Quantity, name), afterPrefix(p.Recount, name)
-		key := locationKey(cmp.Or(current, recounted))
-		c := countColumns{quantity: column(i + 1), location: cmp.Or(current, recounted), enabled: columns[place{p.Enabled, key}]}
-		if current != "" {
-			c.recount = columns[place{p.Recount, key}]
-		}
-		if current != "" || recounted != "" && columns[place{p.Quantity, key}] == 0 {
-			found = append(found, c)
-		}
+	found = append(found, slices.DeleteFunc(recounted, func(c countColumns) bool { return quantities[locationKey(c.location)] != 0 })...)
+	for i, c := range found {
+		found[i].enabled = enabled[locationKey(c.location)]
 	}
 	return found
 }
 
-// afterPrefix returns what follows the words of a prefix in a header, or "" if it does not begin with them.
-func afterPrefix(prefix, header string) string {
-	for word := range strings.SplitSeq(prefix, " ") {
-		if word == "" || len(header) <= len(word) || !strings.EqualFold(header[:len(word)], word) {
-			return ""
-		}
-		rest := header[len(word):]
-		header = strings.TrimLeftFunc(rest, func(r rune) bool { return unicode.IsSpace(r) || r == '_' })
-		if header == rest {
-			return ""
+// prefixed returns the columns whose header is the words of a prefix and then a location, which may be in brackets.
+func (h header) prefixed(prefix string) (found []countColumns, byKey map[string]column) {
+	if prefix == "" {
+		return nil, nil
+	}
+	form := regexp.MustCompile(`(?is)^` + strings.ReplaceAll(prefix+" ", " ", `[\s\pZ_]+`) + `(?:\[(.*)\]|(.*))$`)
+	byKey = map[string]column{}
+	for i, name := range h.names {
+		if match := form.FindStringSubmatch(name); match != nil && match[1]+match[2] != "" {
+			c := countColumns{quantity: column(i + 1), location: match[1] + match[2]}
+			found, byKey[locationKey(c.location)] = append(found, c), c.quantity
 		}
 	}
-	if strings.HasPrefix(header, "[") && strings.HasSuffix(header, "]") {
-		return header[1 : len(header)-1]
-	}
-	return header
+	return found, byKey
 }
 
 func (h header) trailingLocations() (found []countColumns) {

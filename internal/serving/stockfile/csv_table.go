@@ -2,6 +2,8 @@ package stockfile
 
 import (
 	"bufio"
+	"bytes"
+	"cmp"
 	"encoding/csv"
 	"errors"
 	"fmt"
@@ -10,9 +12,15 @@ import (
 	"unicode/utf8"
 
 	"golang.org/x/text/encoding"
+	"golang.org/x/text/encoding/unicode"
+	"golang.org/x/text/transform"
 )
 
-const usualEncodings = "gbk, big5, shift_jis, euc-kr, windows-1252 or utf-16le"
+const (
+	usualEncodings = "gbk, big5, shift_jis, euc-kr, windows-1252 or utf-16le"
+	// maxRowSeparators leaves room for those inside cells. A cell takes memory before the cells can be counted.
+	maxRowSeparators = 8 * maxColumns
+)
 
 var (
 	usualSeparators = []rune{',', ';', '\t', '|'}
@@ -44,8 +52,8 @@ func separators(file *io.SectionReader, o Options) []rune {
 		return []rune{o.separator}
 	}
 	// A line that cannot be read names no separator, and the search for the header reports it.
-	line, _ := newCSVTable(file, o, 0).lines.ReadString('\n')
-	name, named := strings.CutPrefix(strings.ToLower(strings.Trim(line, "\"\n")), "sep=")
+	line, _ := newCSVTable(file, o, 0).readLine()
+	name, named := strings.CutPrefix(strings.ToLower(strings.Trim(line, `"`)), "sep=")
 	if named && separatorNamed(name) != 0 {
 		return []rune{separatorNamed(name)}
 	}
@@ -54,45 +62,48 @@ func separators(file *io.SectionReader, o Options) []rune {
 
 // A csvTable reads a text file's rows, and numbers them as a spreadsheet does.
 type csvTable struct {
-	*lineReader
-	lines         *bufio.Reader
-	csv           *csv.Reader
-	row           int // the number of the row last read
-	breaksInCells int // the line ends so far that were inside cells, and so began no row
+	Options
+	lines    *bufio.Scanner
+	parser   *csv.Reader    // of the rows that have quotes
+	unparsed strings.Reader // the rest of the line that it is reading
+
+	row, rowBytes, rowSeparators      int
+	sawBackslashQuote, sawBreakInCell bool
 }
 
 func newCSVTable(file *io.SectionReader, o Options, separator rune) *csvTable {
 	o.separator = separator
-	t := &csvTable{lineReader: newLineReader(io.NewSectionReader(file, 0, file.Size()), o)}
-	t.lines = bufio.NewReader(t.lineReader)
-	t.csv = t.parser(t.lines)
+	text := transform.NewReader(io.NewSectionReader(file, 0, file.Size()), unicode.BOMOverride(o.encoding.NewDecoder()))
+	t := &csvTable{Options: o, lines: bufio.NewScanner(text)}
+	t.lines.Buffer(nil, maxRowBytes)
+	t.lines.Split(splitLines)
+	t.parser = csv.NewReader(t)
+	t.parser.Comma, t.parser.FieldsPerRecord = separator, -1
+	// Trimming would swallow the empty cells between tabs.
+	t.parser.TrimLeadingSpace = separator != '\t' && separator != ' '
 	return t
 }
 
-func (t *csvTable) parser(text io.Reader) *csv.Reader {
-	parser := csv.NewReader(text)
-	parser.Comma = t.separator
-	parser.FieldsPerRecord = -1
-	// Trimming would swallow the empty cells between tabs.
-	parser.TrimLeadingSpace = t.separator != '\t' && t.separator != ' '
-	return parser
+// splitLines also ends a line at a lone CR, as Excel for the Mac does.
+func splitLines(text []byte, atEOF bool) (int, []byte, error) {
+	line, _, _ := bytes.Cut(text, []byte("\n"))
+	if end := bytes.IndexByte(line, '\r'); end >= 0 && end < len(line)-1 {
+		return end + 1, line[:end], nil
+	}
+	return bufio.ScanLines(text, atEOF)
 }
 
-func (t *csvTable) next() (int, []string, error) {
-	read := t.readRecord
-	if t.LiteralQuotes {
-		read = t.readLine
-	}
-	for {
-		t.rowBytes, t.rowSeparators = 0, 0
-		cells, err := read()
-		if len(cells) > maxColumns {
+func (t *csvTable) next() (_ int, cells []string, err error) {
+	for filledWidth(cells) == 0 {
+		t.row, t.rowBytes, t.rowSeparators = t.row+1, 0, 0
+		switch cells, err = t.readCells(); {
+		case errors.Is(err, errStrayQuote):
+			return 0, nil, &Problem{Row: t.row, Column: len(cells) + 1, Err: t.withQuoteAdvice(err)}
+		case errors.Is(err, bufio.ErrTooLong):
+			return 0, nil, &Problem{Row: t.row, Err: t.withQuoteAdvice(errLongRow)}
+		case len(cells) > maxColumns:
 			return 0, nil, &Problem{Row: t.row, Err: errLongRow}
-		}
-		if errors.Is(err, errLongRow) {
-			return 0, nil, &Problem{Row: t.row + 1, Err: fmt.Errorf("%w: %s", err, t.quoteAdvice())}
-		}
-		if err != nil {
+		case err != nil:
 			return 0, nil, err
 		}
 		for i, cell := range cells {
@@ -102,55 +113,67 @@ func (t *csvTable) next() (int, []string, error) {
 			}
 			cells[i] = strings.TrimSpace(cell)
 		}
-		if filledWidth(cells) > 0 {
-			return t.row, cells, nil
+	}
+	return t.row, cells, nil
+}
+
+func (t *csvTable) readCells() ([]string, error) {
+	line, err := t.readLine()
+	if !strings.Contains(line, `"`) {
+		return strings.Split(line, string(t.separator)), err
+	}
+	t.unparsed.Reset(line + "\n")
+	cells, err := t.parser.Read()
+	switch _, isStray := errors.AsType[*csv.ParseError](err); {
+	case isStray && t.LiteralQuotes:
+		return strings.Split(line, string(t.separator)), nil
+	case isStray:
+		return cells, errStrayQuote
+	case err == nil && t.rowBytes > len(line)+1:
+		t.sawBreakInCell = true
+	}
+	return cells, err
+}
+
+// Read gives the parser one line at a time, so that it takes none of the next row. With --literal-quotes,
+// a row ends with its line: the parser's own LazyQuotes would let one open quote swallow the rows after it without a word.
+func (t *csvTable) Read(p []byte) (int, error) {
+	if t.unparsed.Len() == 0 && !t.LiteralQuotes {
+		line, err := t.readLine()
+		if err != nil {
+			return 0, err
 		}
+		t.unparsed.Reset(line + "\n")
 	}
+	return t.unparsed.Read(p)
 }
 
-func (t *csvTable) readRecord() ([]string, error) {
-	cells, err := t.csv.Read()
-	if broken, ok := errors.AsType[*csv.ParseError](err); ok {
-		cause := fmt.Errorf("%w: %s", errStrayQuote, t.quoteAdvice())
-		t.row = broken.StartLine - t.breaksInCells
-		t.breaksInCells += broken.Line - broken.StartLine
-		return nil, &Problem{Row: t.row, Column: len(cells) + 1, Err: cause}
+func (t *csvTable) readLine() (string, error) {
+	if !t.lines.Scan() {
+		return "", cmp.Or(t.lines.Err(), io.EOF)
 	}
-	if err != nil {
-		return nil, err
+	line := t.lines.Text()
+	t.rowBytes += len(line) + 1
+	t.rowSeparators += strings.Count(line, string(t.separator))
+	switch {
+	case t.rowBytes > maxRowBytes || t.rowSeparators > maxRowSeparators:
+		return "", bufio.ErrTooLong
+	case t.BackslashQuotes:
+		return strings.ReplaceAll(line, `\"`, `""`), nil
+	case strings.Contains(line, `\"`):
+		t.sawBackslashQuote = true
 	}
-	line, _ := t.csv.FieldPos(0)
-	t.row = line - t.breaksInCells
-	for _, cell := range cells {
-		t.breaksInCells += strings.Count(cell, "\n")
-	}
-	return cells, nil
+	return line, nil
 }
 
-// quoteAdvice names the flag that suits the text so far. --literal-quotes would cut a cell of several lines apart.
-func (t *csvTable) quoteAdvice() string {
+// withQuoteAdvice names the flag that suits the text so far. --literal-quotes would cut a cell of several lines apart.
+func (t *csvTable) withQuoteAdvice(cause error) error {
 	const correct = "put the cell in quotes and double those inside it"
 	switch {
-	case t.sawBackslashQuote && !t.BackslashQuotes:
-		return `pass --backslash-quotes if the file writes \" for a quote inside a cell, as PHP does`
-	case t.breaksInCells > 0:
-		return correct
+	case t.sawBackslashQuote:
+		return fmt.Errorf(`%w: pass --backslash-quotes if the file writes \" for a quote inside a cell, as PHP does`, cause)
+	case t.sawBreakInCell:
+		return fmt.Errorf("%w: %s", cause, correct)
 	}
-	return correct + ", or pass --literal-quotes if quotes are part of the text"
-}
-
-// readLine ends each row with its line. The parser's own LazyQuotes would let
-// one open quote swallow the rows after it without a word.
-func (t *csvTable) readLine() ([]string, error) {
-	line, err := t.lines.ReadString('\n')
-	if err != nil && (line == "" || !errors.Is(err, io.EOF)) {
-		return nil, err
-	}
-	t.row++
-	if strings.Contains(line, `"`) {
-		if cells, err := t.parser(strings.NewReader(line)).Read(); err == nil {
-			return cells, nil
-		}
-	}
-	return strings.Split(line, string(t.separator)), nil
+	return fmt.Errorf("%w: %s, or pass --literal-quotes if quotes are part of the text", cause, correct)
 }

@@ -10,7 +10,6 @@ import (
 	"slices"
 	"strings"
 	"testing"
-	"testing/iotest"
 
 	"golang.org/x/text/encoding"
 	"golang.org/x/text/encoding/simplifiedchinese"
@@ -298,10 +297,15 @@ func TestNoAdviceCutsACellOfSeveralLinesApart(t *testing.T) {
 	}
 }
 
-func TestABackslashQuoteIsFoundAcrossTheEndOfARead(t *testing.T) {
-	text := newLineReader(strings.NewReader(`"a\"b\c"`), Options{encoding: encoding.Nop, BackslashQuotes: true})
-	if got, err := io.ReadAll(iotest.OneByteReader(text)); err != nil || string(got) != `"a""b\c"` {
-		t.Errorf("got %s, %v", got, err)
+func TestRowsKeepTheirNumbersWhereverAReadEnds(t *testing.T) {
+	for _, end := range []string{"\n", "\r\n", "\r"} {
+		for padding := 4060; padding < 4100; padding++ {
+			lines := []string{"sku,note,qty", `A,"` + strings.Repeat("x", padding), "", `\"",1`, "", "B,,many"}
+			got := counts(strings.Join(lines, end), Options{BackslashQuotes: true})
+			if !strings.HasPrefix(got, `refused: row 4, column 3 ("qty"): "many"`) {
+				t.Fatalf("%q after %d bytes: %s", end, padding, got)
+			}
+		}
 	}
 }
 

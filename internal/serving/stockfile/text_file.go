@@ -2,6 +2,7 @@ package stockfile
 
 import (
 	"bufio"
+	"cmp"
 	"errors"
 	"fmt"
 	"os"
@@ -21,9 +22,8 @@ func (f *textFile) add(text string) {
 		f.file, f.err = scratchFile()
 		f.pending, f.ends = bufio.NewWriter(f.file), []uint32{0}
 	}
-	if f.err == nil {
-		_, f.err = f.pending.WriteString(text)
-	}
+	_, err := f.pending.WriteString(text)
+	f.err = cmp.Or(f.err, err)
 	f.ends = append(f.ends, f.ends[len(f.ends)-1]+uint32(len(text)))
 }
 
@@ -31,13 +31,9 @@ func (f *textFile) len() int { return len(f.ends) - 1 }
 
 func (f *textFile) get(number uint32) string {
 	text := make([]byte, f.ends[number]-f.ends[number-1])
-	if f.err == nil {
-		f.err = f.pending.Flush()
-	}
-	if f.err == nil {
-		_, f.err = f.file.ReadAt(text, int64(f.ends[number-1]))
-	}
-	if f.err != nil {
+	flushErr := f.pending.Flush()
+	_, readErr := f.file.ReadAt(text, int64(f.ends[number-1]))
+	if f.err = cmp.Or(f.err, flushErr, readErr); f.err != nil {
 		return ""
 	}
 	return string(text)

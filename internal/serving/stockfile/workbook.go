@@ -32,7 +32,7 @@ type worksheet struct {
 	name   string
 	part   *zip.File
 	hidden bool
-	merges []merge
+	merges map[int][]merge // by top row
 }
 
 func partName(name string) string {

@@ -20,16 +20,13 @@ const (
 // formatLiterals match the parts of a number format that only decorate: text, colours, currencies and padding.
 var formatLiterals = regexp.MustCompile(`"[^"]*"|\[[^\]]*\]|[\\_*].|(?i:general)`)
 
-// A numberFormat says how a cell shows its number. The zero one shows it plainly.
-type numberFormat struct {
-	code   string
-	isDate bool
-}
+// dateFormat stands for every format of a date or a time.
+const dateFormat = "d-mmm"
 
-// styles are what a workbook says about the look of its numbers.
+// styles are what a workbook says about the look of its numbers. An empty format shows them plainly.
 type styles struct {
-	formats map[string]numberFormat // by ID
-	ofCells []numberFormat          // by the number of the style
+	formats map[string]string // by ID
+	ofCells []string          // by the number of the style
 
 	canvas       *excelize.File // a workbook of one cell, on which excelize applies a format
 	canvasStyles map[string]int
@@ -37,10 +34,10 @@ type styles struct {
 
 // newStyles knows the built-in formats that are dates or can change the look of a SKU.
 func newStyles() *styles {
-	formats := map[string]numberFormat{"2": {code: "0.00"}, "3": {code: "#,##0"}, "4": {code: "#,##0.00"}}
+	formats := map[string]string{"2": "0.00", "3": "#,##0", "4": "#,##0.00"}
 	for _, span := range [][2]int{{14, 22}, {27, 36}, {45, 47}, {50, 58}} {
 		for id := span[0]; id <= span[1]; id++ {
-			formats[strconv.Itoa(id)] = numberFormat{isDate: true}
+			formats[strconv.Itoa(id)] = dateFormat
 		}
 	}
 	return &styles{formats: formats, canvas: excelize.NewFile(), canvasStyles: map[string]int{}}
@@ -53,17 +50,23 @@ func (st *styles) read(s *scanner) {
 			s.stop(fmt.Errorf("the workbook has more than %d styles or %d number formats, or an overlong one: "+
 				"save the sheet as CSV", maxStyles, maxFormats))
 		case s.tag == "numFmt":
-			digits := formatLiterals.ReplaceAllString(code, "")
-			if strings.ContainsAny(digits, "eE") || !strings.ContainsAny(digits, "0#") {
-				code = "" // An exponent would hide digits that the cell holds.
-			}
-			st.formats[id] = numberFormat{code: code, isDate: strings.ContainsAny(digits, "ymdhYMDH")}
+			st.formats[id] = usefulFormat(code)
 		case s.tag == "cellXfs", s.tag == "/cellXfs":
 			inCellXfs = s.tag == "cellXfs"
 		case s.tag == "xf" && inCellXfs:
 			st.ofCells = append(st.ofCells, st.formats[id])
 		}
 	}
+}
+
+func usefulFormat(code string) string {
+	switch digits := formatLiterals.ReplaceAllString(code, ""); {
+	case strings.ContainsAny(digits, "ymdhYMDH"):
+		return dateFormat
+	case strings.ContainsAny(digits, "eE") || !strings.ContainsAny(digits, "0#"):
+		return "" // An exponent would hide digits that the cell holds.
+	}
+	return code
 }
 
 // number returns a cell's number, to the 15 digits that a spreadsheet keeps. A name is returned as it is shown, and
@@ -74,15 +77,12 @@ func (st *styles) number(value, style string, isName bool) (string, error) {
 		return value, nil //nolint:nilerr // It is judged as text.
 	}
 	plain := strconv.FormatFloat(n, 'G', 15, 64)
-	var format numberFormat
+	var format string
 	if i, err := strconv.Atoi(style); err == nil && i >= 0 && i < len(st.ofCells) {
 		format = st.ofCells[i]
 	}
-	switch {
-	case format.isDate:
-		return st.show(n, "d-mmm")
-	case isName && format.code != "" && !strings.Contains(plain, "E"):
-		return st.show(n, format.code)
+	if format == dateFormat || isName && format != "" && !strings.Contains(plain, "E") {
+		return st.show(n, format)
 	}
 	return plain, nil
 }

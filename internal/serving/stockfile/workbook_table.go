@@ -5,7 +5,6 @@ import (
 	"errors"
 	"io"
 	"regexp"
-	"slices"
 	"strconv"
 	"strings"
 
@@ -20,12 +19,13 @@ var escapedCharacter = regexp.MustCompile(`_x[0-9A-Fa-f]{4}_`)
 
 // A merge is a cell that spans several rows. One that also spans columns belongs to the first.
 type merge struct {
-	column, top, bottom int
-	text                string // once its top row has been read
+	column, bottom int
+	text           string // once its top row has been read
 }
 
 // readMerges takes a pass of its own, because merges are listed after the rows.
 func (w *workbook) readMerges(sheet *worksheet) {
+	sheet.merges = map[int][]merge{}
 	for s := w.scanFirst(sheet.part); s.find("mergeCell", ""); {
 		from, to, _ := strings.Cut(s.attribute("ref"), ":")
 		column, top, fromErr := excelize.CellNameToCoordinates(from)
@@ -33,11 +33,10 @@ func (w *workbook) readMerges(sheet *worksheet) {
 		if fromErr != nil || toErr != nil {
 			w.fail(errors.New("merged cells have no place"))
 		} else if bottom > top {
-			sheet.merges = append(sheet.merges, merge{column: column, top: top, bottom: bottom})
+			sheet.merges[top] = append(sheet.merges[top], merge{column: column, bottom: bottom})
 			w.spendNames(keptOverhead)
 		}
 	}
-	slices.SortFunc(sheet.merges, func(a, b merge) int { return cmp.Compare(a.top, b.top) })
 }
 
 // A sheetTable reads the rows of one sheet of a workbook.
@@ -46,13 +45,13 @@ type sheetTable struct {
 	layout layout // empty while the header is looked for
 	row    int
 	cells  []string
-	size   int // of the cells in memory
-	ahead  []merge
-	open   map[int]merge // by column
+	size   int             // of the cells in memory
+	merges map[int][]merge // by top row
+	open   map[int]merge   // by column
 }
 
 func (w *workbook) table(sheet *worksheet, l layout) *sheetTable {
-	return &sheetTable{scanner: w.scan(sheet.part), layout: l, ahead: sheet.merges, open: map[int]merge{}}
+	return &sheetTable{scanner: w.scan(sheet.part), layout: l, merges: sheet.merges, open: map[int]merge{}}
 }
 
 func (t *sheetTable) next() (int, []string, error) {
@@ -138,17 +137,16 @@ func (w *workbook) sharedText(index string) string {
 }
 
 func (t *sheetTable) fillMerged() {
-	for ; len(t.ahead) > 0 && t.ahead[0].top <= t.row; t.ahead = t.ahead[1:] {
-		m := t.ahead[0]
-		if m.text = column(m.column).of(t.cells); m.top == t.row && m.text != "" {
-			t.open[m.column] = m
-		}
-	}
 	for place, m := range t.open {
 		if m.bottom < t.row {
 			delete(t.open, place)
-		} else if m.top < t.row {
+		} else {
 			t.put(place, m.text)
+		}
+	}
+	for _, m := range t.merges[t.row] {
+		if m.text = column(m.column).of(t.cells); m.text != "" {
+			t.open[m.column] = m
 		}
 	}
 }
