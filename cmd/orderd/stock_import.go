@@ -80,12 +80,8 @@ func readSheet(cmd *cobra.Command, service *client.Client, path string, options 
 		return nil, err
 	}
 	defer file.Close()
-	shop, err := stockfile.Visit(cmd.Context(), service)
-	if err != nil {
-		return nil, err
-	}
 	meter := progress.Start(cmd.ErrOrStderr(), "check", file.Size(), "bytes")
-	sheet, err := shop.Read(cmd.Context(), file.SectionReader, options, meter.Add)
+	sheet, err := stockfile.Read(cmd.Context(), service, file, options, meter.Add)
 	meter.Stop()
 	if problems, ok := errors.AsType[*stockfile.Problems](err); ok && problems.Count > 1 {
 		fmt.Fprintln(cmd.ErrOrStderr(), errors.Join(problems.First...))

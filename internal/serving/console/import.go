@@ -95,11 +95,7 @@ func (r *importRun) run(ctx context.Context, u upload, service *client.Client) e
 }
 
 func (r *importRun) read(ctx context.Context, u upload, service *client.Client) (*stockfile.Sheet, error) {
-	shop, err := stockfile.Visit(ctx, service)
-	if err != nil {
-		return nil, err
-	}
-	sheet, err := shop.Read(ctx, u.file.SectionReader, u.options, r.meter("check", u.file.Size()))
+	sheet, err := stockfile.Read(ctx, service, u.file, u.options, r.meter("check", u.file.Size()))
 	if problems, ok := errors.AsType[*stockfile.Problems](err); ok && problems.Count > 1 {
 		for _, problem := range problems.First {
 			r.report.Problems = append(r.report.Problems, problem.Error())

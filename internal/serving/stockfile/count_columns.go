@@ -70,18 +70,21 @@ func (h header) chosenLocations(options []string) (found []countColumns) {
 	return found
 }
 
-// prefixedLocations reads a location from its recount alone if it has no other column.
 func (h header) prefixedLocations() []countColumns {
 	found, quantities := h.prefixed(h.vendor.Prefixes.Quantity)
 	recounted, recounts := h.prefixed(h.vendor.Prefixes.Recount)
 	_, enabled := h.prefixed(h.vendor.Prefixes.Enabled)
 	for i, c := range found {
-		found[i].recount = recounts[locationKey(c.location)]
+		key := locationKey(c.location)
+		found[i].recount, found[i].enabled = recounts[key], enabled[key]
 	}
-	found = append(found, slices.DeleteFunc(recounted, func(c countColumns) bool { return quantities[locationKey(c.location)] != 0 })...)
-	for i, c := range found {
-		found[i].enabled = enabled[locationKey(c.location)]
+	for _, c := range recounted {
+		if key := locationKey(c.location); quantities[key] == 0 {
+			c.enabled = enabled[key]
+			found = append(found, c)
+		}
 	}
+	slices.SortFunc(found, func(a, b countColumns) int { return cmp.Compare(a.quantity, b.quantity) })
 	return found
 }
 

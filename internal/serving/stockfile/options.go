@@ -95,7 +95,7 @@ func (o *Options) settle() error {
 // check also judges the options that go to the service, so that a dry run refuses them too, and an import does
 // before it creates a location. On a time, the service has the last word, by its own clock and the events that it keeps.
 func (o *Options) check() error {
-	const week, clockSlack = 7 * 24 * time.Hour, 5 * time.Minute
+	const week, leeway = 7 * 24 * time.Hour, 5 * time.Minute
 	age := time.Since(o.AsOf)
 	refusal := judge(domain.StockRequest{SKU: "any", OnHand: new(int64(0)), Location: o.ToLocation, Reason: o.Reason})
 	switch {
@@ -113,7 +113,7 @@ func (o *Options) check() error {
 		return fmt.Errorf("--counts is %q: pass %s or %s", o.Counts, countsOnHand, countsAvailable)
 	case refusal != nil:
 		return fmt.Errorf("check --to-location and --reason: %w", refusal)
-	case !o.AsOf.IsZero() && (age < -clockSlack || age > week+clockSlack):
+	case !o.AsOf.IsZero() && (age < -leeway || age > week+leeway):
 		return fmt.Errorf("--as-of %s is in the future, or more than 7 days ago: check it and its zone", o.AsOf.Format(time.RFC3339))
 	}
 	return nil

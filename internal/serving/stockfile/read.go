@@ -37,9 +37,8 @@ type reader struct {
 	problems        Problems
 }
 
-// Read checks a whole file, and tells advance how many more bytes it has read.
-// The error is a *Problems if rows below the header are at fault.
-func (s *Shop) Read(ctx context.Context, file *io.SectionReader, o Options, advance func(bytes int)) (*Sheet, error) {
+// read checks a whole file, and tells advance how many more bytes it has read.
+func (s *shop) read(ctx context.Context, file *io.SectionReader, o Options, advance func(bytes int)) (*Sheet, error) {
 	o.severalLocations = s.hasSeveralLocations()
 	if err := o.settle(); err != nil {
 		return nil, err

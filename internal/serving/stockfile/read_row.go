@@ -102,7 +102,8 @@ func (r *reader) readCount(c countColumns, e entry) {
 	if !isFraction {
 		r.refuse(c.columnFor(r.cells), err)
 	}
-	e = r.identify(e, r.Len() > 1 && r.entries[0].sku != r.entries[r.Len()-1].sku && count == r.sums[c.quantity])
+	followsSeveralSKUs := r.Len() > 1 && r.entries[0].sku != r.entries[r.Len()-1].sku
+	e = r.identify(e, followsSeveralSKUs && count == r.sums[c.quantity])
 	e.location = r.readLocation(cmp.Or(c.location, r.layout.location.of(r.cells)))
 	if r.refused {
 		return

@@ -17,7 +17,7 @@ import (
 )
 
 func read(text string, o Options) (*Sheet, error) {
-	return (&Shop{empty: true}).Read(context.Background(), io.NewSectionReader(strings.NewReader(text), 0, int64(len(text))), o, func(int) {})
+	return (&shop{empty: true}).read(context.Background(), io.NewSectionReader(strings.NewReader(text), 0, int64(len(text))), o, func(int) {})
 }
 
 // counts renders what a file says as "A=1 B=2" or "A@Shop=1", or else its errors.

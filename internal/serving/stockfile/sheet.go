@@ -22,7 +22,7 @@ const (
 
 // A Sheet is a whole file that has been checked: one count for each SKU, or for each SKU at each location.
 type Sheet struct {
-	shop      *Shop
+	shop      *shop
 	entries   []entry    // in order of SKU
 	locations []location // by number
 	terms     textFile

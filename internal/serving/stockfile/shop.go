@@ -8,17 +8,26 @@ import (
 	"github.com/orderd/orderd/client"
 )
 
-// A Shop is a tenant as an import finds it.
-type Shop struct {
+// A shop is a tenant as an import finds it.
+type shop struct {
 	service   *client.Client
 	now       time.Time // by the service's clock; it dates the import
 	locations []client.Location
 	empty     bool // it has no item
 }
 
-// Visit begins an import. What ships from now on is taken off the file's counts.
-func Visit(ctx context.Context, service *client.Client) (_ *Shop, err error) {
-	s := &Shop{service: service, empty: true}
+// Read begins an import: what ships from now on is taken off the file's counts. It checks the whole file, and
+// tells advance how many more bytes it has read. The error is a *Problems if rows below the header are at fault.
+func Read(ctx context.Context, service *client.Client, file *Source, o Options, advance func(bytes int)) (*Sheet, error) {
+	s, err := visit(ctx, service)
+	if err != nil {
+		return nil, err
+	}
+	return s.read(ctx, file.SectionReader, o, advance)
+}
+
+func visit(ctx context.Context, service *client.Client) (_ *shop, err error) {
+	s := &shop{service: service, empty: true}
 	if s.now, err = service.Now(ctx); err != nil {
 		return nil, err
 	}
@@ -42,9 +51,9 @@ func allLocations(ctx context.Context, service *client.Client) (all []client.Loc
 	return all, nil
 }
 
-func (s *Shop) hasSeveralLocations() bool { return len(s.locations) > 1 }
+func (s *shop) hasSeveralLocations() bool { return len(s.locations) > 1 }
 
-func (s *Shop) location(id string) (_ client.Location, known bool) {
+func (s *shop) location(id string) (_ client.Location, known bool) {
 	i := slices.IndexFunc(s.locations, func(l client.Location) bool { return l.ID == id })
 	if i < 0 {
 		return client.Location{}, false
@@ -53,7 +62,7 @@ func (s *Shop) location(id string) (_ client.Location, known bool) {
 }
 
 // locationIDs returns the names of the locations that match.
-func (s *Shop) locationIDs(matches func(id string) bool) (ids []string) {
+func (s *shop) locationIDs(matches func(id string) bool) (ids []string) {
 	for _, l := range s.locations {
 		if matches(l.ID) {
 			ids = append(ids, l.ID)
