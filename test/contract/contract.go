@@ -15,6 +15,7 @@ package contract
 
 import (
 	"slices"
+	"strings"
 	"sync"
 	"testing"
 
@@ -27,22 +28,35 @@ import (
 type Backend func(t *testing.T) (open func() (ports.Store, error))
 
 // Run checks a [ports.Store]. Most of its subtests share one store, each as a tenant of its own.
-func Run(t *testing.T, backend Backend) { run(t, backend, append(slices.Clip(subjects), largest)) }
+func Run(t *testing.T, backend Backend) { run(t, backend, func(string) bool { return true }) }
 
 // RunAgain is for a store that passes [Run], and is now reached in another way, such as through a lock.
-// It leaves out the largest records, which take long and try only how a store keeps them.
-func RunAgain(t *testing.T, backend Backend) { run(t, backend, subjects) }
+// It leaves out the long checks that have one caller at a time, and try only how a store keeps and finds records.
+func RunAgain(t *testing.T, backend Backend) {
+	run(t, backend, func(name string) bool {
+		starts := func(prefix string) bool { return strings.HasPrefix(name, prefix) }
+		return !starts("Largest/") && !starts("Finding/") && !starts("SameAnswers/ModelScriptOf")
+	})
+}
 
-func run(t *testing.T, backend Backend, subjects []subject) {
+// run chooses checks by their names, such as "Lists/EventsAreInOrder".
+func run(t *testing.T, backend Backend, chosen func(name string) bool) {
 	site := newSite(t, backend)
 	for _, subject := range subjects {
-		t.Run(subject.name, func(t *testing.T) { subject.run(t, site) })
+		subject.checks = only(subject.checks, func(c check) bool { return chosen(subject.name + "/" + c.name) })
+		if len(subject.checks) > 0 {
+			t.Run(subject.name, func(t *testing.T) { subject.run(t, site) })
+		}
 	}
 	t.Run("Receipts", func(t *testing.T) {
 		runReceipts(t, site.stores[0], site.stores[1], site.stores[2])
 	})
-	t.Run("Archive", func(t *testing.T) { subject{checks: archiveChecks, serial: true}.run(t, newSite(t, backend)) })
-	t.Run("Serving", func(t *testing.T) { aStoreServesAShopsWholeLife(newSite(t, backend).scene(t)) })
+	if chosen("Archive") {
+		t.Run("Archive", func(t *testing.T) { subject{checks: archiveChecks, serial: true}.run(t, newSite(t, backend)) })
+	}
+	if chosen("Serving") {
+		t.Run("Serving", func(t *testing.T) { aStoreServesAShopsWholeLife(newSite(t, backend).scene(t)) })
+	}
 }
 
 var subjects = []subject{
@@ -72,9 +86,8 @@ var subjects = []subject{
 	{name: "Paging", checks: pagingChecks},
 	{name: "Finding", checks: slices.Concat(findingChecks, indexChecks)},
 	{name: "Retention", checks: retentionChecks},
+	{name: "Largest", checks: slices.Concat(largestChecks, limitChecks), serial: true},
 }
-
-var largest = subject{name: "Largest", checks: slices.Concat(largestChecks, limitChecks), serial: true}
 
 // A subject is a group of checks. Most checks spend their time waiting for a
 // server, so a few run at once.

@@ -10,9 +10,8 @@ import (
 	"github.com/orderd/orderd/domain"
 )
 
-// findingChecks hold for a store of either format, whether it is scanned or indexed.
 var findingChecks = []check{
-	{"FiltersAgreeWithAScan", inShop(filtersAgreeWithAScan)},
+	{"FiltersAgreeWithAScan", inShop(func(s *shop) { filtersAgreeWithAScan(s, 2) })},
 	{"ClocksThatStepBackHideNothing", inShop(clocksThatStepBackHideNothing)},
 	{"ANamesakeInheritsNothing", inShopWith(retaining, aNamesakeInheritsNothing)},
 	{"ItemsByNameAndPrefix", inShop(itemsByNameAndPrefix)},
@@ -42,12 +41,12 @@ func (s *shop) trade(orders int) {
 	s.releaseHolds()
 }
 
-func filtersAgreeWithAScan(s *shop) {
+func filtersAgreeWithAScan(s *shop, mostFields int) {
 	s.trade(16)
 	s.is(accepted, s.place(domain.OrderRequest{ExternalRef: "r", CustomerID: "ann", Lines: []domain.Line{units(1, "A")}}))
 	filters := s.filters()
 	s.expectFound(2, filters...)
-	s.expectFound(2, combinations(filters)...)
+	s.expectFound(2, combinations(filters, mostFields)...)
 	s.expectEventsFound(2)
 }
 

@@ -23,7 +23,7 @@ const (
 
 var laterThemes = slices.Concat(model.NewThemes, model.CartThemes)
 
-// propertyChecks play one random script each. A store of format 1 plays them all too, and must refuse what it cannot keep.
+// propertyChecks play one random script each.
 var propertyChecks = slices.Concat(
 	listOf(plainScripts, func(i int) check { return scriptCheck(fmt.Sprint(i), model.PlainTheme, i) }),
 	each(laterThemes, func(th model.Theme) check { return scriptCheck("Of"+th.Name, th, 0) }))

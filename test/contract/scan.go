@@ -96,8 +96,8 @@ func fieldsOf(filter app.OrderFilter) (set []int) {
 	return set
 }
 
-// combinations returns a filter for each set of two or more fields. It takes their values from the filters in turn.
-func combinations(filters []app.OrderFilter) (combined []app.OrderFilter) {
+// combinations returns a filter for each set of two to mostFields fields. It takes their values from the filters in turn.
+func combinations(filters []app.OrderFilter, mostFields int) (combined []app.OrderFilter) {
 	values := make([][]reflect.Value, reflect.TypeFor[app.OrderFilter]().NumField())
 	for _, filter := range filters {
 		for _, field := range fieldsOf(filter) {
@@ -111,7 +111,7 @@ func combinations(filters []app.OrderFilter) (combined []app.OrderFilter) {
 				reflect.ValueOf(&filter).Elem().Field(field).Set(choices[set/(field+2)%len(choices)])
 			}
 		}
-		if n := len(fieldsOf(filter)); n > 1 && n == bits.OnesCount(uint(set)) {
+		if n := len(fieldsOf(filter)); n > 1 && n <= mostFields && n == bits.OnesCount(uint(set)) {
 			combined = append(combined, filter)
 		}
 	}

@@ -2,12 +2,14 @@ package contract
 
 import (
 	"fmt"
+	"math"
 	"slices"
 	"strings"
 	"testing"
 	"testing/cryptotest"
 
 	"github.com/orderd/orderd/adapters/memory"
+	"github.com/orderd/orderd/app"
 	"github.com/orderd/orderd/domain"
 	"github.com/orderd/orderd/internal/testkit/model"
 	"github.com/orderd/orderd/ports"
@@ -39,6 +41,12 @@ var newAnswers = map[string]string{
 	"delete location": "accepted location_in_use",
 }
 
+// Which index serves a filter is decided above the store too.
+func TestEveryCombinationOfFilters(t *testing.T) {
+	t.Parallel()
+	filtersAgreeWithAScan(newShop(newSite(t, inMemory).scene(t), app.Options{}), math.MaxInt)
+}
+
 func TestLongScripts(t *testing.T) {
 	const scriptsPerTheme, length = 8, 250
 	met, passed := map[string]bool{}, 0
@@ -48,7 +56,7 @@ func TestLongScripts(t *testing.T) {
 				cryptotest.SetGlobalRandom(t, i) // for the draws
 				s := newShop(newSite(t, inMemory).scene(t), retaining)
 				script := model.WriteScript(th, 1000+*scriptSeed*scriptsPerTheme+i, length)
-				for n, r := range s.playScript(script, 10) {
+				for n, r := range s.playScript(script, 25) {
 					met[script[n].Kind+": "+string(r.outcome)] = true
 				}
 				s.audit()

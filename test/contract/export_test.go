@@ -1,0 +1,4 @@
+package contract
+
+// RunOnly is [Run] for the checks that a function chooses.
+var RunOnly = run
