@@ -163,6 +163,27 @@ func TestTwoPeopleAtOneItem(t *testing.T) {
 	r.get(read).has(`"components":[{"sku":"CUP"`)
 }
 
+func TestALevelOrALocationThatGainedUnitsIsNotRemoved(t *testing.T) {
+	t.Parallel()
+	r := openRivals(t)
+	r.put("/v1/locations/store", `{"priority": 1}`)
+	r.put("/v1/stock/MUG", `{"on_hand": 10}`)
+	const item, read = "/console/stock/MUG", "/v1/stock/MUG"
+	move := form{"Transfer", typing{"Units": "2"}, "Transfer"}
+
+	r.slow.visit("/console/locations")
+	r.slow.prepare(button("Remove"))
+	r.quick.visit(item)
+	r.quick.send(move)
+	r.quick.hasNoDialog()
+	r.slow.click("Remove")
+	r.slow.see("have a level at this location")
+	r.get(read).has(`"store","on_hand":2`)
+
+	r.put(read, `{"location": "store", "on_hand": 0}`)
+	r.play(rivalry{"level", item, button("Remove"), move, "Its count has changed", read, []string{`"store","on_hand":2`}})
+}
+
 func TestTwoPeopleAtTheSettings(t *testing.T) {
 	t.Parallel()
 	r := openRivals(t)

@@ -128,7 +128,7 @@ func TestATenantsKeySeesNoTenants(t *testing.T) {
 	p.miss("Tenants")
 }
 
-func TestAPublicKeyIsMadeAndDoesNotSignIn(t *testing.T) {
+func TestAPublicKeyIsMadeAndOpensOnlyThePublicRoutes(t *testing.T) {
 	t.Parallel()
 	s, keys := openKeyedShop(t)
 	p := s.browseAs(keys.admin, "/console/tenants/acme")
@@ -139,6 +139,9 @@ func TestAPublicKeyIsMadeAndDoesNotSignIn(t *testing.T) {
 	key := p.takeSecret()
 	p.see("storefront Public")
 	s.withKey(keys.admin).get("/admin/v1/tenants/acme/keys").has(`"public":true`)
+	s.put("/v1/stock/MUG", `{"on_hand": 10}`)
+	s.withKey("").get("/v1/public/availability?sku=MUG&key="+key).has(`"sku":"MUG"`, `"available"`)
+	s.withKey(key).send(http.MethodGet, "/v1/stock/MUG", "").is(http.StatusForbidden)
 
 	p.click("Sign out")
 	p.fill("API key", key)
