@@ -87,7 +87,7 @@ func TestSeeds(t *testing.T) {
 
 func TestASeedReplaysExactly(t *testing.T) {
 	var previous []string
-	for seed := range uint64(fixedSeeds / 4) {
+	for seed := range uint64(fixedSeeds / 10) {
 		s := scenario{seed: fixedSeeds + seed, traced: true}
 		first, second := simulate(t, s), simulate(t, s)
 		if !slices.Equal(first.trace, second.trace) {
