@@ -127,63 +127,60 @@ func TestStoredKeysReachOtherInstancesAndOutlastAnOutage(t *testing.T) {
 
 func TestATenantIsDeletedAcrossACrashAndRestoredAlone(t *testing.T) {
 	t.Parallel()
-	for _, backend := range []string{"embedded", "redis", "mysql", "postgres", "etcd"} {
-		t.Run(backend, func(t *testing.T) {
-			t.Parallel()
-			store := backends[backend](t)
-			adminAddr := testbed.FreeAddr(t)
-			p := startPlatform(t, append(store, "--admin-listen", adminAddr)...)
-			gone, stays := p.merchant("gone"), p.merchant("gone.too")
-			events := gone.get("/v1/events").want(200)
-			backup, stderr, _ := testbed.Run(t, "", "dump", "--admin-url", "http://"+adminAddr, "--tenant", "gone")
-			if strings.Contains(backup, "gone.too") || !strings.Contains(stderr, "1 keys") {
-				t.Fatalf("the dump of one tenant said %s, and is:\n%s", stderr, backup)
-			}
+	testbed.Together(t, []string{"embedded", "redis", "mysql", "postgres", "etcd"}, func(t *testing.T, backend string) {
+		store := backends[backend](t)
+		adminAddr := testbed.FreeAddr(t)
+		p := startPlatform(t, append(store, "--admin-listen", adminAddr)...)
+		gone, stays := p.merchant("gone"), p.merchant("gone.too")
+		events := gone.get("/v1/events").want(200)
+		backup, stderr, _ := testbed.Run(t, "", "dump", "--admin-url", "http://"+adminAddr, "--tenant", "gone")
+		if strings.Contains(backup, "gone.too") || !strings.Contains(stderr, "1 keys") {
+			t.Fatalf("the dump of one tenant said %s, and is:\n%s", stderr, backup)
+		}
 
-			p.command("tenant", "delete", "gone")
-			gone.get("/v1/me").refused(401, "unauthenticated")
-			p.admin.post("/admin/v1/tenants/gone/keys", "").refused(409, "tenant_deleting")
-			p.admit("--tenant", "gone").put("/v1/stock/B", `{"on_hand": 1}`).refused(409, "tenant_deleting")
-			p.Kill()
-			p.writeFile(p.readFile()[:strings.LastIndex(p.readFile(), "- tenant")])
-			p.Restart()
-			p.awaitDeletion("gone")
+		p.command("tenant", "delete", "gone")
+		gone.get("/v1/me").refused(401, "unauthenticated")
+		p.admin.post("/admin/v1/tenants/gone/keys", "").refused(409, "tenant_deleting")
+		p.admit("--tenant", "gone").put("/v1/stock/B", `{"on_hand": 1}`).refused(409, "tenant_deleting")
+		p.Kill()
+		p.writeFile(p.readFile()[:strings.LastIndex(p.readFile(), "- tenant")])
+		p.Restart()
+		p.awaitDeletion("gone")
 
-			_, secret := p.storedKey("gone", "")
-			heir := p.holder(secret)
-			for _, list := range []string{"/v1/orders", "/v1/orders?customer_id=c", "/v1/orders?sku=A", "/v1/stock", "/v1/events"} {
-				heir.get(list).want(200, `"items":[]`)
-			}
-			heir.put("/v1/stock/A", `{"on_hand": 9, "location": "north"}`).refused(422, "unknown_location")
-			heir.put("/v1/stock/A", `{"on_hand": 9, "limit_per_customer": 2}`).want(200)
-			heir.keyed("k").post("/v1/orders", strings.Replace(oneUnitOfA, "1", "2", 1)).want(201)
-			heir.get("/v1/events?cursor="+events.field("next_cursor")).refused(410, "cursor_expired")
+		_, secret := p.storedKey("gone", "")
+		heir := p.holder(secret)
+		for _, list := range []string{"/v1/orders", "/v1/orders?customer_id=c", "/v1/orders?sku=A", "/v1/stock", "/v1/events"} {
+			heir.get(list).want(200, `"items":[]`)
+		}
+		heir.put("/v1/stock/A", `{"on_hand": 9, "location": "north"}`).refused(422, "unknown_location")
+		heir.put("/v1/stock/A", `{"on_hand": 9, "limit_per_customer": 2}`).want(200)
+		heir.keyed("k").post("/v1/orders", strings.Replace(oneUnitOfA, "1", "2", 1)).want(201)
+		heir.get("/v1/events?cursor="+events.field("next_cursor")).refused(410, "cursor_expired")
 
-			restore := func(status int, text, dump string) {
-				if backend == "embedded" {
-					p.Kill()
-					defer p.Restart()
-				}
-				expectExit(t, status, text, dump, onStore(store, "restore", "--tenant", "gone")...)
+		restore := func(status int, text, dump string) {
+			if backend == "embedded" {
+				p.Kill()
+				defer p.Restart()
 			}
-			restore(1, "already has data", backup)
-			p.command("tenant", "delete", "gone")
-			p.awaitDeletion("gone")
-			withoutEnd, _, _ := strings.Cut(backup, `{"end"`)
-			restore(1, "cut short", withoutEnd)
-			p.admin.get("/admin/v1/tenants").want(200, `"status":"restoring"`)
-			restore(0, "1 keys", backup)
-			testbed.Until(t, "the old key works", func() bool { return gone.get("/v1/me").status == 200 })
-			gone.get("/v1/events").want(200, events.text)
-			for _, c := range []caller{gone, stays} {
-				if !c.keyed("k").post("/v1/orders", oneUnitOfA).want(201).replayed() {
-					t.Error("an order's key was forgotten")
-				}
+			expectExit(t, status, text, dump, onStore(store, "restore", "--tenant", "gone")...)
+		}
+		restore(1, "already has data", backup)
+		p.command("tenant", "delete", "gone")
+		p.awaitDeletion("gone")
+		withoutEnd, _, _ := strings.Cut(backup, `{"end"`)
+		restore(1, "cut short", withoutEnd)
+		p.admin.get("/admin/v1/tenants").want(200, `"status":"restoring"`)
+		restore(0, "1 keys", backup)
+		testbed.Until(t, "the old key works", func() bool { return gone.get("/v1/me").status == 200 })
+		gone.get("/v1/events").want(200, events.text)
+		for _, c := range []caller{gone, stays} {
+			if !c.keyed("k").post("/v1/orders", oneUnitOfA).want(201).replayed() {
+				t.Error("an order's key was forgotten")
 			}
-			p.Kill()
-			expectExit(t, 0, "", "", onStore(store, "audit")...)
-		})
-	}
+		}
+		p.Kill()
+		expectExit(t, 0, "", "", onStore(store, "audit")...)
+	})
 }
 
 func TestARateLimitHoldsOneTenantBack(t *testing.T) {

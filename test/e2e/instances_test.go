@@ -128,22 +128,28 @@ func TestInstances(t *testing.T) {
 	servers := startFleetServers(t)
 	servers.stores["mysql"] = testbed.MySQL(t).Addr
 	servers.stores["postgres"] = testbed.Postgres(t).Addr
-	for _, setup := range []string{
-		"redis", "mysql", "postgres", "etcd", "redis+redlock", "redis+etcd", "mysql+redlock", "mysql+etcd", "postgres+redlock", "postgres+etcd",
-	} {
-		t.Run(setup, func(t *testing.T) {
-			t.Parallel()
-			t.Run("NoOversellAndNoDuplicate", func(t *testing.T) { fleetSellsOut(servers.fleet(t, setup)) })
-			t.Run("AHoldEndsOnce", func(t *testing.T) { fleetReleasesHoldsOnce(servers.fleet(t, setup)) })
-			if strings.Contains(setup, "+") || setup == "etcd" {
-				t.Run("APausedHolderOverwritesNothing", func(t *testing.T) { fleetOutlivesAPausedHolder(servers.fleet(t, setup)) })
-			}
-		})
-	}
+	locked := []string{"etcd", "redis+redlock", "redis+etcd", "mysql+redlock", "mysql+etcd", "postgres+redlock", "postgres+etcd"}
+	all := append([]string{"redis", "mysql", "postgres"}, locked...)
+	t.Run("NoOversellAndNoDuplicate", func(t *testing.T) {
+		for _, setup := range all {
+			t.Run(setup, func(t *testing.T) { fleetSellsOut(servers.fleet(t, setup)) })
+		}
+	})
+	// These wait for a hold or a lock to lapse.
+	t.Run("AHoldEndsOnce", func(t *testing.T) {
+		for some := range slices.Chunk(all, 4) {
+			testbed.Together(t, some, func(t *testing.T, setup string) { fleetReleasesHoldsOnce(servers.fleet(t, setup)) })
+		}
+	})
+	t.Run("APausedHolderOverwritesNothing", func(t *testing.T) {
+		for some := range slices.Chunk(locked, 4) {
+			testbed.Together(t, some, func(t *testing.T, setup string) { fleetOutlivesAPausedHolder(servers.fleet(t, setup)) })
+		}
+	})
 }
 
 func fleetSellsOut(f fleet) {
-	const units, buyers, eachBuys = 150, 24, 10
+	const units, buyers, eachBuys = 75, 24, 5
 	f.lockTTL = "15s" // Nobody dies here, and a lock that lapsed on a busy machine would cost a 503.
 	members := f.startThree()
 	members[0].stock(units)

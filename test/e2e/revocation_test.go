@@ -68,54 +68,51 @@ func TestARequestDoesNotOutliveItsKey(t *testing.T) {
 // An instance that is stopped learns nothing, and answers the requests that wait for it before it has read the keys again.
 func TestAStaleInstanceLetsNoRevokedKeyIn(t *testing.T) {
 	t.Parallel()
-	for _, backend := range []string{"redis", "mysql", "postgres", "etcd"} {
-		t.Run(backend, func(t *testing.T) {
-			t.Parallel()
-			store := backends[backend](t)
-			p := startPlatform(t, store...)
-			secrets := make(map[string]string)
-			var revokedID string
-			for _, tenant := range []string{"renamed", "gone", "stays"} {
-				revokedID, secrets[tenant] = p.storedKey(tenant, "")
-			}
-			stale := serve(t, append(store, "--keys-file", p.file)...)
-			for _, secret := range secrets {
-				stale.with("Authorization: Bearer "+secret).put("/v1/stock/A", `{"on_hand": 1}`).want(200)
-			}
+	testbed.Together(t, []string{"redis", "mysql", "postgres", "etcd"}, func(t *testing.T, backend string) {
+		store := backends[backend](t)
+		p := startPlatform(t, store...)
+		secrets := make(map[string]string)
+		var revokedID string
+		for _, tenant := range []string{"renamed", "gone", "stays"} {
+			revokedID, secrets[tenant] = p.storedKey(tenant, "")
+		}
+		stale := serve(t, append(store, "--keys-file", p.file)...)
+		for _, secret := range secrets {
+			stale.with("Authorization: Bearer "+secret).put("/v1/stock/A", `{"on_hand": 1}`).want(200)
+		}
 
-			stale.Pause()
-			p.revoke("stays", revokedID)
-			for _, tenant := range []string{"renamed", "gone"} {
-				p.admin.send(http.MethodDelete, "/admin/v1/tenants/"+tenant, "").want(202)
-			}
-			p.awaitDeletion("renamed")
-			p.awaitDeletion("gone")
-			shops := []caller{p.merchant("renamed"), p.merchant("stays")}
+		stale.Pause()
+		p.revoke("stays", revokedID)
+		for _, tenant := range []string{"renamed", "gone"} {
+			p.admin.send(http.MethodDelete, "/admin/v1/tenants/"+tenant, "").want(202)
+		}
+		p.awaitDeletion("renamed")
+		p.awaitDeletion("gone")
+		shops := []caller{p.merchant("renamed"), p.merchant("stays")}
 
-			answers := make(chan response)
-			requests := [][3]string{
-				{http.MethodGet, "/v1/orders"},
-				{http.MethodPut, "/v1/stock/B", `{"on_hand": 1}`},
-				{http.MethodPost, "/v1/webhooks", `{"url": "https://receiver.invalid/", "disabled": true}`},
+		answers := make(chan response)
+		requests := [][3]string{
+			{http.MethodGet, "/v1/orders"},
+			{http.MethodPut, "/v1/stock/B", `{"on_hand": 1}`},
+			{http.MethodPost, "/v1/webhooks", `{"url": "https://receiver.invalid/", "disabled": true}`},
+		}
+		for _, secret := range secrets {
+			for _, r := range requests {
+				go func() { answers <- stale.with("Authorization: Bearer "+secret).send(r[0], r[1], r[2]) }()
 			}
-			for _, secret := range secrets {
-				for _, r := range requests {
-					go func() { answers <- stale.with("Authorization: Bearer "+secret).send(r[0], r[1], r[2]) }()
-				}
-			}
-			stale.Signal(syscall.SIGCONT)
-			for range len(secrets) * len(requests) {
-				(<-answers).refused(401, "unauthenticated")
-			}
-			for _, shop := range shops {
-				shop.get("/v1/stock/B").refused(404, "not_found")
-				shop.get("/v1/webhooks").want(200, `"items":[]`)
-			}
-			if tenants := p.admin.get("/admin/v1/tenants").want(200).text; strings.Contains(tenants, "gone") {
-				t.Errorf("a late write brought a tenant back: %s", tenants)
-			}
-		})
-	}
+		}
+		stale.Signal(syscall.SIGCONT)
+		for range len(secrets) * len(requests) {
+			(<-answers).refused(401, "unauthenticated")
+		}
+		for _, shop := range shops {
+			shop.get("/v1/stock/B").refused(404, "not_found")
+			shop.get("/v1/webhooks").want(200, `"items":[]`)
+		}
+		if tenants := p.admin.get("/admin/v1/tenants").want(200).text; strings.Contains(tenants, "gone") {
+			t.Errorf("a late write brought a tenant back: %s", tenants)
+		}
+	})
 }
 
 const keyRevoked = `"disabled_reason":"key_revoked"`

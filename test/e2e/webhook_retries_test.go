@@ -6,6 +6,8 @@ import (
 	"slices"
 	"testing"
 	"time"
+
+	"github.com/orderd/orderd/internal/testkit/testbed"
 )
 
 func TestAWebhookObeysRetryAfter(t *testing.T) {
@@ -28,38 +30,35 @@ func TestAWebhookObeysRetryAfter(t *testing.T) {
 
 func TestARetriedBatchKeepsItsEventsAndItsID(t *testing.T) {
 	t.Parallel()
-	for _, backend := range []string{"embedded", "redis"} {
-		t.Run(backend, func(t *testing.T) {
-			t.Parallel()
-			store := backends[backend](t)
-			s, r := serveWebhooks(t, store...), newReceiver(t).answerWith(never)
-			h := s.hook(r, `"batch": 100`, `"disabled": true`)
-			s.makeEvents(3)
-			s.post(h.path+"/resume", "").want(200)
-			r.await(1)
-			s.makeEvents(3)
-			s.Kill()
+	testbed.Together(t, []string{"embedded", "redis"}, func(t *testing.T, backend string) {
+		store := backends[backend](t)
+		s, r := serveWebhooks(t, store...), newReceiver(t).answerWith(never)
+		h := s.hook(r, `"batch": 100`, `"disabled": true`)
+		s.makeEvents(3)
+		s.post(h.path+"/resume", "").want(200)
+		r.await(1)
+		s.makeEvents(3)
+		s.Kill()
 
-			r.answerWith(withStatus(http.StatusInternalServerError))
-			s = serveWebhooks(t, store...)
-			r.await(2)
-			s.makeEvents(3)
-			r.await(3)
-			r.answerWith(nil)
-			h.through(s.caller).awaitCaughtUp()
+		r.answerWith(withStatus(http.StatusInternalServerError))
+		s = serveWebhooks(t, store...)
+		r.await(2)
+		s.makeEvents(3)
+		r.await(3)
+		r.answerWith(nil)
+		h.through(s.caller).awaitCaughtUp()
 
-			got := r.received()
-			first, retries, rest := got[0], got[1:len(got)-1], got[len(got)-1]
-			for _, retry := range retries {
-				if retry.header.Get("Webhook-Id") != first.header.Get("Webhook-Id") || !bytes.Equal(retry.body, first.body) {
-					t.Fatalf("a retry is %v %s, and the first attempt was %v %s", retry.header, retry.body, first.header, first.body)
-				}
+		got := r.received()
+		first, retries, rest := got[0], got[1:len(got)-1], got[len(got)-1]
+		for _, retry := range retries {
+			if retry.header.Get("Webhook-Id") != first.header.Get("Webhook-Id") || !bytes.Equal(retry.body, first.body) {
+				t.Fatalf("a retry is %v %s, and the first attempt was %v %s", retry.header, retry.body, first.header, first.body)
 			}
-			if len(rest.bodies(t)) != 6 || !slices.Equal(withoutRepeats(r.eventIDs()), s.feedIDs()) {
-				t.Errorf("the last batch is %s", rest.body)
-			}
-		})
-	}
+		}
+		if len(rest.bodies(t)) != 6 || !slices.Equal(withoutRepeats(r.eventIDs()), s.feedIDs()) {
+			t.Errorf("the last batch is %s", rest.body)
+		}
+	})
 }
 
 func TestABatchThatIsTooLargeIsHalvedForGood(t *testing.T) {

@@ -19,12 +19,12 @@ import (
 func main() {
 	ctx, stop := signal.NotifyContext(context.Background(), os.Interrupt, syscall.SIGTERM)
 	defer stop()
-	host := new(host)
-	host.exit(compare(ctx, host, os.Args[1:]))
+	host := new(testbed.Host)
+	host.Exit(compare(ctx, host, os.Args[1:]))
 }
 
 // compare returns the exit status of the benchmark.
-func compare(ctx context.Context, host *host, args []string) int {
+func compare(ctx context.Context, host *testbed.Host, args []string) int {
 	for name, release := range map[string]testbed.Release{"release1": testbed.Release1, "release2": testbed.Release2} {
 		if i := slices.Index(args, name); i >= 0 {
 			args[i] = release.Binary(host)
@@ -51,7 +51,7 @@ func withSetups(args []string) []string {
 }
 
 // startServers returns the variables that locate the servers.
-func startServers(host *host) []string {
+func startServers(host *testbed.Host) []string {
 	host.Logf("starting Redis, MySQL, PostgreSQL, etcd and the lock nodes")
 	var nodes []string
 	for _, node := range testbed.RedlockNodes(host) {

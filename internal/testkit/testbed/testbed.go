@@ -5,7 +5,6 @@ package testbed
 
 import (
 	"crypto/rand"
-	"os"
 	"strings"
 	"time"
 )
@@ -30,43 +29,6 @@ const (
 // Namespace returns a fresh name that matches [a-z][a-z0-9_]{0,31}.
 func Namespace() string {
 	return "t_" + strings.ToLower(rand.Text()[:16])
-}
-
-// RedisURL returns $ORDERD_TEST_REDIS_URL, or else the URL of a new server.
-func RedisURL(t TB) string {
-	t.Helper()
-	if url := os.Getenv("ORDERD_TEST_REDIS_URL"); url != "" {
-		return url
-	}
-	return Redis(t).URL
-}
-
-// MySQLDSN returns $ORDERD_TEST_MYSQL_DSN, or else the DSN of a new server.
-func MySQLDSN(t TB) string {
-	t.Helper()
-	if dsn := os.Getenv("ORDERD_TEST_MYSQL_DSN"); dsn != "" {
-		return dsn
-	}
-	return MySQL(t).DSN
-}
-
-// PostgresURL returns $ORDERD_TEST_POSTGRES_URL, or else the URL of a new server.
-func PostgresURL(t TB) string {
-	t.Helper()
-	if url := os.Getenv("ORDERD_TEST_POSTGRES_URL"); url != "" {
-		return url
-	}
-	return Postgres(t).URL
-}
-
-// EtcdEndpoints returns the comma-separated $ORDERD_TEST_ETCD_ENDPOINTS, or
-// else the endpoint of a new server.
-func EtcdEndpoints(t TB) []string {
-	t.Helper()
-	if endpoints := os.Getenv("ORDERD_TEST_ETCD_ENDPOINTS"); endpoints != "" {
-		return strings.Split(endpoints, ",")
-	}
-	return []string{Etcd(t).Endpoint}
 }
 
 // Await polls check until it returns nil, and fails the test with its last error if that takes minutes.
