@@ -4,13 +4,14 @@ import (
 	"crypto/rand"
 	"encoding/json"
 	"fmt"
-	"io"
 	"net/http"
 	"strings"
 	"testing"
 	"time"
 
 	"golang.org/x/sync/errgroup"
+
+	"github.com/orderd/orderd/internal/testkit/httpcall"
 )
 
 // A shop is a running service.
@@ -32,22 +33,11 @@ type answer struct {
 var httpClient = &http.Client{Transport: &http.Transport{MaxIdleConnsPerHost: 256}}
 
 func (s shop) send(method, path, body string) (a answer, err error) {
-	request, err := http.NewRequestWithContext(s.Context(), method, s.url+path, strings.NewReader(body))
+	text, err := httpcall.Caller{URL: s.url, Client: httpClient}.Do(s.Context(), method, path, body, "Idempotency-Key: "+rand.Text())
 	if err != nil {
 		return a, err
 	}
-	request.Header.Set("Content-Type", "application/json")
-	request.Header.Set("Idempotency-Key", rand.Text())
-	response, err := httpClient.Do(request)
-	if err != nil {
-		return a, err
-	}
-	defer response.Body.Close()
-	if response.StatusCode >= http.StatusMultipleChoices {
-		text, _ := io.ReadAll(response.Body)
-		return a, fmt.Errorf("%s %s: %s", method, path, text)
-	}
-	err = json.NewDecoder(response.Body).Decode(&a)
+	err = json.Unmarshal([]byte(text), &a)
 	for _, result := range a.Results {
 		if result.Status >= http.StatusMultipleChoices {
 			return a, fmt.Errorf("an entry of %s got %d", path, result.Status)

@@ -3,12 +3,15 @@ package vendure_test
 import (
 	"bytes"
 	"cmp"
+	"context"
 	"encoding/json"
 	"errors"
 	"fmt"
 	"net/http"
 	"testing"
 	"time"
+
+	"github.com/orderd/orderd/internal/testkit/httpcall"
 )
 
 // No connection is kept, since the shop is killed, and closes idle ones.
@@ -58,30 +61,23 @@ func (s *session) send(format string, args ...any) (reply, error) {
 	if err != nil {
 		return reply{}, err
 	}
-	request, err := http.NewRequest(http.MethodPost, s.url, bytes.NewReader(body))
+	answer, err := httpcall.Caller{URL: s.url, Client: web}.Send(context.Background(), http.MethodPost, "", string(body),
+		"Authorization: Bearer "+s.token, "Vendure-Token: "+s.channel)
 	if err != nil {
 		return reply{}, err
 	}
-	request.Header.Set("Content-Type", "application/json")
-	request.Header.Set("Authorization", "Bearer "+s.token)
-	request.Header.Set("Vendure-Token", s.channel)
-	response, err := web.Do(request)
-	if err != nil {
-		return reply{}, err
-	}
-	defer response.Body.Close()
-	if token := response.Header.Get("Vendure-Auth-Token"); token != "" && token != s.token {
+	if token := answer.Header.Get("Vendure-Auth-Token"); token != "" && token != s.token {
 		s.token = token
 	}
-	return fieldOf(response)
+	return fieldOf(answer.Text)
 }
 
-func fieldOf(response *http.Response) (field reply, err error) {
+func fieldOf(text string) (field reply, err error) {
 	var answer struct {
 		Data   map[string]reply
 		Errors []struct{ Message string }
 	}
-	if err := json.NewDecoder(response.Body).Decode(&answer); err != nil {
+	if err := json.Unmarshal([]byte(text), &answer); err != nil {
 		return field, err
 	}
 	if len(answer.Errors) > 0 {

@@ -12,6 +12,7 @@ import (
 
 	"github.com/orderd/orderd/client"
 	"github.com/orderd/orderd/domain"
+	"github.com/orderd/orderd/internal/testkit/httpcall"
 	"github.com/orderd/orderd/internal/testkit/testbed"
 )
 
@@ -107,13 +108,8 @@ func (s *shop) visitor() *session { return &session{url: "http://" + s.addr + "/
 // notify tells the shop's webhook of a charge that the provider has made.
 func (s *shop) notify(t *testing.T, b *buyer) {
 	t.Helper()
-	request, err := http.NewRequest(http.MethodPost, "http://"+s.addr+"/webhook", nil)
+	_, err := httpcall.Caller{URL: "http://" + s.addr, Client: web}.Do(t.Context(), http.MethodPost, "/webhook", "", "Order-Code: "+b.code)
 	must(t, err)
-	request.Header.Set("Order-Code", b.code)
-	response, err := web.Do(request)
-	must(t, err)
-	defer response.Body.Close()
-	expect(t, "the webhook's status", response.StatusCode, http.StatusOK)
 }
 
 // expectStock waits until orderd has these figures, and Vendure's admin shows them too.

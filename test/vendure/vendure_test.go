@@ -2,10 +2,13 @@
 package vendure_test
 
 import (
+	"maps"
+	"slices"
 	"sync"
 	"testing"
 
 	"github.com/orderd/orderd/client"
+	"github.com/orderd/orderd/internal/testkit/testbed"
 )
 
 // TestPlugin follows one shop, since Vendure is slow to start: it trades without the plugin, and then adds it.
@@ -27,7 +30,7 @@ func TestPlugin(t *testing.T) {
 	t.Run("with it a race sells what there is", s.raceIsFair)
 
 	t.Run("side by side", func(t *testing.T) {
-		together(t, map[string]func(*testing.T){
+		stories := map[string]func(*testing.T){
 			"stock is edited on both sides":        s.stockFollowsBothSides,
 			"terms follow":                         s.termsFollow,
 			"a cart keeps its units":               s.cartKeepsItsUnits,
@@ -42,7 +45,8 @@ func TestPlugin(t *testing.T) {
 			"a late payment with its units":        s.latePaymentTakesItsUnits,
 			"a late payment whose units have gone": s.latePaymentIsFlagged,
 			"a rollback after the charge":          s.rollbackIsFlagged,
-		})
+		}
+		testbed.Together(t, slices.Collect(maps.Keys(stories)), func(t *testing.T, name string) { stories[name](t) })
 	})
 	t.Run("a double click is charged once", s.doubleClickChargesOnce)
 	t.Run("locations and channels", s.locationsMap)
@@ -50,15 +54,6 @@ func TestPlugin(t *testing.T) {
 	t.Run("orderd is killed during a charge", s.orderdIsKilled)
 	t.Run("orderd is restored from a backup", s.orderdIsRestored)
 	t.Run("Vendure is killed during a charge and a job", s.vendureIsKilled)
-}
-
-// together runs tests that mostly wait all at once, where t.Parallel would run only one for each core.
-func together(t *testing.T, tests map[string]func(*testing.T)) {
-	var running sync.WaitGroup
-	for name, test := range tests {
-		running.Go(func() { t.Run(name, test) })
-	}
-	running.Wait()
 }
 
 const racers = 20
