@@ -10,6 +10,7 @@ import (
 	"sync"
 	"sync/atomic"
 	"testing"
+	"time"
 
 	goredis "github.com/redis/go-redis/v9"
 
@@ -17,7 +18,8 @@ import (
 )
 
 // keepOrdering places orders of one mug until stop is called, and counts those that were acknowledged.
-func keepOrdering(t *testing.T, api caller) (placed *atomic.Int64, stop func()) {
+// It returns once there are enough.
+func keepOrdering(t *testing.T, api caller, enough int64) (placed *atomic.Int64, stop func()) {
 	api.put("/v1/stock/mug", `{"on_hand": 1000000000}`).want(http.StatusOK)
 	placed = new(atomic.Int64)
 	ctx, cancel := context.WithTimeout(t.Context(), 2*patience)
@@ -26,15 +28,15 @@ func keepOrdering(t *testing.T, api caller) (placed *atomic.Int64, stop func()) 
 		clients.Go(func() {
 			for i := 0; ctx.Err() == nil; i++ {
 				r := api.keyed(fmt.Sprint(client, "-", i)).post("/v1/orders", `{"customer_id": "c1", "lines": [{"sku": "mug", "quantity": 1}]}`)
-				if r.status == http.StatusCreated {
-					placed.Add(1)
+				if r.status == http.StatusCreated && placed.Add(1) > enough {
+					time.Sleep(5 * time.Millisecond) // At full speed the store would grow as fast as a command reads it.
 				}
 			}
 		})
 	}
 	stop = func() { cancel(); clients.Wait() }
 	t.Cleanup(stop)
-	testbed.Until(t, "orders are flowing", func() bool { return placed.Load() >= 600 })
+	testbed.Until(t, "orders are flowing", func() bool { return placed.Load() >= enough })
 	return placed, stop
 }
 
@@ -42,7 +44,7 @@ func keepOrdering(t *testing.T, api caller) (placed *atomic.Int64, stop func()) 
 func TestAuditOfRedis(t *testing.T) {
 	url, namespace := testbed.RedisURL(t), testbed.Namespace()
 	store := []string{"--backend", "redis", "--redis-url", url, "--namespace", namespace}
-	_, stop := keepOrdering(t, serve(t, store...).caller)
+	_, stop := keepOrdering(t, serve(t, store...).caller, 50)
 
 	// A command can fit between two commits, and is then right to succeed.
 	for command, status := range map[string]int{"audit": 3, "dump": 1} {

@@ -79,7 +79,7 @@ func TestARunningEmbeddedStoreIsDumpedWhileOrdersGoOn(t *testing.T) {
 	t.Parallel()
 	admin := testbed.FreeAddr(t)
 	server := serve(t, "--admin-listen", admin)
-	placed, stop := keepOrdering(t, server.caller)
+	placed, stop := keepOrdering(t, server.caller, 600)
 
 	var dump string
 	var before int64
