@@ -13,6 +13,18 @@ import (
 	"github.com/orderd/orderd/ports"
 )
 
+func (s *store) commit(ctx context.Context, tx *sqldb.Tx, proposals []ports.Proposal) (verdicts []ports.Verdict, err error) {
+	if len(proposals) == 1 {
+		verdicts, err = s.commitOne(ctx, tx, proposals[0])
+	} else {
+		verdicts, err = s.commitMany(ctx, tx, proposals)
+	}
+	if err != nil {
+		tx.Abandon() // The server may be out of reach, and a ROLLBACK would wait for it.
+	}
+	return verdicts, err
+}
+
 // commitOne begins by advancing the tenant's version, which is the guard.
 func (s *store) commitOne(ctx context.Context, tx *sqldb.Tx, p ports.Proposal) ([]ports.Verdict, error) {
 	advanced, err := tx.Exec(ctx, s.advanceVersion(p))

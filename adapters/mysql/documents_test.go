@@ -2,25 +2,14 @@ package mysql_test
 
 import (
 	"bytes"
-	"context"
 	"fmt"
 	"strconv"
 	"strings"
 	"testing"
 
 	"github.com/orderd/orderd/domain"
-	"github.com/orderd/orderd/internal/storage/commit"
 	"github.com/orderd/orderd/internal/testkit/testbed"
-	"github.com/orderd/orderd/ports"
 )
-
-func commitChange(ctx context.Context, store ports.Store, change domain.Change) error {
-	return commit.On(store).Maintain(ctx, tenant, func(ctx context.Context, load commit.Load) (domain.Change, error) {
-		found, err := load(ctx, domain.Keys{})
-		change.Feed = found.Feed
-		return change, err
-	})
-}
 
 // rowsRead counts the rows that the server has walked through.
 func (s *site) rowsRead() (rows int) {
@@ -43,7 +32,7 @@ func testThousandsOfDocumentsCostWhatTheyReturn(t *testing.T, s *site, _ *testbe
 	}
 	documents[0].Value = bytes.Repeat([]byte{0}, 100<<10)
 	store := s.open()
-	must(t, commitChange(t.Context(), store, domain.Change{Documents: documents}))
+	must(t, commitChange(t.Context(), store, tenant, domain.Change{Documents: documents}))
 
 	var keys domain.Keys
 	for i, d := range documents[:wanted] {
@@ -57,7 +46,7 @@ func testThousandsOfDocumentsCostWhatTheyReturn(t *testing.T, s *site, _ *testbe
 	before := s.rowsRead()
 	found, err := store.Load(t.Context(), tenant, keys)
 	must(t, err)
-	must(t, commitChange(t.Context(), store, domain.Change{RemovedDocuments: keys.Documents}))
+	must(t, commitChange(t.Context(), store, tenant, domain.Change{RemovedDocuments: keys.Documents}))
 	if read := s.rowsRead() - before; read >= stored || len(found.Documents) != wanted || len(found.Listings) != wanted {
 		t.Fatalf("%d rows were read for %d documents and %d listings", read, len(found.Documents), len(found.Listings))
 	}

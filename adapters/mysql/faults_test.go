@@ -166,7 +166,7 @@ func testReadOnlyServerEndsEveryConnection(t *testing.T, s *site, server *testbe
 			t.Fatal("a read-only server gives no error")
 		}
 		must(t, write(t.Context()))
-		s.until("the old sessions are gone", func() bool {
+		testbed.Until(t, "the old sessions are gone", func() bool {
 			return !slices.ContainsFunc(s.sessions(), func(p session) bool {
 				return slices.ContainsFunc(old, func(o session) bool { return o.ID == p.ID })
 			})

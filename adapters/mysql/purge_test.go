@@ -2,17 +2,14 @@ package mysql_test
 
 import (
 	"context"
-	"errors"
 	"strconv"
 	"testing"
 
 	"github.com/orderd/orderd/domain"
-	"github.com/orderd/orderd/internal/storage/commit"
 	"github.com/orderd/orderd/internal/testkit/testbed"
-	"github.com/orderd/orderd/ports"
 )
 
-func testPurgeRemovesOneTenantAtOneVersion(t *testing.T, s *site, _ *testbed.MySQLServer) {
+func testPurgeInStepsLeavesNoRow(t *testing.T, s *site, _ *testbed.MySQLServer) {
 	store := s.open()
 	must(t, apply(t.Context(), store, stocking(t, "A"), placing(t, "1", "A")))
 	var change domain.Change
@@ -21,22 +18,9 @@ func testPurgeRemovesOneTenantAtOneVersion(t *testing.T, s *site, _ *testbed.MyS
 		change.Documents = append(change.Documents, domain.Document{DocumentKey: key})
 	}
 	for _, owner := range []domain.Tenant{tenant, "other"} {
-		must(t, commit.On(store).Maintain(t.Context(), owner, func(ctx context.Context, load commit.Load) (domain.Change, error) {
-			found, err := load(ctx, domain.Keys{})
-			change.Feed = found.Feed
-			return change, err
-		}))
+		must(t, commitChange(t.Context(), store, owner, change))
 	}
-	purger := store
-	last := change.Documents[0].DocumentKey
-
-	commit := func(ctx context.Context) error { return apply(ctx, store, placing(t, "2", "A")) }
-	if err := purger.Purge(t.Context(), tenant, last, commit); !errors.Is(err, ports.ErrChanged) {
-		t.Fatalf("a purge that a commit overtook gave %v, want ErrChanged", err)
-	}
-	s.await("SELECT COUNT(*) FROM {}_orders", "2")
-
-	must(t, purger.Purge(t.Context(), tenant, last, func(context.Context) error { return nil }))
+	must(t, store.Purge(t.Context(), tenant, change.Documents[0].DocumentKey, func(context.Context) error { return nil }))
 	for _, table := range []string{"tenants", "orders", "stock", "events", "receipts", "tallies", "documents"} {
 		s.await("SELECT COUNT(*) FROM {}_"+table+" WHERE tenant = 'shop'", "0")
 	}

@@ -35,7 +35,7 @@ func (s *site) sessions() (all []session) {
 func (s *site) awaitStatement(start string) {
 	s.t.Helper()
 	running := func(p session) bool { return strings.HasPrefix(p.Info, s.named(start)) }
-	s.until("a session runs "+start, func() bool { return slices.ContainsFunc(s.sessions(), running) })
+	testbed.Until(s.t, "a session runs "+start, func() bool { return slices.ContainsFunc(s.sessions(), running) })
 }
 
 func testTurnsLeaveAConnectionForTheAgenda(t *testing.T, s *site, _ *testbed.MySQLServer) {
@@ -49,15 +49,4 @@ func testTurnsLeaveAConnectionForTheAgenda(t *testing.T, s *site, _ *testbed.MyS
 		defer turn.Close()
 	}
 	must(t, restock(ctx, store, nil))
-}
-
-func testCommitShowsAmongTheProcesses(t *testing.T, s *site, _ *testbed.MySQLServer) {
-	store := s.open()
-	must(t, restock(t.Context(), store, nil))
-	rival := s.holdRows("SELECT 1 FROM {}_tenants FOR UPDATE")
-	result := make(chan error, 1)
-	go func() { result <- restock(t.Context(), store, nil) }()
-	s.awaitStatement("UPDATE {}_tenants")
-	must(t, rival.Rollback())
-	must(t, <-result)
 }

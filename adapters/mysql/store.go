@@ -49,7 +49,7 @@ type Config struct {
 
 type store struct {
 	*sqlstore.Store
-	turns     sqlstore.Turns
+	writer    *sqlstore.Writer[*sqldb.Tx]
 	db        *sqldb.DB
 	inFormat1 bool
 }
@@ -105,6 +105,7 @@ func newStore(config Config) (s *store, prefix string, err error) {
 		db.AcceptDataLoss()
 	}
 	s = &store{Store: sqlstore.New(database{source{db}, db}, sqlstore.NewTables(prefix)), db: db}
+	s.writer = &sqlstore.Writer[*sqldb.Tx]{Begin: db.Begin, Pool: db.Writers, Commit: s.commit, Interrupted: interrupted}
 	return s, prefix, nil
 }
 

@@ -69,16 +69,7 @@ func (s *site) text(query string) (text string) {
 
 func (s *site) await(query, want string) {
 	s.t.Helper()
-	s.until(query+" gives "+want, func() bool { return s.text(query) == want })
-}
-
-func (s *site) until(what string, holds func() bool) {
-	s.t.Helper()
-	for deadline := time.Now().Add(time.Minute); !holds(); time.Sleep(10 * time.Millisecond) {
-		if time.Now().After(deadline) {
-			s.t.Fatalf("after a minute it is still not so that %s", what)
-		}
-	}
+	testbed.Until(s.t, query+" gives "+want, func() bool { return s.text(query) == want })
 }
 
 // restock adds one unit to item A. It calls between, if not nil, after each load.
@@ -95,6 +86,14 @@ func restock(ctx context.Context, store ports.Store, between func()) error {
 		item := append(found.Items, domain.Item{SKU: sku})[0]
 		item.OnHand++
 		return domain.Change{Items: []domain.Item{item}}, nil
+	})
+}
+
+func commitChange(ctx context.Context, store ports.Store, tenant domain.Tenant, change domain.Change) error {
+	return commit.On(store).Maintain(ctx, tenant, func(ctx context.Context, load commit.Load) (domain.Change, error) {
+		found, err := load(ctx, domain.Keys{})
+		change.Feed = found.Feed
+		return change, err
 	})
 }
 

@@ -29,6 +29,28 @@ func TestTurnsLeaveAConnectionForTheAgenda(t *testing.T) {
 	must(t, send(ctx, store, propose(t, store, "@agenda", 1))[0].Err)
 }
 
+// There is room for one turn, so one that was not given back would be the last.
+func TestATurnIsGivenBackOnceHoweverItEnds(t *testing.T) {
+	t.Parallel()
+	store := open(t, postgres.Config{URL: testbed.Postgres(t).URL, MaxConnections: 4})
+	for name, end := range map[string]func(ports.Session){
+		"unused": func(ports.Session) {},
+		"committed": func(s ports.Session) {
+			must(t, s.Commit(t.Context(), []ports.Proposal{propose(t, store, tenant, 1)})[0].Err)
+		},
+		"closed": ports.Session.Close,
+	} {
+		turn := begin(t, store, tenant, true)
+		end(turn)
+		turn.Close()
+		first, second := begin(t, store, "a", true), begin(t, store, "b", true)
+		if first.Shares() || !second.Shares() {
+			t.Errorf("after a turn that was %s, there is not room for exactly one", name)
+		}
+		first.Close()
+	}
+}
+
 // The proxy lets nothing come back, so a commit that needed a second round trip could not apply.
 func TestACommitOfManyTenantsIsOneRoundTrip(t *testing.T) {
 	t.Parallel()

@@ -1,12 +1,9 @@
 package postgres
 
 import (
-	"cmp"
 	"context"
-	"database/sql"
 	"errors"
 	"fmt"
-	"log/slog"
 
 	gormpostgres "gorm.io/driver/postgres"
 	"gorm.io/gorm"
@@ -20,9 +17,9 @@ const minServerVersion = 15_0000
 
 // A database is a [sqlstore.Database].
 type database struct {
-	hosts            *hosts
-	readers, writers *sql.DB
-	orm              *gorm.DB
+	*sqlstore.Pools
+	hosts *hosts
+	orm   *gorm.DB
 
 	acceptsLoss bool
 	judge       durability.Judge
@@ -30,23 +27,22 @@ type database struct {
 
 // connect reaches the primary and fits the pools to it, or says why it cannot and what to do.
 func connect(ctx context.Context, config Config) (*database, error) {
-	connections := cmp.Or(config.MaxConnections, sqlstore.DefaultConnections)
-	if connections < sqlstore.MinConnections {
-		return nil, fmt.Errorf("the limit on connections to PostgreSQL is %d: allow at least %d",
-			connections, sqlstore.MinConnections)
-	}
 	hosts, err := parseHosts(config.URL, config.TLS)
 	if err != nil {
 		return nil, err
 	}
-	db := &database{hosts: hosts, readers: sql.OpenDB(hosts), writers: sql.OpenDB(hosts), acceptsLoss: config.AcceptDataLoss}
-	db.orm, err = gorm.Open(gormpostgres.New(gormpostgres.Config{Conn: db.readers}),
+	pools, err := sqlstore.NewPools("PostgreSQL", hosts, hosts, config.MaxConnections)
+	if err != nil {
+		return nil, err
+	}
+	db := &database{Pools: pools, hosts: hosts, acceptsLoss: config.AcceptDataLoss}
+	db.orm, err = gorm.Open(gormpostgres.New(gormpostgres.Config{Conn: db.Readers}),
 		&gorm.Config{Logger: logger.Discard, SkipDefaultTransaction: true, DisableAutomaticPing: true})
 	if err == nil {
-		err = db.fitToServer(ctx, connections)
+		err = db.fitToServer(ctx)
 	}
 	if err != nil {
-		_ = db.close()
+		_ = db.Close()
 		return nil, fmt.Errorf("cannot use PostgreSQL at %s (%w): %s", hosts, err, remedyFor(err))
 	}
 	return db, nil
@@ -60,7 +56,7 @@ const serverFacts = `SELECT current_setting('server_version_num')::int, current_
 
 var errUnfit = errors.New("the server is too old, or the database has another encoding")
 
-func (db *database) fitToServer(ctx context.Context, connections int) error {
+func (db *database) fitToServer(ctx context.Context) error {
 	ctx, cancel := context.WithTimeout(ctx, prepareTimeout)
 	defer cancel()
 	var version, allowed int
@@ -71,16 +67,9 @@ func (db *database) fitToServer(ctx context.Context, connections int) error {
 	if version < minServerVersion || encoding != "UTF8" {
 		return errUnfit
 	}
-	if allowed < connections {
-		connections = max(allowed, sqlstore.MinConnections)
-		slog.InfoContext(ctx, "orderd keeps to the connections that PostgreSQL allows its user",
-			"server", db.hosts.String(), "allowed", allowed)
-	}
-	sqlstore.LimitPools(db.readers, db.writers, connections)
+	db.KeepTo(ctx, db.hosts.String(), allowed)
 	return nil
 }
-
-func (db *database) close() error { return errors.Join(db.readers.Close(), db.writers.Close()) }
 
 // From names no index, since the planner takes no hints. The schema and a transaction's settings leave it no bad choice.
 func (*database) From(table, _ string) string { return table }
@@ -116,17 +105,17 @@ func (db *database) once(ctx context.Context, kind kind, use func(*transaction) 
 	if err != nil {
 		return err
 	}
-	defer tx.close(ctx)
+	defer tx.Close(ctx)
 	tx.commitsNext = true
 	return use(tx)
 }
 
 func (db *database) Transact(ctx context.Context, work func(*gorm.DB) error) error {
-	tx, err := db.begin(ctx, writing)
+	tx, err := db.beginWriting(ctx)
 	if err != nil {
 		return err
 	}
-	defer tx.close(ctx)
+	defer tx.Close(ctx)
 	if err := tx.run(ctx); err != nil {
 		return err
 	}

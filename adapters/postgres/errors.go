@@ -49,14 +49,8 @@ func rolledBack(err error) bool {
 	return errors.Is(err, errStandby) || errors.Is(err, durability.ErrRefused)
 }
 
-// markLostRace makes a lost race of what ended a transaction with nothing
-// written: a rival's lock, or the server hanging up, as it does on a stalled turn.
-func markLostRace(err error) error {
-	lost := code(err) == deadlock || code(err) == lockTimeout || errors.Is(err, errDisconnected)
-	if lost && !errors.Is(err, ports.ErrUnknownOutcome) {
-		return fmt.Errorf("%w: %w", ports.ErrLostRace, err)
-	}
-	return err
+func interrupted(err error) bool {
+	return code(err) == deadlock || code(err) == lockTimeout || errors.Is(err, errDisconnected)
 }
 
 func explain(err error) error {

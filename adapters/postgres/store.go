@@ -43,7 +43,7 @@ type Config struct {
 
 type store struct {
 	*sqlstore.Store
-	turns  sqlstore.Turns
+	writer *sqlstore.Writer[*transaction]
 	db     *database
 	prefix string
 }
@@ -70,6 +70,7 @@ func open(ctx context.Context, config Config, prepare func(*store, context.Conte
 		return nil, err
 	}
 	s := &store{Store: sqlstore.New(db, sqlstore.NewTables(prefix)), db: db, prefix: prefix}
+	s.writer = &sqlstore.Writer[*transaction]{Begin: db.beginWriting, Pool: db.Writers, Commit: s.commit, Interrupted: interrupted}
 	if err := prepare(s, ctx); err != nil {
 		_ = s.Close()
 		return nil, err
@@ -77,7 +78,7 @@ func open(ctx context.Context, config Config, prepare func(*store, context.Conte
 	return s, nil
 }
 
-func (s *store) Close() error { return s.db.close() }
+func (s *store) Close() error { return s.db.Close() }
 
 func (s *store) Now(ctx context.Context) (now time.Time, err error) {
 	err = s.db.read(ctx, statement{sql: "SELECT clock_timestamp()", scan: into(&now)})
@@ -89,7 +90,7 @@ func (s *store) Snapshot(ctx context.Context, _ domain.Tenant, read func(ports.S
 	if err != nil {
 		return err
 	}
-	defer tx.close(ctx)
+	defer tx.Close(ctx)
 	if err := tx.run(ctx); err != nil {
 		return err
 	}

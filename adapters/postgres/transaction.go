@@ -33,15 +33,19 @@ type transaction struct {
 
 // begin takes a connection. Nothing is sent until the first read.
 func (db *database) begin(ctx context.Context, kind kind) (*transaction, error) {
-	pool := db.readers
+	pool := db.Readers
 	if kind.writes {
-		pool = db.writers
+		pool = db.Writers
 	}
 	conn, err := pool.Conn(ctx)
 	if err != nil {
 		return nil, err
 	}
 	return &transaction{db: db, kind: kind, conn: conn}, nil
+}
+
+func (db *database) beginWriting(ctx context.Context) (*transaction, error) {
+	return db.begin(ctx, writing)
 }
 
 func (tx *transaction) From(table, index string) string  { return tx.db.From(table, index) }
@@ -117,8 +121,8 @@ func (tx *transaction) commit(ctx context.Context, statements ...statement) erro
 	return fmt.Errorf("%w: %w", ports.ErrUnknownOutcome, err)
 }
 
-// close rolls back what was not committed, and gives the connection back. Once ctx has ended it does not wait.
-func (tx *transaction) close(ctx context.Context) {
+// Close rolls back what was not committed, and gives the connection back. Once ctx has ended it does not wait.
+func (tx *transaction) Close(ctx context.Context) {
 	_ = tx.use(func(conn *pgx.Conn) (err error) {
 		if !tx.spoilt && conn.PgConn().TxStatus() != 'I' {
 			_, err = conn.Exec(ctx, "ROLLBACK")

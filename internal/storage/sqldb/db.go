@@ -4,12 +4,9 @@
 package sqldb
 
 import (
-	"cmp"
 	"context"
 	"crypto/tls"
-	"database/sql"
 	"errors"
-	"fmt"
 	"regexp"
 	"slices"
 	"sync/atomic"
@@ -45,24 +42,18 @@ var errDSN = errors.New("the MySQL DSN is malformed: write it as user:password@t
 // The driver panics on this option.
 var strictOption = regexp.MustCompile(`[?&]strict=[^/]*$`)
 
-// A DB is one database on a MySQL or MariaDB server. Readers and writers have
-// a pool each, so that a flood of queries cannot keep a commit waiting.
+// A DB is one database on a MySQL or MariaDB server.
 type DB struct {
-	addr             string
-	connections      int // the most that both pools may hold
-	readers, writers *sql.DB
-	orm              *gorm.DB
-	generation       atomic.Uint64 // of the sessions in both pools
-	settings         settingsCheck
+	*sqlstore.Pools
+	addr       string
+	orm        *gorm.DB
+	generation atomic.Uint64 // of the sessions in both pools
+	settings   settingsCheck
 }
 
 // Open checks the DSN, and does not connect. A TLS configuration overrides the DSN's.
 // The DB holds at most the given number of connections, or [sqlstore.DefaultConnections] if that is 0.
 func Open(dsn string, tlsConfig *tls.Config, connections int) (*DB, error) {
-	connections = cmp.Or(connections, sqlstore.DefaultConnections)
-	if connections < sqlstore.MinConnections {
-		return nil, fmt.Errorf("the limit on connections to MySQL is %d: allow at least %d", connections, sqlstore.MinConnections)
-	}
 	config, err := ParseDSN(dsn, tlsConfig)
 	if err != nil {
 		return nil, err
@@ -71,12 +62,15 @@ func Open(dsn string, tlsConfig *tls.Config, connections int) (*DB, error) {
 	if err != nil {
 		return nil, errDSN
 	}
-	db := &DB{addr: config.Addr, connections: connections, settings: settingsCheck{addr: config.Addr}}
-	db.readers = db.newPool(connector, readerSession, nil)
-	db.writers = db.newPool(connector, writerSession, &db.settings)
-	sqlstore.LimitPools(db.readers, db.writers, connections)
+	db := &DB{addr: config.Addr, settings: settingsCheck{addr: config.Addr}}
+	readers := sessionConnector{connector, readerSession, &db.generation, nil}
+	writers := sessionConnector{connector, writerSession, &db.generation, &db.settings}
+	db.Pools, err = sqlstore.NewPools("MySQL", readers, writers, connections)
+	if err != nil {
+		return nil, err
+	}
 	db.orm, err = gorm.Open(
-		gormmysql.New(gormmysql.Config{Conn: db.readers, SkipInitializeWithVersion: true}),
+		gormmysql.New(gormmysql.Config{Conn: db.Readers, SkipInitializeWithVersion: true}),
 		&gorm.Config{Logger: logger.Discard, SkipDefaultTransaction: true, DisableAutomaticPing: true})
 	if err != nil {
 		return nil, errors.Join(err, db.Close())
@@ -122,7 +116,7 @@ func (db *DB) ormOn(ctx context.Context, on gorm.ConnPool) *gorm.DB {
 
 // Query runs the batch's queries against one snapshot.
 func (db *DB) Query(ctx context.Context, b *Batch) error {
-	conn, err := db.readers.Conn(ctx)
+	conn, err := db.Readers.Conn(ctx)
 	if err != nil {
 		return err
 	}
@@ -133,9 +127,3 @@ func (db *DB) Query(ctx context.Context, b *Batch) error {
 	}
 	return conn.Close()
 }
-
-// Writers returns the most connections that writers have.
-func (db *DB) Writers() int { return db.writers.Stats().MaxOpenConnections }
-
-// Close closes every connection.
-func (db *DB) Close() error { return errors.Join(db.readers.Close(), db.writers.Close()) }

@@ -34,7 +34,7 @@ func (db *DB) grantsFor(ctx context.Context, prefix string, migrations []migrati
 	}
 	for _, statement := range statements {
 		found := tableDefinition.FindStringSubmatch(statement)
-		if found == nil || canSkip(ctx, db.writers, statement) {
+		if found == nil || canSkip(ctx, db.Writers, statement) {
 			continue
 		}
 		verb, table := found[1], found[2]
@@ -53,7 +53,7 @@ func (db *DB) grantsFor(ctx context.Context, prefix string, migrations []migrati
 func (db *DB) checkGrants(ctx context.Context, grants []grant) error {
 	var privileges, tables []string
 	for _, g := range grants {
-		err := db.ormOn(ctx, db.writers).Exec(fmt.Sprintf(grantProbes[g.privilege], g.table)).Error
+		err := db.ormOn(ctx, db.Writers).Exec(fmt.Sprintf(grantProbes[g.privilege], g.table)).Error
 		switch {
 		case code(err) == tableDenied:
 			privileges = append(privileges, g.privilege)

@@ -85,7 +85,7 @@ func (db *DB) migrateWhenFree(ctx context.Context, prefix string, migrations []m
 // tryToMigrate makes the changes of all pending migrations before it puts up any fence,
 // so that the release that is serving goes on if one of them cannot be made.
 func (db *DB) tryToMigrate(ctx context.Context, prefix string, migrations []migration) error {
-	conn, err := db.writers.Conn(ctx)
+	conn, err := db.Writers.Conn(ctx)
 	if err != nil {
 		return err
 	}

@@ -26,7 +26,7 @@ func (db *DB) Prepare(ctx context.Context, prefix string, migrations fs.FS) erro
 func (db *DB) connect(ctx context.Context) error {
 	ctx, cancel := context.WithTimeout(ctx, connectTimeout)
 	defer cancel()
-	err := db.readers.PingContext(ctx)
+	err := db.Readers.PingContext(ctx)
 	switch {
 	case err == nil:
 		return db.fitPools(ctx)
@@ -41,6 +41,18 @@ func (db *DB) connect(ctx context.Context) error {
 		fix = "create the database, or correct its name in the DSN"
 	}
 	return fmt.Errorf("cannot use MySQL at %s (%w): %s", db.addr, err, fix)
+}
+
+func (db *DB) fitPools(ctx context.Context) error {
+	// A session's max_user_connections is its account's own limit, if that has one.
+	const query = "SELECT LEAST(@@max_connections, " +
+		"IF(@@max_user_connections > 0, @@max_user_connections, @@max_connections))"
+	var allowed int
+	if err := db.ORM(ctx).Raw(query).Row().Scan(&allowed); err != nil {
+		return fmt.Errorf("read MySQL's limit on connections: %w", err)
+	}
+	db.KeepTo(ctx, db.addr, allowed)
+	return nil
 }
 
 // Now returns the server's clock, in UTC.
@@ -95,7 +107,7 @@ func (db *DB) checkSettings(ctx context.Context) error {
 	ctx, cancel := context.WithTimeout(ctx, connectTimeout)
 	defer cancel()
 	// A writer's connection is refused if the server can lose writes.
-	if err := db.writers.PingContext(ctx); err != nil {
+	if err := db.Writers.PingContext(ctx); err != nil {
 		return err
 	}
 	var packet int64

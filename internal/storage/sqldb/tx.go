@@ -32,12 +32,12 @@ type Tx struct {
 
 // Begin takes a connection for a transaction that writes. Nothing is sent until the first statement.
 func (db *DB) Begin(ctx context.Context) (*Tx, error) {
-	return db.begin(ctx, db.writers, shortIdleTimeout+"START TRANSACTION;")
+	return db.begin(ctx, db.Writers, shortIdleTimeout+"START TRANSACTION;")
 }
 
 // Snapshot starts a read-only transaction, which may last for hours.
 func (db *DB) Snapshot(ctx context.Context) (*Tx, error) {
-	tx, err := db.begin(ctx, db.readers, longIdleTimeout+"START TRANSACTION WITH CONSISTENT SNAPSHOT, READ ONLY;")
+	tx, err := db.begin(ctx, db.Readers, longIdleTimeout+"START TRANSACTION WITH CONSISTENT SNAPSHOT, READ ONLY;")
 	if err != nil {
 		return nil, err
 	}
@@ -144,7 +144,7 @@ func (tx *Tx) Close(ctx context.Context) {
 	_ = tx.conn.Close()
 }
 
-// Abandon hangs up, upon which the server rolls back.
+// Abandon hangs up, upon which the server rolls back. Close then does nothing.
 func (tx *Tx) Abandon() { discard(tx.conn) }
 
 // discard closes a connection and keeps it from returning to its pool.

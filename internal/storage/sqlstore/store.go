@@ -1,5 +1,5 @@
 // Package sqlstore is what the stores on MySQL and PostgreSQL share: their tables, the mapping of records to rows,
-// and their queries. An adapter adds its connections, and the SQL for a list of keys or rows.
+// their queries, pools and turns. An adapter adds its transactions, and the SQL for a list of keys or rows.
 package sqlstore
 
 import (

@@ -1,7 +1,6 @@
 package sqlstore
 
 import (
-	"fmt"
 	"slices"
 
 	"github.com/orderd/orderd/domain"
@@ -96,7 +95,3 @@ func add[T any](w *writes, verb Verb, table *Table, record *T, values func([]any
 	row := append(make([]any, 0, len(table.Columns)), w.tenant)
 	w.list[i].Rows = append(w.list[i].Rows, values(row, record))
 }
-
-// ErrNotHeld is the verdict that sends a tenant on alone: its row is new,
-// or a rival holds it, which must not keep the other tenants of a commit waiting.
-var ErrNotHeld = fmt.Errorf("%w: the tenant's row is not free", ports.ErrLostRace)
