@@ -1,7 +1,6 @@
 package mirror_test
 
 import (
-	"database/sql"
 	"os"
 	"regexp"
 	"slices"
@@ -68,28 +67,4 @@ func (s *scene) expectRows(queries []string, want ...[]string) {
 			s.Errorf("%s\ngives %q, want %q", query, got, want[i])
 		}
 	}
-}
-
-// rows returns a query's rows in byte order, with spaces between the columns.
-func (s *scene) rows(query string) (lines []string) {
-	rows, err := s.db.Query(query)
-	s.must(err)
-	defer rows.Close()
-	columns, err := rows.Columns()
-	s.must(err)
-	for rows.Next() {
-		cells := make([]any, len(columns))
-		for i := range cells {
-			cells[i] = new(sql.NullString)
-		}
-		s.must(rows.Scan(cells...))
-		var words []string
-		for _, cell := range cells {
-			words = append(words, cell.(*sql.NullString).String)
-		}
-		lines = append(lines, strings.Join(words, " "))
-	}
-	s.must(rows.Err())
-	slices.Sort(lines)
-	return lines
 }

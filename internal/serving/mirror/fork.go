@@ -108,7 +108,7 @@ func (tx *mirrorTx) openLosses(kept uint64) (done bool, err error) {
 	if err := pastTheFork().Omit("metadata").Find(&rows).Error; err != nil {
 		return false, err
 	}
-	var tasks []Task
+	var tasks []taskRow
 	for _, r := range rows {
 		if !r.Lost {
 			tasks = append(tasks, r.lossTask(fmt.Sprintf("the store lost the events after %d", kept)))
@@ -151,7 +151,7 @@ func (tx *mirrorTx) describeFork(ctx context.Context, kept domain.Position) (for
 	if err != nil {
 		return f, err
 	}
-	f.UnmirroredFrom = nullIfZero(lastRead.At)
+	f.UnmirroredFrom = sql.NullTime{Time: lastRead.At, Valid: !lastRead.At.IsZero()}
 	if f.UnmirroredUntil, err = tx.store.Now(ctx); err != nil {
 		return f, err
 	}

@@ -79,7 +79,7 @@ func (s *stockRows) undamagedRows() []stockRow {
 	})
 }
 
-func (s *stockRows) damageTasks() (tasks []Task) {
+func (s *stockRows) damageTasks() (tasks []taskRow) {
 	for _, sku := range s.damaged {
 		tasks = append(tasks, stockRow{SKU: sku}.mismatchTask(recordIsDamaged))
 	}

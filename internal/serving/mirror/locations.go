@@ -23,13 +23,13 @@ type locationRow struct {
 
 func (locationRow) texts() []string { return nil }
 
-func (r locationRow) mismatchTask(detail string) Task {
+func (r locationRow) mismatchTask(detail string) taskRow {
 	return locationsTask(fmt.Sprintf("location %q: %s", r.ID, detail))
 }
 
 // locationsTask is about all of a tenant's locations, which the store keeps as one record.
-func locationsTask(detail string) Task {
-	return Task{Kind: locationMismatch, BizID: "locations", Detail: detail}
+func locationsTask(detail string) taskRow {
+	return taskRow{Kind: locationMismatch, BizID: "locations", Detail: detail}
 }
 
 // locations returns the tenant's, by priority and then by ID.
@@ -73,7 +73,7 @@ func (m *Mirror) followLocations(ctx context.Context, mark bookmark) error {
 	return err
 }
 
-func (tx *mirrorTx) copyLocations(ctx context.Context) (refused []Task, err error) {
+func (tx *mirrorTx) copyLocations(ctx context.Context) (refused []taskRow, err error) {
 	stored, err := tx.locations(ctx)
 	if err != nil {
 		return nil, err
@@ -98,7 +98,7 @@ func (tx *mirrorTx) checkLocations(ctx context.Context) error {
 	stored, err := tx.locations(ctx)
 	switch {
 	case errors.Is(err, ports.ErrDamaged):
-		return tx.openNewTasks([]Task{locationsTask(recordIsDamaged)})
+		return tx.openNewTasks([]taskRow{locationsTask(recordIsDamaged)})
 	case err != nil:
 		return err
 	case hashOf(stored) != tx.mark.Locations:
@@ -109,5 +109,5 @@ func (tx *mirrorTx) checkLocations(ctx context.Context) error {
 	if err != nil || slices.Equal(stored, mirrored) {
 		return err
 	}
-	return tx.openNewTasks([]Task{locationsTask("the mirror's locations differ from the store's")})
+	return tx.openNewTasks([]taskRow{locationsTask("the mirror's locations differ from the store's")})
 }

@@ -4,7 +4,7 @@
 // An event says which records changed, and the mirror copies them from the
 // store. Each of its transactions holds the tenant's bookmark, so any
 // number of instances can take part. What cannot be copied, differs on a later
-// check or was lost by the store becomes a [Task].
+// check or was lost by the store becomes a task.
 package mirror
 
 import (
@@ -12,7 +12,6 @@ import (
 	"context"
 	"crypto/tls"
 	"errors"
-	"fmt"
 	"log/slog"
 	"sync"
 	"sync/atomic"
@@ -140,11 +139,4 @@ func (m *Mirror) Run(ctx context.Context) {
 	duties.Go(func() { m.agenda.Serve(ctx, m.followDuty()) })
 	duties.Go(func() { m.agenda.GoRound(ctx, m.checkRound()) })
 	duties.Wait()
-}
-
-func ofTenant(tenant domain.Tenant, err error) error {
-	if err != nil {
-		return fmt.Errorf("tenant %s: %w", tenant, err)
-	}
-	return nil
 }

@@ -1,9 +1,7 @@
 package mirror
 
 import (
-	"database/sql"
 	"fmt"
-	"time"
 
 	"github.com/orderd/orderd/domain"
 	"github.com/orderd/orderd/internal/storage/sqlstore"
@@ -29,10 +27,6 @@ func (tx *mirrorTx) orderRow(o *domain.Order, lastEvent uint64) orderRow {
 		Tenant: tx.tenant, Seq: o.Seq, ID: o.ID.String(), OrderColumns: sqlstore.NewOrderColumns(&shown), LastEvent: lastEvent,
 	}
 }
-
-func nullIfEmpty(text string) sql.NullString { return sql.NullString{String: text, Valid: text != ""} }
-
-func nullIfZero(t time.Time) sql.NullTime { return sql.NullTime{Time: t.UTC(), Valid: !t.IsZero()} }
 
 // sameOrder reports whether both rows exist and say the same, whenever they were copied.
 func sameOrder(a, b *orderRow) bool {
@@ -63,13 +57,13 @@ func (r orderRow) orderID() domain.OrderID {
 
 func (r orderRow) texts() []string { return []string{r.OrderLines, r.Metadata, r.More.String} }
 
-func (r orderRow) mismatchTask(detail string) Task {
-	return Task{Kind: orderMismatch, BizID: r.ID, ExpectedStatus: r.Status, Detail: detail}
+func (r orderRow) mismatchTask(detail string) taskRow {
+	return taskRow{Kind: orderMismatch, BizID: r.ID, ExpectedStatus: r.Status, Detail: detail}
 }
 
 // lossTask describes the row in the task, because the store's new history may overwrite it.
-func (r orderRow) lossTask(cause string) Task {
-	return Task{
+func (r orderRow) lossTask(cause string) taskRow {
+	return taskRow{
 		Kind: lostOrder, BizID: r.ID, ExpectedStatus: r.Status, PaymentRef: r.PaymentRef,
 		ExpectedProgress: sqlstore.EncodeMore(new(r.progress())),
 		Detail: fmt.Sprintf("%s: it was %s at version %d, %s with reference %q",

@@ -13,12 +13,12 @@ import (
 // A page is the check's next records on both sides. It leaves the store's damaged ones to their tasks.
 type page[R any] struct {
 	stored, mirrored []R
-	damaged          []Task
+	damaged          []taskRow
 	size             int // a side with this many records may have more
 }
 
 func (p *page[R]) isDamaged(bizID string) bool {
-	return slices.ContainsFunc(p.damaged, func(task Task) bool { return task.BizID == bizID })
+	return slices.ContainsFunc(p.damaged, func(task taskRow) bool { return task.BizID == bizID })
 }
 
 func (tx *mirrorTx) stockPage(ctx context.Context) (p page[stockRow], err error) {
@@ -67,7 +67,7 @@ func (tx *mirrorTx) orderPage(ctx context.Context) (p page[orderRow], err error)
 	if err := query.Find(&p.mirrored).Error; err != nil {
 		return p, err
 	}
-	var damaged map[string]Task
+	var damaged map[string]taskRow
 	if p.stored, damaged, err = tx.listOrders(ctx); err != nil || len(damaged) == 0 {
 		return p, err
 	}
@@ -81,8 +81,8 @@ func (tx *mirrorTx) orderPage(ctx context.Context) (p page[orderRow], err error)
 	return p, err
 }
 
-func (tx *mirrorTx) listOrders(ctx context.Context) (rows []orderRow, damaged map[string]Task, err error) {
-	damaged = map[string]Task{}
+func (tx *mirrorTx) listOrders(ctx context.Context) (rows []orderRow, damaged map[string]taskRow, err error) {
+	damaged = map[string]taskRow{}
 	before := tx.mark.OrdersBefore
 	for len(rows) < recordsPerCheck {
 		piece, listErr := tx.store.Orders(ctx, tx.tenant, ports.OrderQuery{Before: before}, recordsPerRead)
@@ -91,7 +91,7 @@ func (tx *mirrorTx) listOrders(ctx context.Context) (rows []orderRow, damaged ma
 			rows = append(rows, tx.orderRow(&piece[i], tx.mark.Seq))
 		}
 		for _, id := range skipped.Orders {
-			damaged[id.String()] = Task{Kind: lostOrder, BizID: id.String(), ExpectedStatus: domain.Created, Detail: recordIsDamaged}
+			damaged[id.String()] = taskRow{Kind: lostOrder, BizID: id.String(), ExpectedStatus: domain.Created, Detail: recordIsDamaged}
 		}
 		switch {
 		case err != nil || len(piece)+len(skipped.Orders) < recordsPerRead:

@@ -66,7 +66,7 @@ var fulfilment = []domain.Status{domain.Waiting, domain.Created, domain.Paying, 
 
 // shortfall says how an order falls short of what a caller was told before the
 // store lost it. Nobody relies on an expiry, and the store makes up for that itself.
-func (t *Task) shortfall(r orderRow) string {
+func (t *taskRow) shortfall(r orderRow) string {
 	stage := slices.Index(fulfilment, t.ExpectedStatus)
 	passed := stage >= 0 && slices.Index(fulfilment, r.Status) > stage
 	anyStatusWillDo := t.ExpectedStatus == domain.Waiting || t.ExpectedStatus == domain.Expired ||

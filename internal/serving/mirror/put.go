@@ -12,7 +12,7 @@ import (
 
 type row interface {
 	texts() []string // the columns that can be long
-	mismatchTask(detail string) Task
+	mismatchTask(detail string) taskRow
 }
 
 var upsert = clause.OnConflict{UpdateAll: true}
@@ -21,8 +21,9 @@ var upsert = clause.OnConflict{UpdateAll: true}
 const shortColumnBytes = 1536
 
 // put creates or replaces rows. It returns a task for each that the table
-// refuses, as a constraint or a trigger that somebody added may.
-func put[R row](tx *mirrorTx, table string, rows []R) (refused []Task, err error) {
+// refuses, as a constraint or a trigger that somebody added may. MySQL does
+// not say which row that was, so a statement that it refuses is halved, like one that is too long.
+func put[R row](tx *mirrorTx, table string, rows []R) (refused []taskRow, err error) {
 	switch {
 	case len(rows) == 0:
 		return nil, nil
@@ -40,13 +41,13 @@ func put[R row](tx *mirrorTx, table string, rows []R) (refused []Task, err error
 	return append(refused, more...), err
 }
 
-func putOne[R row](tx *mirrorTx, table string, r R) (refused []Task, err error) {
+func putOne[R row](tx *mirrorTx, table string, r R) (refused []taskRow, err error) {
 	err = sqldb.CheckRow(tx.orm, r.texts()...)
 	if err == nil {
 		err = tx.orm.Table(table).Clauses(upsert).Create(&r).Error
 	}
 	if sqldb.IsBadData(err) || errors.Is(err, sqldb.ErrRowTooLarge) {
-		return []Task{r.mismatchTask(fmt.Sprintf("the table refused the row: %q", err))}, nil
+		return []taskRow{r.mismatchTask(fmt.Sprintf("the table refused the row: %q", err))}, nil
 	}
 	return nil, err
 }
@@ -63,7 +64,7 @@ func escapedSize[R row](rows []R) (size int) {
 
 // putStock makes the rows of the SKUs what was found in the store. A SKU that was not
 // found has been removed. The row of a damaged one stays as it is, and gets a task.
-func (tx *mirrorTx) putStock(skus []string, found *stockRows) (tasks []Task, err error) {
+func (tx *mirrorTx) putStock(skus []string, found *stockRows) (tasks []taskRow, err error) {
 	stocked := make(map[string]bool, len(skus))
 	for i := range found.rows {
 		stocked[found.rows[i].SKU] = true
@@ -76,7 +77,7 @@ func (tx *mirrorTx) putStock(skus []string, found *stockRows) (tasks []Task, err
 	return append(found.damageTasks(), refused...), err
 }
 
-func (tx *mirrorTx) replaceStock(rows []stockRow, removed []string) (refused []Task, err error) {
+func (tx *mirrorTx) replaceStock(rows []stockRow, removed []string) (refused []taskRow, err error) {
 	if refused, err = put(tx, tx.stockTable, rows); err != nil {
 		return nil, err
 	}

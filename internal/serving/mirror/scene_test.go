@@ -172,42 +172,40 @@ func (s *scene) exec(query string) {
 	s.must(err)
 }
 
-// lines returns the sorted values of a query's one column, or else its error.
-func (s *scene) lines(query string) (lines []string) {
+// rows returns a query's rows in byte order, with spaces between the columns, or else its error.
+func (s *scene) rows(query string) (lines []string) {
 	rows, err := s.db.Query(s.named(query))
 	if err != nil {
 		return []string{err.Error()}
 	}
 	defer rows.Close()
+	columns, err := rows.Columns()
+	s.must(err)
 	for rows.Next() {
-		var line sql.NullString
-		s.must(rows.Scan(&line))
-		lines = append(lines, line.String)
+		cells := make([]any, len(columns))
+		for i := range cells {
+			cells[i] = new(sql.NullString)
+		}
+		s.must(rows.Scan(cells...))
+		var words []string
+		for _, cell := range cells {
+			words = append(words, cell.(*sql.NullString).String)
+		}
+		lines = append(lines, strings.Join(words, " "))
 	}
 	s.must(rows.Err())
 	slices.Sort(lines)
 	return lines
 }
 
-func (s *scene) eventually(check func() (complaint string)) {
-	s.Helper()
-	deadline := time.Now().Add(time.Minute)
-	for complaint := check(); complaint != ""; complaint = check() {
-		if time.Now().After(deadline) {
-			s.Fatalf("%.2000s", complaint)
-		}
-		time.Sleep(25 * time.Millisecond)
-	}
-}
-
 func (s *scene) await(query string, want ...string) {
 	s.Helper()
 	slices.Sort(want)
-	s.eventually(func() string {
-		if got := s.lines(query); !slices.Equal(got, want) {
-			return fmt.Sprintf("%s gives %d rows, want %d:\n%.900s\nwant %q", query, len(got), len(want), fmt.Sprintf("%q", got), want)
+	testbed.Await(s, query, func() error {
+		if got := s.rows(query); !slices.Equal(got, want) {
+			return fmt.Errorf("it gives %d rows, want %d:\n%.900s\nwant %.900s", len(got), len(want), fmt.Sprint(got), fmt.Sprint(want))
 		}
-		return ""
+		return nil
 	})
 }
 
@@ -256,12 +254,7 @@ func (s *scene) awaitFullCheck() {
 
 func (s *scene) awaitLog(text string) {
 	s.Helper()
-	s.eventually(func() string {
-		if !strings.Contains(s.log.String(), text) {
-			return "the log lacks " + text
-		}
-		return ""
-	})
+	testbed.Until(s, "the log has "+text, func() bool { return strings.Contains(s.log.String(), text) })
 }
 
 type logBook struct {
@@ -322,10 +315,10 @@ func valueOf[N int64 | float64](points []metricdata.DataPoint[N], labels []attri
 
 func (s *scene) awaitMetric(name string, least, most float64, labels ...attribute.KeyValue) {
 	s.Helper()
-	s.eventually(func() string {
+	testbed.Await(s, name, func() error {
 		if value := s.metric(name, labels...); value < least || value > most {
-			return fmt.Sprintf("%s is %v, want %v to %v", name, value, least, most)
+			return fmt.Errorf("it is %v, want %v to %v", value, least, most)
 		}
-		return ""
+		return nil
 	})
 }

@@ -9,7 +9,7 @@ import (
 )
 
 // settle makes the mirror say what the store says. It returns what keeps the task from succeeding, if anything does.
-func (tx *mirrorTx) settle(ctx context.Context, task *Task) (obstacle string, err error) {
+func (tx *mirrorTx) settle(ctx context.Context, task *taskRow) (obstacle string, err error) {
 	switch task.Kind {
 	case stockMismatch:
 		return tx.settleStock(ctx, task.BizID)
@@ -42,7 +42,7 @@ func (tx *mirrorTx) settleStock(ctx context.Context, sku string) (obstacle strin
 	return firstObstacle(tx.putStock(skus, &found.stock))
 }
 
-func (tx *mirrorTx) settleOrder(ctx context.Context, task *Task) (obstacle string, err error) {
+func (tx *mirrorTx) settleOrder(ctx context.Context, task *taskRow) (obstacle string, err error) {
 	id, _ := domain.ParseOrderID(task.BizID) // A malformed ID names no order in the store.
 	found, err := tx.store.Load(ctx, tx.tenant, domain.Keys{Orders: []domain.OrderID{id}})
 	if err != nil {
@@ -72,7 +72,7 @@ func (tx *mirrorTx) settleOrder(ctx context.Context, task *Task) (obstacle strin
 
 // markLost flags the order's rows that neither the store nor retention accounts
 // for. It reports whether the order was retired as the task expects it.
-func (tx *mirrorTx) markLost(task *Task, stored *domain.Order, bounds domain.Feed) (retired bool, err error) {
+func (tx *mirrorTx) markLost(task *taskRow, stored *domain.Order, bounds domain.Feed) (retired bool, err error) {
 	var rows []orderRow
 	if err := tx.tenantRows(tx.ordersTable).Where("id = ? AND NOT lost", task.BizID).Find(&rows).Error; err != nil {
 		return false, err
@@ -92,7 +92,7 @@ func (tx *mirrorTx) markLost(task *Task, stored *domain.Order, bounds domain.Fee
 	return retired, nil
 }
 
-func firstObstacle(refused []Task, err error) (string, error) {
+func firstObstacle(refused []taskRow, err error) (string, error) {
 	if len(refused) == 0 {
 		return "", err
 	}

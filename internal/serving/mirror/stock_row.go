@@ -59,6 +59,8 @@ func (r stockRow) texts() []string {
 	return []string{r.More.String, r.Levels.String, r.Components.String}
 }
 
-func (r stockRow) mismatchTask(detail string) Task {
-	return Task{Kind: stockMismatch, BizID: r.SKU, Detail: detail}
+func (r stockRow) mismatchTask(detail string) taskRow {
+	return taskRow{Kind: stockMismatch, BizID: r.SKU, Detail: detail}
 }
+
+func nullIfEmpty(text string) sql.NullString { return sql.NullString{String: text, Valid: text != ""} }

@@ -49,7 +49,7 @@ func (l *TaskList) Print(ctx context.Context, w io.Writer, wanted []string) erro
 	}
 	table := tabwriter.NewWriter(w, 0, 0, 2, ' ', 0)
 	printRow(table, "ID", "STATUS", "RETRIES", "CREATED", "TENANT", "KIND", "BIZ_ID", "EXPECTED", "DETAIL")
-	var page []Task
+	var page []taskRow
 	err := l.tasks(l.db.ORM(ctx)).Where("status IN ?", chosen).FindInBatches(&page, pageSize, func(*gorm.DB, int) error {
 		for _, t := range page {
 			printTask(table, &t)
@@ -62,7 +62,7 @@ func (l *TaskList) Print(ctx context.Context, w io.Writer, wanted []string) erro
 	return table.Flush()
 }
 
-func printTask(table *tabwriter.Writer, t *Task) {
+func printTask(table *tabwriter.Writer, t *taskRow) {
 	expected := cmp.Or(string(t.ExpectedStatus), "-")
 	detail := strings.TrimSuffix(t.Detail+"; "+t.LastError, "; ")
 	printRow(table, strconv.FormatUint(t.ID, 10), string(t.Status), strconv.Itoa(t.RetryCount),
@@ -86,7 +86,7 @@ func (l *TaskList) Retry(ctx context.Context, ids []uint64) (int64, error) {
 
 // Resolve closes failed tasks that a person has settled: those named, or else all. It returns how many.
 func (l *TaskList) Resolve(ctx context.Context, ids []uint64) (int64, error) {
-	return l.updateFailed(ctx, ids, map[string]any{"status": Success})
+	return l.updateFailed(ctx, ids, map[string]any{"status": succeeded})
 }
 
 func (l *TaskList) updateFailed(ctx context.Context, ids []uint64, columns map[string]any) (changed int64, err error) {

@@ -11,15 +11,15 @@ import (
 
 const taskTable = "compensation_task"
 
-// A Kind says what a task is about.
-type Kind string
+// A taskKind says what a task is about.
+type taskKind string
 
 const (
-	lostOrder        Kind = "lost_order"        // the store no longer has the order, or a step of it
-	orderMismatch    Kind = "order_mismatch"    // the mirror's row of an order is missing or wrong
-	stockMismatch    Kind = "stock_mismatch"    // the mirror's row of an item is missing, wrong or left over
-	locationMismatch Kind = "location_mismatch" // the mirror's rows of locations are not the store's
-	damagedEvent     Kind = "damaged_event"     // the store cannot read an event, so the mirror passed over it
+	lostOrder        taskKind = "lost_order"        // the store no longer has the order, or a step of it
+	orderMismatch    taskKind = "order_mismatch"    // the mirror's row of an order is missing or wrong
+	stockMismatch    taskKind = "stock_mismatch"    // the mirror's row of an item is missing, wrong or left over
+	locationMismatch taskKind = "location_mismatch" // the mirror's rows of locations are not the store's
+	damagedEvent     taskKind = "damaged_event"     // the store cannot read an event, so the mirror passed over it
 )
 
 // A Status is a stage in a task's life.
@@ -27,19 +27,19 @@ type Status string
 
 // The statuses of a task.
 const (
-	Pending Status = "PENDING"
-	Success Status = "SUCCESS"
-	Failed  Status = "FAILED"
+	Pending   Status = "PENDING"
+	succeeded Status = "SUCCESS"
+	Failed    Status = "FAILED"
 )
 
-var statuses = []Status{Pending, Success, Failed}
+var statuses = []Status{Pending, succeeded, Failed}
 
-// A Task is a row of compensation_task: a place where the store and the mirror may disagree.
-type Task struct {
+// A taskRow is a task: a place where the store and the mirror may disagree.
+type taskRow struct {
 	ID        uint64
 	Namespace string
 	Tenant    domain.Tenant
-	Kind      Kind
+	Kind      taskKind
 	BizID     string // an order's ID, a SKU, an event's number, or "locations"
 
 	// What the order should have come to. All are empty in a task about anything else.
@@ -58,7 +58,7 @@ func (t *tables) tasks(orm *gorm.DB) *gorm.DB {
 	return orm.Table(taskTable).Where("namespace = ?", t.namespace)
 }
 
-func (tx *mirrorTx) openTasks(tasks []Task) error {
+func (tx *mirrorTx) openTasks(tasks []taskRow) error {
 	if len(tasks) == 0 {
 		return nil
 	}
@@ -72,13 +72,13 @@ func (tx *mirrorTx) openTasks(tasks []Task) error {
 }
 
 // covers reports whether settling t will settle other too. The worker mends an order's row on its way to judging a loss.
-func (t *Task) covers(other *Task) bool {
+func (t *taskRow) covers(other *taskRow) bool {
 	mendsRow := t.Status == Pending && t.Kind == lostOrder && other.Kind == orderMismatch
 	return t.BizID == other.BizID && (t.Kind == other.Kind || mendsRow)
 }
 
 // openNewTasks leaves out the tasks that an unsettled one covers.
-func (tx *mirrorTx) openNewTasks(tasks []Task) error {
+func (tx *mirrorTx) openNewTasks(tasks []taskRow) error {
 	if len(tasks) == 0 {
 		return nil
 	}
@@ -86,13 +86,13 @@ func (tx *mirrorTx) openNewTasks(tasks []Task) error {
 	for i := range tasks {
 		subjects[i] = tasks[i].BizID
 	}
-	var unsettled []Task
+	var unsettled []taskRow
 	err := tx.tasks(tx.orm).Select("biz_id", "kind", "status").
-		Where("tenant = ? AND biz_id IN ? AND status <> ?", tx.tenant, subjects, Success).Find(&unsettled).Error
+		Where("tenant = ? AND biz_id IN ? AND status <> ?", tx.tenant, subjects, succeeded).Find(&unsettled).Error
 	if err != nil {
 		return err
 	}
-	return tx.openTasks(slices.DeleteFunc(tasks, func(task Task) bool {
-		return slices.ContainsFunc(unsettled, func(old Task) bool { return old.covers(&task) })
+	return tx.openTasks(slices.DeleteFunc(tasks, func(task taskRow) bool {
+		return slices.ContainsFunc(unsettled, func(old taskRow) bool { return old.covers(&task) })
 	}))
 }

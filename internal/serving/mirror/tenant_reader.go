@@ -67,22 +67,3 @@ func (r tenantReader) event(ctx context.Context, seq uint64) (*domain.Event, err
 	}
 	return &events[0], nil
 }
-
-// changedKeys name the records that some events changed.
-type changedKeys struct {
-	orders map[domain.OrderID]*domain.Event // the latest event of each
-	skus   map[string]bool
-}
-
-func keysChangedBy(events []domain.Event) changedKeys {
-	changed := changedKeys{orders: make(map[domain.OrderID]*domain.Event, len(events)), skus: make(map[string]bool)}
-	for i, e := range events {
-		if e.OrderVersion > 0 {
-			changed.orders[e.OrderID] = &events[i]
-		}
-		for _, delta := range e.Stock {
-			changed.skus[delta.SKU] = true
-		}
-	}
-	return changed
-}

@@ -14,6 +14,7 @@ import (
 
 	"github.com/orderd/orderd/adapters/memory"
 	"github.com/orderd/orderd/domain"
+	"github.com/orderd/orderd/internal/testkit/testbed"
 	"github.com/orderd/orderd/ports"
 )
 
@@ -198,12 +199,7 @@ func oneTenantsOutageIsLoggedOnce(s *scene) {
 	store := &stuckStore{Store: s.store}
 	s.store = store
 	s.start()
-	s.eventually(func() string {
-		if store.attempts.Load() < 4 {
-			return "the check gives the tenant too few turns"
-		}
-		return ""
-	})
+	testbed.Until(s, "the check has tried four times", func() bool { return store.attempts.Load() >= 4 })
 	if n := strings.Count(s.log.String(), "no answer"); n != 1 {
 		s.Errorf("the outage is logged %d times", n)
 	}

@@ -3,6 +3,7 @@ package mirror
 import (
 	"context"
 	"errors"
+	"fmt"
 	"log/slog"
 	"time"
 
@@ -33,7 +34,7 @@ func (m *Mirror) compensate(ctx context.Context) (more bool, err error) {
 	}
 	listCtx, cancel := context.WithTimeout(ctx, transactionTimeout)
 	defer cancel()
-	var due []Task
+	var due []taskRow
 	err = m.dueTasks(m.db.ORM(listCtx)).Select("id", "tenant").Order("next_attempt_at").Limit(tasksAtOnce).Find(&due).Error
 	if err != nil {
 		return false, err
@@ -49,7 +50,9 @@ func (m *Mirror) compensate(ctx context.Context) (more bool, err error) {
 		if worked && len(due) == tasksAtOnce {
 			more = true
 		}
-		err = errors.Join(err, ofTenant(tenant, txErr))
+		if txErr != nil {
+			err = errors.Join(err, fmt.Errorf("tenant %s: %w", tenant, txErr))
+		}
 	}
 	return more, errors.Join(err, m.recordTasks(ctx), m.recordForkSpan(ctx))
 }
@@ -61,7 +64,7 @@ func (m *Mirror) dueTasks(orm *gorm.DB) *gorm.DB {
 
 // workOnTasks reads the tasks again, because another instance may have had the bookmark first.
 func (m *Mirror) workOnTasks(ctx context.Context, tx *mirrorTx, ids []uint64) error {
-	var tasks []Task
+	var tasks []taskRow
 	if err := m.dueTasks(tx.orm).Where("id IN ?", ids).Find(&tasks).Error; err != nil {
 		return err
 	}
@@ -80,8 +83,8 @@ func (m *Mirror) workOnTasks(ctx context.Context, tx *mirrorTx, ids []uint64) er
 	return tx.confirmPlace(ctx)
 }
 
-func (tx *mirrorTx) recordAttempt(ctx context.Context, task Task, obstacle string, delay time.Duration) error {
-	columns := map[string]any{"status": Success, "last_error": obstacle}
+func (tx *mirrorTx) recordAttempt(ctx context.Context, task taskRow, obstacle string, delay time.Duration) error {
+	columns := map[string]any{"status": succeeded, "last_error": obstacle}
 	if obstacle != "" {
 		backoff := pause.Backoff{First: delay, Factor: 2, Most: delay << maxRetries}
 		wait := pause.Jitter(backoff.After(task.RetryCount + 1))
