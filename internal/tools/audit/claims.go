@@ -7,31 +7,26 @@ import (
 	"github.com/orderd/orderd/domain"
 )
 
-// counted names one of the numbers that a SKU keeps about the claims on it, in the words that a breach ends with.
-func counted(sku, format string, args ...any) account {
+// claimCount names one of the numbers that a SKU keeps about the claims on it, in the words that a breach ends with.
+func claimCount(sku, format string, args ...any) account {
 	return account{kind: claimsByOrders, sku: sku, name: fmt.Sprintf(format, args...)}
 }
 
-func waitingUnits(sku string) account     { return counted(sku, "as waiting") }
-func linesOnComponent(sku string) account { return counted(sku, "as lines of bundles") }
+func waitingUnits(sku string) account     { return claimCount(sku, "as waiting") }
+func linesOnComponent(sku string) account { return claimCount(sku, "as lines of bundles") }
 func ordersOfSize(sku string, quantity int64) account {
-	return counted(sku, "as orders that wait for %d", quantity)
+	return claimCount(sku, "as orders that wait for %d", quantity)
 }
-func ordersInDraw(sku string, draw uint64) account { return counted(sku, "as orders in draw %d", draw) }
+func ordersInDraw(sku string, draw uint64) account {
+	return claimCount(sku, "as orders in draw %d", draw)
+}
 func ordersInSection(sku string, i int) account {
-	return counted(sku, "as orders in section %d of its line", i)
+	return claimCount(sku, "as orders in section %d of its line", i)
 }
-func lineOfBundle(sku, bundle string) account { return counted(sku, "as the line of %q", bundle) }
+func lineOfBundle(sku, bundle string) account { return claimCount(sku, "as the line of %q", bundle) }
 
 func claimAccount(c *domain.Claim) account {
-	return counted(c.SKU, "as the claim of order %s at %q", c.Order, c.Key().Name)
-}
-
-func firstEvent(o *domain.Order) domain.EventType {
-	if o.Wait != (domain.Wait{}) {
-		return domain.Waiting.Event()
-	}
-	return domain.Created.Event()
+	return claimCount(c.SKU, "as the claim of order %s at %q", c.Order, c.Key().Name)
 }
 
 // postParts takes an empty location for the sums of an item's levels.
@@ -44,7 +39,7 @@ func (p *pass) postParts(post func(account, int64), sku, location string, parts 
 		"unpaid": parts.Unpaid, "backordered": parts.Backordered, "unpaid and backordered": parts.UnpaidBackordered,
 	} {
 		if units != 0 {
-			post(counted(sku, "as %s %s", name, where), units)
+			post(claimCount(sku, "as %s %s", name, where), units)
 		}
 	}
 }
@@ -95,15 +90,6 @@ func (p *pass) postWaitingOrders(ctx context.Context, page []domain.Order) error
 		}
 	}
 	return nil
-}
-
-func (p *pass) loadNamed(ctx context.Context, kind domain.Kind, names []string) ([]domain.Document, error) {
-	var keys domain.Keys
-	for _, name := range names {
-		keys.Documents = append(keys.Documents, domain.DocumentKey{Kind: kind, Name: name})
-	}
-	found, err := p.store.Load(ctx, p.tenant, keys)
-	return found.Documents, err
 }
 
 func (p *pass) postWaitingOrder(o *domain.Order, line *domain.WaitingLine) {

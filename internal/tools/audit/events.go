@@ -146,6 +146,13 @@ func namesCustomer(e *domain.Event, o *domain.Order) bool {
 	return e.CustomerID == o.CustomerID || e.CustomerID == domain.ErasedCustomer || mayHavePassed
 }
 
+func firstEvent(o *domain.Order) domain.EventType {
+	if o.Wait != (domain.Wait{}) {
+		return domain.Waiting.Event()
+	}
+	return domain.Created.Event()
+}
+
 func leadsTo(last *domain.Event, status domain.Status) bool {
 	switch last.Type {
 	case domain.OrderErased:

@@ -93,6 +93,15 @@ func (p *pass) loadLevels(ctx context.Context, levels levelLookup) error {
 	})
 }
 
+func (p *pass) loadNamed(ctx context.Context, kind domain.Kind, names []string) ([]domain.Document, error) {
+	var keys domain.Keys
+	for _, name := range names {
+		keys.Documents = append(keys.Documents, domain.DocumentKey{Kind: kind, Name: name})
+	}
+	found, err := p.store.Load(ctx, p.tenant, keys)
+	return found.Documents, err
+}
+
 func decodeAll[T any](documents []domain.Document) []T {
 	var values []T
 	for _, d := range documents {

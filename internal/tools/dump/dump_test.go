@@ -96,17 +96,23 @@ func expectIndexed(t *testing.T, store ports.Store) {
 }
 
 func TestAnEarlierCountAllowsForWhatMovedBeforeTheDump(t *testing.T) {
-	source, target := memory.New(), memory.New()
-	shop := &archivetest.Shop{T: t, Store: source, Tenant: "shop"}
-	shop.Age = time.Since(archivetest.Epoch).Truncate(time.Second) - time.Hour
-	shop.Stock("mug", 10, 0)
-	counted := archivetest.Epoch.Add(shop.Age)
-	shop.Advance(shop.Place(archivetest.Buy("r", "c1", "mug", 4)), domain.Pay, domain.Ship)
-	must(t, restore(t, target, dumped(t, source)))
-	shop.Store = target
-	item := shop.Do(domain.StockRequest{SKU: "mug", OnHand: new(int64(9)), AsOf: &counted}.Command()).Stock.Item
-	if item.OnHand != 5 {
-		t.Errorf("9 counted and 4 shipped since leave %d", item.OnHand)
+	for voided, want := range map[bool]int64{false: 5, true: 9} {
+		source, target := memory.New(), memory.New()
+		shop := &archivetest.Shop{T: t, Store: source, Tenant: "shop"}
+		shop.Age = time.Since(archivetest.Epoch).Truncate(time.Second) - time.Hour
+		shop.Stock("mug", 10, 0)
+		counted := archivetest.Epoch.Add(shop.Age)
+		id := shop.Place(archivetest.Buy("r", "c1", "mug", 4))
+		shop.Advance(id, domain.Pay, domain.Ship)
+		if voided {
+			shop.Do(domain.VoidRequest{OrderID: id, ExpectedVersion: 3}.Command())
+		}
+		must(t, restore(t, target, dumped(t, source)))
+		shop.Store = target
+		item := shop.Do(domain.StockRequest{SKU: "mug", OnHand: new(int64(9)), AsOf: &counted}.Command()).Stock.Item
+		if item.OnHand != want {
+			t.Errorf("9 counted and 4 shipped since (voided: %t) leave %d, want %d", voided, item.OnHand, want)
+		}
 	}
 }
 

@@ -15,12 +15,8 @@ import (
 	"github.com/orderd/orderd/internal/tools/progress"
 )
 
-// Fetch copies the dump of a running service to out, and checks it on the way as a restore would.
-func Fetch(ctx context.Context, adminURL string, out, display io.Writer) (Counts, error) {
-	return FetchTenant(ctx, adminURL, "", out, display)
-}
-
-// FetchTenant is [Fetch] for one tenant, or for all if it is empty.
+// FetchTenant copies a running service's dump of one tenant, or of all if
+// that is empty, to out. It checks the dump on the way as a restore would.
 func FetchTenant(ctx context.Context, adminURL string, only domain.Tenant, out, display io.Writer) (Counts, error) {
 	ctx, cancel := context.WithCancelCause(ctx)
 	defer cancel(nil)

@@ -25,7 +25,7 @@ func serve(t *testing.T, handler http.Handler) string {
 func TestAFetchedDumpCanBeRestored(t *testing.T) {
 	source, target := bulky(t), memory.New()
 	var text strings.Builder
-	counts, err := dump.Fetch(t.Context(), serve(t, dump.Handler(source)), &text, io.Discard)
+	counts, err := dump.FetchTenant(t.Context(), serve(t, dump.Handler(source)), "", &text, io.Discard)
 	must(t, err)
 	if want := (dump.Counts{Tenants: 3, Items: 113, Orders: 1109, Tallies: 1104, Receipts: 1104, Events: 1234, Documents: 3}); counts != want {
 		t.Errorf("got %v, want %v", counts, want)
@@ -46,7 +46,7 @@ func TestAFailedFetchSaysWhyAndHasNoTrailer(t *testing.T) {
 		})),
 	} {
 		var text strings.Builder
-		_, err := dump.Fetch(t.Context(), url, &text, io.Discard)
+		_, err := dump.FetchTenant(t.Context(), url, "", &text, io.Discard)
 		expectError(t, err, want)
 		if strings.Contains(text.String(), `{"end"`) {
 			t.Errorf("the dump that failed with %q has a trailer", want)
@@ -57,7 +57,7 @@ func TestAFailedFetchSaysWhyAndHasNoTrailer(t *testing.T) {
 func TestAFetchThatCannotBeSavedFails(t *testing.T) {
 	reader, out := io.Pipe()
 	must(t, reader.CloseWithError(errors.New("no space left")))
-	_, err := dump.Fetch(t.Context(), serve(t, dump.Handler(filled(t))), out, io.Discard)
+	_, err := dump.FetchTenant(t.Context(), serve(t, dump.Handler(filled(t))), "", out, io.Discard)
 	expectError(t, err, "stopped at line 1 of the dump: no space left")
 }
 
@@ -76,12 +76,12 @@ func TestOneDumpIsServedAtATime(t *testing.T) {
 	store := &nested{Store: filled(t)}
 	var url string
 	store.meanwhile = func() {
-		_, err := dump.Fetch(t.Context(), url, io.Discard, io.Discard)
+		_, err := dump.FetchTenant(t.Context(), url, "", io.Discard, io.Discard)
 		expectError(t, err, "another dump is running")
 	}
 	url = serve(t, dump.Handler(store))
 	for range 2 {
-		_, err := dump.Fetch(t.Context(), url, io.Discard, io.Discard)
+		_, err := dump.FetchTenant(t.Context(), url, "", io.Discard, io.Discard)
 		must(t, err)
 	}
 }

@@ -73,8 +73,3 @@ func delta(d *domain.Delta) error {
 		require(d.Location != domain.DefaultLocation, "the default location must be left out"),
 		require(d.Lacking >= 0, "lacking is negative"))
 }
-
-func reason(text string) error {
-	_, err := domain.StepRequest{Step: domain.Cancel, Reason: text}.Command()
-	return withoutCode(err)
-}

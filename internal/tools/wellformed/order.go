@@ -110,10 +110,3 @@ func orderReturn(r *domain.Return) error {
 	return cmp.Or(reason(r.Reason), name("ref", r.Ref), optionalName("location", r.Location), timestamp("at", r.At),
 		require(len(r.Lines) > 0, "it has no lines"), each("lines", r.Lines, arrival))
 }
-
-// maxDrawn is the most units of one SKU that an order's lines can draw on through their components.
-const maxDrawn = domain.MaxLines * domain.MaxQuantity * domain.MaxQuantity
-
-func units(sku string, quantity int64) error {
-	return cmp.Or(name("sku", sku), require(1 <= quantity && quantity <= maxDrawn, "quantity is out of range"))
-}
