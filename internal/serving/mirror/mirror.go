@@ -134,7 +134,7 @@ func (m *Mirror) Run(ctx context.Context) {
 		duties.Go(func() { background.Repeat(ctx, max(interval, shortestInterval), explained, "chore", name) })
 	}
 	repeat("reach the mirror's tables", followInterval, m.prepare)
-	repeat("work on the mirror's tasks", m.delay/6, m.compensateAll)
+	repeat("work on the mirror's tasks", m.delay/6, m.compensate)
 	repeat("measure the mirror's lag", lagInterval, m.recordLag)
 	duties.Go(func() { m.agenda.Serve(ctx, m.followDuty()) })
 	duties.Go(func() { m.agenda.GoRound(ctx, m.checkRound()) })

@@ -29,6 +29,7 @@ func TestMirror(t *testing.T) {
 		"RefusesWhatCannotGetBetter":         refusesWhatCannotGetBetter,
 		"RepairsEditedRows":                  repairsEditedRows,
 		"LeavesYoungTasksAlone":              leavesYoungTasksAlone,
+		"StuckTasksHoldUpNoOtherTenant":      stuckTasksHoldUpNoOtherTenant,
 		"RefusedRowFailsAndIsRetried":        refusedRowFailsAndIsRetried,
 		"RetentionWaitsAndIsNoLoss":          retentionWaitsAndIsNoLoss,
 		"StartsOnATrimmedFeed":               startsOnATrimmedFeed,
@@ -169,14 +170,30 @@ func repairsEditedRows(s *scene) {
 	s.await("SELECT COUNT(DISTINCT metadata) FROM {}_orders", "1")
 }
 
+func (s *scene) addTask(tenant domain.Tenant, sku string, hoursOld int) {
+	s.exec(fmt.Sprintf(`INSERT INTO compensation_task SET namespace = '%s', tenant = '%s', kind = 'stock_mismatch', biz_id = '%s',
+		expected_status = '', payment_ref = '', status = 'PENDING', retry_count = 0, detail = '', last_error = '',
+		created_at = UTC_TIMESTAMP() - INTERVAL %d HOUR`, s.config.Namespace, tenant, sku, hoursOld))
+}
+
+// A tenant without a bookmark cannot be worked on, like one whose server is down.
+func stuckTasksHoldUpNoOtherTenant(s *scene) {
+	s.stock("A")
+	s.start()
+	s.awaitMirror()
+	for _, sku := range refs("S", 101) { // more than the worker takes at once
+		s.addTask("stuck", sku, 1)
+	}
+	s.addTask(tenant, "A", 1)
+	s.await("SELECT DISTINCT tenant, status FROM {tasks}", "shop SUCCESS", "stuck PENDING")
+}
+
 func leavesYoungTasksAlone(s *scene) {
 	s.stock("A")
 	s.start()
 	s.awaitMirror()
-	for sku, age := range map[string]string{"young": "-1", "old": "1"} {
-		s.exec("INSERT INTO compensation_task SET namespace = '" + s.config.Namespace + "', tenant = 'shop', kind = 'stock_mismatch', biz_id = '" + sku +
-			"', expected_status = '', payment_ref = '', status = 'PENDING', retry_count = 0, detail = '', last_error = '', created_at = UTC_TIMESTAMP() - INTERVAL " + age + " HOUR")
-	}
+	s.addTask(tenant, "young", -1)
+	s.addTask(tenant, "old", 1)
 	s.awaitMetric("orderd.compensation.tasks", 1, 1, attribute.String("status", "SUCCESS"))
 	s.awaitTasks("stock_mismatch young PENDING 0", "stock_mismatch old SUCCESS 0")
 }

@@ -19,42 +19,50 @@ const (
 	maxRetries  = 3
 )
 
-func (m *Mirror) compensateAll(ctx context.Context) error {
+// compensate works on the tasks that are due. An outage on either side is no task's fault, and costs none a retry.
+// A tenant that cannot be worked on is left out until the next call, so that its tasks keep no other's waiting.
+func (m *Mirror) compensate(ctx context.Context) (failure error) {
+	var stuck []domain.Tenant
 	for {
-		if more, err := m.compensate(ctx); !more {
+		due, full, err := m.nextTasks(ctx, stuck)
+		if err != nil {
 			return err
+		}
+		for tenant, ids := range due {
+			worked, err := m.transact(ctx, tenant, waitIfBusy, func(tx *mirrorTx, ctx context.Context) error {
+				return m.workOnTasks(ctx, tx, ids)
+			})
+			if !worked {
+				stuck = append(stuck, tenant)
+			}
+			if err != nil {
+				failure = fmt.Errorf("tenant %s: %w", tenant, err)
+			}
+		}
+		if err := errors.Join(m.recordTasks(ctx), m.recordForkSpan(ctx)); err != nil || !full {
+			return errors.Join(failure, err)
 		}
 	}
 }
 
-// compensate works on the tasks that are due. An outage on either side is no task's fault, and costs none a retry.
-func (m *Mirror) compensate(ctx context.Context) (more bool, err error) {
+// nextTasks returns the IDs of those that have been due longest, and whether there may be more.
+func (m *Mirror) nextTasks(ctx context.Context, except []domain.Tenant) (ids map[domain.Tenant][]uint64, full bool, err error) {
 	if !m.prepared.Load() {
-		return false, errUnprepared
+		return nil, false, errUnprepared
 	}
-	listCtx, cancel := context.WithTimeout(ctx, transactionTimeout)
+	ctx, cancel := context.WithTimeout(ctx, transactionTimeout)
 	defer cancel()
+	query := m.dueTasks(m.db.ORM(ctx))
+	if len(except) > 0 {
+		query = query.Where("tenant NOT IN ?", except)
+	}
 	var due []taskRow
-	err = m.dueTasks(m.db.ORM(listCtx)).Select("id", "tenant").Order("next_attempt_at").Limit(tasksAtOnce).Find(&due).Error
-	if err != nil {
-		return false, err
-	}
-	byTenant := make(map[domain.Tenant][]uint64)
+	err = query.Select("id", "tenant").Order("next_attempt_at").Limit(tasksAtOnce).Find(&due).Error
+	ids = make(map[domain.Tenant][]uint64)
 	for _, task := range due {
-		byTenant[task.Tenant] = append(byTenant[task.Tenant], task.ID)
+		ids[task.Tenant] = append(ids[task.Tenant], task.ID)
 	}
-	for tenant, ids := range byTenant {
-		worked, txErr := m.transact(ctx, tenant, waitIfBusy, func(tx *mirrorTx, ctx context.Context) error {
-			return m.workOnTasks(ctx, tx, ids)
-		})
-		if worked && len(due) == tasksAtOnce {
-			more = true
-		}
-		if txErr != nil {
-			err = errors.Join(err, fmt.Errorf("tenant %s: %w", tenant, txErr))
-		}
-	}
-	return more, errors.Join(err, m.recordTasks(ctx), m.recordForkSpan(ctx))
+	return ids, len(due) == tasksAtOnce, err
 }
 
 func (m *Mirror) dueTasks(orm *gorm.DB) *gorm.DB {
