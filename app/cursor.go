@@ -26,7 +26,7 @@ func seqCursors(list string) cursor.Kind[uint64] {
 		Encode: func(seq uint64) []byte { return binary.AppendUvarint(nil, seq) },
 		Decode: func(b []byte) (uint64, bool) {
 			seq, size := binary.Uvarint(b)
-			return seq, size == len(b) && seq > 0
+			return seq, size > 0 && size == len(b)
 		},
 	}
 }

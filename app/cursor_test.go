@@ -24,6 +24,13 @@ func TestACursorOpensOnlyWhereItWasMade(t *testing.T) {
 	}
 }
 
+// A slow store can use up a page's time before the search has passed the first order.
+func TestACursorFromTheOldestCanStandAtTheStart(t *testing.T) {
+	if seq, err := oldestCursors.Open(tenant, oldestCursors.Seal(tenant, 0)); seq != 0 || err != nil {
+		t.Errorf("got %d, %v", seq, err)
+	}
+}
+
 func TestCursorsThatCallersHaveSavedStillOpen(t *testing.T) {
 	if seq, err := orderCursors.Open(tenant, "rALn6lMaZOmc5Q"); seq != 300 || err != nil {
 		t.Errorf("the cursor of orders gives %d, %v", seq, err)
