@@ -2,6 +2,7 @@ package apikey_test
 
 import (
 	"crypto/sha256"
+	"errors"
 	"fmt"
 	"os"
 	"path/filepath"
@@ -95,6 +96,18 @@ func TestAddLeavesAloneAFileThatItWouldBreak(t *testing.T) {
 		if after, _ := os.ReadFile(path); err == nil || string(after) != text {
 			t.Errorf("%q: got error %v, and the file is now %q", text, err, after)
 		}
+	}
+}
+
+func TestRemovingAKeyLeavesTheRestOfTheSameFile(t *testing.T) {
+	kept := "# the till\n- {tenant: b, sha256: " + strings.Repeat("ab", sha256.Size) + "}\n"
+	path := keysFile(t, "- tenant: a\n  sha256: HASH\n"+kept)
+	mounted := path + ".link"
+	if err := errors.Join(os.Link(path, mounted), apikey.Remove(path, sampleHash[:12])); err != nil {
+		t.Fatal(err)
+	}
+	if after, err := os.ReadFile(mounted); string(after) != kept {
+		t.Errorf("the file is now %q (%v)", after, err)
 	}
 }
 

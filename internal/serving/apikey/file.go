@@ -176,7 +176,25 @@ func Remove(path, id string) error {
 		return fmt.Errorf("keys file %s is not laid out as orderd key new writes it: "+
 			"remove the entry whose sha256 begins with the ID", path)
 	}
-	return os.WriteFile(path, after, 0o600)
+	if err := shorten(path, after, len(before)); err != nil {
+		return fmt.Errorf("cannot write the keys file: %w", err)
+	}
+	return nil
+}
+
+// shorten never empties the file, so a crash loses no key: it writes over the old text, and then cuts off blank lines.
+// A new file in its place would have another owner, and would not reach a container that has mounted the old one.
+func shorten(path string, text []byte, oldSize int) error {
+	file, err := os.OpenFile(path, os.O_WRONLY|os.O_SYNC, 0)
+	if err != nil {
+		return err
+	}
+	defer file.Close()
+	blankLines := bytes.Repeat([]byte("\n"), oldSize-len(text))
+	if _, err := file.Write(slices.Concat(text, blankLines)); err != nil {
+		return err
+	}
+	return file.Truncate(int64(len(text)))
 }
 
 func withoutEntry(text []byte, id string) []byte {
