@@ -55,6 +55,9 @@ func ofStock(s *domain.Stock) (bytes int) {
 	for i := range s.Levels {
 		bytes += entry + len(s.Levels[i].Location)
 	}
+	for _, component := range s.Components {
+		bytes += entry + len(component.SKU)
+	}
 	return bytes
 }
 
