@@ -31,6 +31,8 @@ func documentedQueriesRun(s *scene) {
 	s.place("r")
 	s.advance(domain.Pay, "p", "r")
 	id, one := idOf("r"), []domain.Units{{SKU: "A", Quantity: 1}}
+	s.did(s.service.AddShipment(s.Context(), tenant, domain.ShipmentRequest{OrderID: id, Ref: "voided", Lines: one}))
+	s.did(s.service.VoidShipment(s.Context(), tenant, domain.VoidRequest{OrderID: id, ExpectedVersion: 3, Ref: "voided"}))
 	s.did(s.service.AddShipment(s.Context(), tenant, domain.ShipmentRequest{OrderID: id, Ref: "s1", Tracking: "T1", Lines: one}))
 	s.did(s.service.AddReturn(s.Context(), tenant, domain.ReturnRequest{OrderID: id, Ref: "r1", Reason: "too big", Lines: one}))
 	s.start()
