@@ -2,6 +2,7 @@ package e2e_test
 
 import (
 	"fmt"
+	"maps"
 	"net/http"
 	"net/url"
 	"slices"
@@ -14,16 +15,14 @@ import (
 // TestEveryRoute covers what lies between HTTP and the use cases. The contract suite covers the rules.
 func TestEveryRoute(t *testing.T) {
 	t.Parallel()
-	for backend, flags := range backends {
-		t.Run(backend, func(t *testing.T) {
-			api := serve(t, flags(t)...).caller
-			api.awaitReady()
-			api.get("/docs").want(200, "openapi")
-			for _, story := range []func(caller){anOrdersLife, aHoldThatLapses, stockWrites, awkwardSKUs, batches, pagesAndEvents} {
-				story(api)
-			}
-		})
-	}
+	testbed.Together(t, slices.Collect(maps.Keys(backends)), func(t *testing.T, backend string) {
+		api := serve(t, backends[backend](t)...).caller
+		api.awaitReady()
+		api.get("/docs").want(200, "openapi")
+		for _, story := range []func(caller){anOrdersLife, aHoldThatLapses, stockWrites, awkwardSKUs, batches, pagesAndEvents} {
+			story(api)
+		}
+	})
 }
 
 func orderBody(customer, sku string, quantity int, more string) string {

@@ -115,6 +115,9 @@ func (r reader) send(op *operation, path string) response {
 		}
 	}
 	maps.Copy(query, r.filledIn)
+	if query.Has("wait") {
+		query.Set("wait", "1") // No event comes, so the example's wait would be sat out.
+	}
 	var body string
 	if op.RequestBody != nil {
 		body = strings.ReplaceAll(string(op.RequestBody.Content["application/json"].Example), exampleReceiver, r.receiver)

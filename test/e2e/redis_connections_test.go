@@ -42,30 +42,28 @@ func movingAddress(t *testing.T, first string) (addr string, move func(to string
 
 func TestAnOrderIsConfirmedByTheRedisThatHasIt(t *testing.T) {
 	t.Parallel()
-	for name, isReplay := range map[string]bool{"a new order": false, "a replay": true} {
-		t.Run(name, func(t *testing.T) {
-			oldMaster := testbed.Redis(t)
-			direct := serve(t, onRedis(oldMaster.URL, "--redis-wait-replicas", "0")...).caller
-			stockAndOrder(direct)
-			newMaster := oldMaster.AddReplica()
-			addr, move := movingAddress(t, oldMaster.Addr)
-			careful := serve(t, onRedis("redis://"+addr)...).caller
+	testbed.Together(t, []string{"a new order", "a replay"}, func(t *testing.T, name string) {
+		oldMaster := testbed.Redis(t)
+		direct := serve(t, onRedis(oldMaster.URL, "--redis-wait-replicas", "0")...).caller
+		stockAndOrder(direct)
+		newMaster := oldMaster.AddReplica()
+		addr, move := movingAddress(t, oldMaster.Addr)
+		careful := serve(t, onRedis("redis://"+addr)...).caller
 
-			newMaster.Do("REPLICAOF", "NO", "ONE")
-			newMaster.AddReplica()
-			move(newMaster.Addr)
-			if isReplay {
-				orderOneA(direct, "late").want(201)
-			}
+		newMaster.Do("REPLICAOF", "NO", "ONE")
+		newMaster.AddReplica()
+		move(newMaster.Addr)
+		if name == "a replay" {
+			orderOneA(direct, "late").want(201)
+		}
 
-			var answer response
-			testbed.Until(t, "the order is acknowledged", func() bool {
-				answer = orderOneA(careful, "late")
-				return answer.status == 201
-			})
-			serve(t, onRedis(newMaster.URL)...).get(answer.header.Get("Location")).want(200)
+		var answer response
+		testbed.Until(t, "the order is acknowledged", func() bool {
+			answer = orderOneA(careful, "late")
+			return answer.status == 201
 		})
-	}
+		serve(t, onRedis(newMaster.URL)...).get(answer.header.Get("Location")).want(200)
+	})
 }
 
 func TestADemotedRedisMasterAnswersNoRead(t *testing.T) {
