@@ -3,16 +3,13 @@ package redis
 import (
 	"context"
 	"errors"
-	"maps"
 	"time"
 
 	lru "github.com/hashicorp/golang-lru/v2"
 	goredis "github.com/redis/go-redis/v9"
 
-	"github.com/orderd/orderd/adapters/kv"
 	"github.com/orderd/orderd/domain"
 	"github.com/orderd/orderd/internal/process/syncmap"
-	"github.com/orderd/orderd/ports"
 )
 
 // An engine is a [kv.Engine] on Redis.
@@ -42,42 +39,6 @@ func (e *engine) Mark(ctx context.Context, name string) (string, error) {
 
 func (e *engine) SetMark(ctx context.Context, name, value string) error {
 	return markFull(e.client.HSet(ctx, e.keys.marks(), name, value).Err())
-}
-
-// Snapshot cannot hold Redis still, so it checks afterwards that no version moved.
-func (e *engine) Snapshot(ctx context.Context, only domain.Tenant, read func(kv.Source) error) error {
-	before, err := e.versions(ctx, only)
-	if err != nil {
-		return err
-	}
-	readErr := read(&walker{source: e.source})
-	after, err := e.versions(ctx, only)
-	switch {
-	case err != nil:
-		return err
-	case !maps.Equal(before, after):
-		return ports.ErrChanged
-	}
-	return readErr
-}
-
-func (e *engine) versions(ctx context.Context, only domain.Tenant) (map[domain.Tenant]string, error) {
-	tenants := []domain.Tenant{only}
-	if only == "" {
-		var err error
-		if tenants, err = e.Tenants(ctx); err != nil {
-			return nil, err
-		}
-	}
-	versions := make(map[domain.Tenant]string, len(tenants))
-	for _, tenant := range tenants {
-		reply, err := e.Read(ctx, tenant, kv.Query{Keys: []kv.Key{{Table: kv.Versions}}})
-		if err != nil {
-			return nil, err
-		}
-		versions[tenant] = string(reply.Values[0])
-	}
-	return versions, nil
 }
 
 func (e *engine) Erase(ctx context.Context) error {

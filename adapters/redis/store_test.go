@@ -146,6 +146,21 @@ func TestOnlyACommitThatAppliesListsItsTenantAgain(t *testing.T) {
 	expectListed("after a commit that came too late", 0)
 }
 
+func TestASnapshotEndsAtTheFirstReadAfterACommit(t *testing.T) {
+	store := mustOpen(t, redis.Config{URL: testbed.RedisURL(t), Namespace: testbed.Namespace()})
+	mustAddUnit(t, store)
+	var before, after error
+	err := store.Snapshot(t.Context(), "", func(snapshot ports.Snapshot) error {
+		_, before = snapshot.Load(t.Context(), "shop", domain.Keys{})
+		mustAddUnit(t, store)
+		_, after = snapshot.Load(t.Context(), "shop", domain.Keys{})
+		return nil
+	})
+	if before != nil || !errors.Is(after, ports.ErrChanged) || !errors.Is(err, ports.ErrChanged) {
+		t.Errorf("the reads gave %v and %v, and the snapshot %v", before, after, err)
+	}
+}
+
 func TestInspectStoresNothing(t *testing.T) {
 	server := testbed.Redis(t)
 	store, err := redis.Inspect(t.Context(), redis.Config{URL: server.URL})
