@@ -3,6 +3,7 @@ package faults_test
 import (
 	"database/sql"
 	"errors"
+	"regexp"
 	"strings"
 	"time"
 
@@ -10,6 +11,9 @@ import (
 
 	"github.com/orderd/orderd/internal/testkit/testbed"
 )
+
+// mysqlGuard matches the first of a commit's two exchanges, which locks the tenant's row. In a turn that is locked already.
+var mysqlGuard = regexp.MustCompile(`(?s)START TRANSACTION;UPDATE .* WHERE tenant = 'default'`)
 
 func mysqlStore(r *run) store {
 	server := testbed.MySQL(r.t)

@@ -8,6 +8,7 @@ import (
 	"net/http"
 	"os"
 	"path/filepath"
+	"regexp"
 	"slices"
 	"testing"
 	"time"
@@ -22,7 +23,8 @@ type run struct {
 	random *rand.Rand // for the goroutine of the test alone
 
 	requestTimeout, lockTTL time.Duration
-	storeFlags              []string // reach the store with no proxy between
+	bait                    *regexp.Regexp // for the taps
+	storeFlags              []string       // reach the store with no proxy between
 	instances               []*instance
 	holder                  holder
 
@@ -48,7 +50,7 @@ type strike struct {
 func play(t *testing.T, s setup, seed uint64) (checked, struck int) {
 	r := &run{
 		waiter: waiter{t}, seed: seed, random: rand.New(rand.NewPCG(seed, clientCount)),
-		requestTimeout: 2 * time.Second, lockTTL: time.Second,
+		requestTimeout: 2 * time.Second, lockTTL: time.Second, bait: commitOfOrder,
 	}
 	faults := r.shuffled(s.start(r))
 	t.Cleanup(r.reportFailure)

@@ -1,6 +1,7 @@
 package faults_test
 
 import (
+	"regexp"
 	"slices"
 	"time"
 
@@ -28,8 +29,8 @@ var setups = []setup{
 	{"etcd_cluster", etcdCluster},
 	{"postgres_behind_pgbouncer", pooledPostgres},
 	{"postgres_failover", postgresFailover},
-	{"two_holders_over_mysql", twoHolders(mysqlStore)},
-	{"two_holders_over_redis", twoHolders(redisStore)},
+	{"two_holders_over_mysql", twoHolders(mysqlStore, mysqlGuard)},
+	{"two_holders_over_redis", twoHolders(redisStore, commitOfOrder)},
 	{"redis_sentinel", redisSentinel},
 	{"embedded", embedded},
 }
@@ -72,9 +73,11 @@ func storeFaults(s store) []fault {
 }
 
 // twoHolders has long limits, so that the first holder has no cause to doubt its lock.
-func twoHolders(startStore func(*run) store) func(*run) []fault {
+// The bait must catch its commit before that holds anything in the store, or the second holder could only wait.
+func twoHolders(startStore func(*run) store, bait *regexp.Regexp) func(*run) []fault {
 	return func(r *run) []fault {
 		r.requestTimeout, r.lockTTL = 30*time.Second, 15*time.Second
+		r.bait = bait
 		nodes := startRedlockNodes(r)
 		r.serve(startStore(r), nodes.lock(r))
 		return []fault{{"RedLock nodes restart empty, and there are two holders", nodes.admitSecondHolder}}
@@ -92,7 +95,7 @@ func (r *run) serve(s store, l lock) {
 	r.storeFlags, r.holder = s.flags(s.addr), l.holder
 	for range instanceCount {
 		proxy := testbed.Proxy(r.t, s.addr)
-		tap := startTap(r.waiter, proxy.Addr)
+		tap := startTap(r.waiter, proxy.Addr, r.bait)
 		in := r.addInstance(slices.Concat(s.flags(tap.addr), l.flags))
 		in.proxy, in.tap = proxy, tap
 	}

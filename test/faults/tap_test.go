@@ -1,7 +1,6 @@
 package faults_test
 
 import (
-	"bytes"
 	"fmt"
 	"net"
 	"regexp"
@@ -20,6 +19,7 @@ const linger = 250 * time.Millisecond
 type tap struct {
 	waiter
 	addr, upstream string
+	bait           *regexp.Regexp // the part of a commit that springs the trap
 
 	trap      atomic.Pointer[chan *caughtCommit]
 	clockSkew atomic.Int64 // in seconds
@@ -33,8 +33,11 @@ type caughtCommit struct {
 	delivered chan struct{}
 }
 
-func startTap(w waiter, upstream string) *tap {
-	t := &tap{waiter: w, addr: testbed.FreeAddr(w.t), upstream: upstream}
+// commitOfOrder matches the exchange that carries an order, which on every store is the last of its commit.
+var commitOfOrder = regexp.MustCompile(buyer)
+
+func startTap(w waiter, upstream string, bait *regexp.Regexp) *tap {
+	t := &tap{waiter: w, addr: testbed.FreeAddr(w.t), upstream: upstream, bait: bait}
 	listener, err := net.Listen("tcp", t.addr)
 	w.must(err)
 	w.t.Cleanup(func() { listener.Close() })
@@ -80,7 +83,7 @@ func eachChunk(from net.Conn, use func([]byte)) {
 // spring waits for the release of a commit that has run into the trap, and returns nil for all else.
 func (t *tap) spring(sender net.Conn, chunk []byte) *caughtCommit {
 	trap := t.trap.Load()
-	if trap == nil || !bytes.Contains(chunk, []byte(buyer)) || !t.trap.CompareAndSwap(trap, nil) {
+	if trap == nil || !t.bait.Match(chunk) || !t.trap.CompareAndSwap(trap, nil) {
 		return nil
 	}
 	commit := &caughtCommit{sender: sender, released: make(chan struct{}), delivered: make(chan struct{})}
