@@ -78,16 +78,18 @@ func (i *instance) now() time.Time {
 	return i.run.shops[0].Time(i.second())
 }
 
-// holdsAtOnce keeps a release within one commit.
-const holdsAtOnce = 200
+// releasesUpTo is the length of a lane's queue past which no release joins it. All that wait then fit in one commit.
+const releasesUpTo = 200
 
 // Holds turns the holds that are due into moves of the request that is about to release them.
 func (i *instance) Holds(
 	ctx context.Context, tenant domain.Tenant, after ports.Hold, due time.Time, limit int,
 ) ([]ports.Hold, error) {
-	holds, err := i.Store.Holds(ctx, tenant, after, due, min(limit, holdsAtOnce))
+	holds, err := i.Store.Holds(ctx, tenant, after, due, min(limit, releasesUpTo))
 	i.run.mu.Lock()
 	defer i.run.mu.Unlock()
+	room := max(0, releasesUpTo-requestOf(ctx).lane.waiting())
+	holds = holds[:min(len(holds), room)]
 	for _, hold := range holds {
 		order := slices.Index(i.run.shopOf(tenant).orderIDs, hold.OrderID)
 		if order < 0 {

@@ -50,6 +50,13 @@ func (l *lane) leaveQueue(r *request) {
 	l.queue = slices.DeleteFunc(l.queue, func(other *request) bool { return other == r })
 }
 
+func (l *lane) waiting() (operations int) {
+	for _, r := range l.queue {
+		operations += len(r.operations)
+	}
+	return operations
+}
+
 // takeQueue takes nothing for retention, which commits by itself.
 func (l *lane) takeQueue(ctx context.Context) (batch []*request) {
 	l.run.mu.Lock()
