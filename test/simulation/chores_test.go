@@ -20,7 +20,7 @@ var policy = domain.Policy{ReceiptFloor: retain, Retain: retain}
 // outliveAll makes all that has happened so far old enough to go. The model forgets nothing,
 // so the traffic from here on is new orders alone, with which retention and expiry then race.
 func (r *run) outliveAll() {
-	r.settle()
+	r.drain()
 	for _, s := range r.shops {
 		s.outlived = s.model.State()
 		s.unsettled = nil

@@ -146,9 +146,7 @@ func (r *run) drive() {
 	r.actUntil(r.step + retiringSteps)
 
 	r.weather = weather{}
-	r.settle()
-	r.pass(2 * timeout)
-	r.settle()
+	r.drain()
 	for _, i := range r.instances {
 		i.skew = 0
 	}
@@ -204,7 +202,10 @@ func (r *run) mishap() {
 
 // pass ends a step. Time moves by a random number of nanoseconds, so that no two steps' timers are due together.
 func (r *run) pass(atMost time.Duration) {
-	d := 1 + time.Duration(r.random.Int64N(int64(atMost)))
+	r.passExactly(1 + time.Duration(r.random.Int64N(int64(atMost))))
+}
+
+func (r *run) passExactly(d time.Duration) {
 	r.mu.Unlock()
 	time.Sleep(d)
 	synctest.Wait()
@@ -223,6 +224,13 @@ func (r *run) settle() {
 			r.fail("with no new requests, %v and %v do not end", r.open, r.calls)
 		}
 	}
+}
+
+// drain also waits out the lanes, which go on sending a commit after its callers have given up.
+func (r *run) drain() {
+	r.settle()
+	r.passExactly(2 * timeout)
+	r.settle()
 }
 
 // second is the time on the model's clock.
