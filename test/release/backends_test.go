@@ -4,6 +4,8 @@ import (
 	"context"
 	"testing"
 
+	clientv3 "go.etcd.io/etcd/client/v3"
+
 	"github.com/orderd/orderd/adapters/embedded"
 	"github.com/orderd/orderd/adapters/etcd"
 	"github.com/orderd/orderd/adapters/mysql"
@@ -18,37 +20,47 @@ import (
 type backend struct {
 	flags   []string
 	inspect func(context.Context) (ports.Store, error)
+
+	// freeLocks, unless it is nil, spares an instance the wait for the lock of one that was killed.
+	freeLocks func()
 }
 
 func onEmbedded(t *testing.T) backend {
 	dir := t.TempDir()
 	return backend{
-		[]string{"--data-dir", dir},
-		func(ctx context.Context) (ports.Store, error) { return embedded.Inspect(ctx, dir) },
+		flags:   []string{"--data-dir", dir},
+		inspect: func(ctx context.Context) (ports.Store, error) { return embedded.Inspect(ctx, dir) },
 	}
 }
 
 func onRedis(t *testing.T) backend {
 	c := redis.Config{URL: testbed.RedisURL(t), Namespace: testbed.Namespace()}
 	return backend{
-		[]string{"--backend", "redis", "--redis-url", c.URL, "--namespace", c.Namespace},
-		func(ctx context.Context) (ports.Store, error) { return redis.Inspect(ctx, c) },
+		flags:   []string{"--backend", "redis", "--redis-url", c.URL, "--namespace", c.Namespace},
+		inspect: func(ctx context.Context) (ports.Store, error) { return redis.Inspect(ctx, c) },
 	}
 }
 
 func onMySQL(t *testing.T) backend {
 	c := mysql.Config{DSN: testbed.MySQLDSN(t), Namespace: testbed.Namespace()}
 	return backend{
-		[]string{"--backend", "mysql", "--mysql-dsn", c.DSN, "--namespace", c.Namespace},
-		func(ctx context.Context) (ports.Store, error) { return mysql.Inspect(ctx, c) },
+		flags:   []string{"--backend", "mysql", "--mysql-dsn", c.DSN, "--namespace", c.Namespace},
+		inspect: func(ctx context.Context) (ports.Store, error) { return mysql.Inspect(ctx, c) },
 	}
 }
 
 func onEtcd(t *testing.T) backend {
 	c := etcd.Config{Endpoints: testbed.EtcdEndpoints(t), Namespace: testbed.Namespace()}
+	admin, err := clientv3.New(clientv3.Config{Endpoints: c.Endpoints})
+	must(t, err)
+	t.Cleanup(func() { admin.Close() })
 	return backend{
-		[]string{"--backend", "etcd", "--etcd-endpoints", c.Endpoints[0], "--namespace", c.Namespace},
-		func(ctx context.Context) (ports.Store, error) { return etcd.Inspect(ctx, c) },
+		flags:   []string{"--backend", "etcd", "--etcd-endpoints", c.Endpoints[0], "--namespace", c.Namespace},
+		inspect: func(ctx context.Context) (ports.Store, error) { return etcd.Inspect(ctx, c) },
+		freeLocks: func() {
+			_, err := admin.Delete(t.Context(), c.Namespace+"/lock/", clientv3.WithPrefix())
+			must(t, err)
+		},
 	}
 }
 

@@ -148,6 +148,9 @@ func (s *oldShop) crashUntilUpgradeBegins() uint64 {
 			fillTime = 2*fillTime + 10*time.Millisecond
 		}
 		instance.Kill()
+		if s.freeLocks != nil {
+			s.freeLocks()
+		}
 		if state := s.indexState(s.t, tenant); state.Stored {
 			return state.Unindexed
 		}
