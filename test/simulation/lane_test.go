@@ -2,6 +2,7 @@ package simulation
 
 import (
 	"context"
+	"errors"
 	"fmt"
 	"slices"
 	"time"
@@ -82,6 +83,10 @@ func (l *lane) update(ctx context.Context, decide commit.Decide, update func(con
 		}
 		return change, err
 	})
+	if errors.Is(ctx.Err(), context.DeadlineExceeded) {
+		// A request in the queue can have the very deadline of this commit. Its timer fires before the lane goes on.
+		time.Sleep(time.Nanosecond)
+	}
 
 	l.run.mu.Lock()
 	defer l.run.mu.Unlock()
